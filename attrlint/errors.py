@@ -1,0 +1,29 @@
+"""The two ways in which a run can be incomplete."""
+
+from collections.abc import Iterable
+
+
+class InputError(Exception):
+    """One input cannot be read. The others can still be checked."""
+
+    def __init__(self, message: str, line: int | None = None, path: str = "") -> None:
+        super().__init__(message, line, path)
+        self.message = message
+        self.line = line
+        self.path = path
+
+    def __str__(self) -> str:
+        place = self.path if self.line is None else f"{self.path}:{self.line}"
+        return f"{place}: {self.message}" if place else self.message
+
+
+class UsageError(Exception):
+    """The request itself is wrong, such as an unknown rule name."""
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A suggestion to append to an error message, or nothing."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(word, list(known), n=1)
+    return f"; did you mean `{close[0]}`?" if close else ""

@@ -1,0 +1,129 @@
+"""The def-use view of one function body, parsed only as far as a question needs."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+from attrlint.ir import words
+from attrlint.ir.instructions import Instruction, parse_instruction
+from attrlint.ir.source import Source, canonical
+from attrlint.ir.tokens import Tokens
+
+_SEARCHES_BEFORE_PARSING = 64
+
+
+class Block(NamedTuple):
+    # `%label`, or empty if none is written.
+    label: str
+    instructions: list[Instruction]
+
+
+class Body:
+    """`start` is just inside the opening brace; `limit` is at or past the closing one."""
+
+    def __init__(self, source: Source, start: int, limit: int, written_names: tuple[str, ...]):
+        self.source = source
+        self.start = start
+        self.limit = limit
+        self.parameters = _number_unnamed(written_names)
+        self._found: dict[str, Instruction | None] = {}
+
+    def mentions(self, text: str) -> bool:
+        """A quick test that can save parsing; false only if the text is certainly absent."""
+        return self.source.text.find(text, self.start, self.limit) >= 0
+
+    def definition(self, value: str) -> Instruction | None:
+        """The instruction that yields a value; None for parameters and constants."""
+        if not value.startswith("%") or value in self.parameters:
+            return None
+        if value not in self._found:
+            at = -1
+            if len(self._found) < _SEARCHES_BEFORE_PARSING:
+                at = self.source.text.find(f"{value} =", self.start, self.limit)
+            self._found[value] = (
+                parse_instruction(Tokens(self.source, at)) if at >= 0 else self._named.get(value)
+            )
+        return self._found[value]
+
+    def users(self, value: str) -> list[Instruction]:
+        """The instructions that have a local value as an operand or callee, in order."""
+        return self._users.get(value, [])
+
+    def is_reachable(self, offset: int) -> bool:
+        """Whether some path from the entry leads to the instruction whose opcode is there."""
+        return offset in self._reachable_offsets
+
+    @cached_property
+    def instructions(self) -> list[Instruction]:
+        return [instruction for block in self.blocks for instruction in block.instructions]
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        tokens = Tokens(self.source, self.start)
+        blocks: list[Block] = []
+        ended = True
+        while tokens.token != "}" and not tokens.token.startswith("uselistorder"):
+            if tokens.peek() == ":":
+                blocks.append(Block(canonical("%" + tokens.take()), []))
+                tokens.take()
+                ended = False
+            elif tokens.token.startswith("#dbg_"):
+                tokens.take()
+                tokens.skip_group()
+            else:
+                if ended:
+                    blocks.append(Block("", []))
+                blocks[-1].instructions.append(parse_instruction(tokens))
+                ended = blocks[-1].instructions[-1].opcode in words.TERMINATORS
+        return blocks
+
+    @cached_property
+    def reachable_blocks(self) -> list[Block]:
+        """In source order. Branches on a constant go one way."""
+        if any(not block.label for block in self.blocks[1:]):
+            # Old IR leaves numbered blocks unlabelled, so branches to them cannot be followed.
+            return self.blocks
+        by_label = {block.label: block for block in self.blocks}
+        pending = self.blocks[:1]
+        seen = {block.label for block in pending}
+        while pending:
+            for label in _successors(pending.pop()):
+                if label not in seen and label in by_label:
+                    seen.add(label)
+                    pending.append(by_label[label])
+        return [block for block in self.blocks if block.label in seen]
+
+    @cached_property
+    def _reachable_offsets(self) -> set[int]:
+        return {each.offset for block in self.reachable_blocks for each in block.instructions}
+
+    @cached_property
+    def _named(self) -> dict[str, Instruction]:
+        return {instruction.name: instruction for instruction in self.instructions}
+
+    @cached_property
+    def _users(self) -> dict[str, list[Instruction]]:
+        users = defaultdict(list)
+        for instruction in self.instructions:
+            for value in {instruction.callee, *(each.value for each in instruction.operands)}:
+                if value.startswith("%"):
+                    users[value].append(instruction)
+        return users
+
+
+def _successors(block: Block) -> tuple[str, ...]:
+    if not block.instructions:
+        return ()
+    last = block.instructions[-1]
+    if last.opcode == "br" and last.operands and last.operands[0].value in ("true", "false"):
+        return last.labels[:1] if last.operands[0].value == "true" else last.labels[1:]
+    return last.labels
+
+
+def _number_unnamed(written: tuple[str, ...]) -> tuple[str, ...]:
+    names, number = [], 0
+    for name in written:
+        names.append(name or f"%{number}")
+        if names[-1][1:].isdecimal() and len(name) < 12:
+            number = int(names[-1][1:]) + 1
+    return tuple(names)

@@ -1,0 +1,125 @@
+"""Refuse text that is cut off, damaged or not IR, so that it is never reported as clean.
+
+This is no verifier. It looks at what the scanner skips just closely enough to trust the scan.
+"""
+
+import re
+
+from attrlint.ir import words
+from attrlint.ir.source import BLANK, NAME, Source
+from attrlint.ir.tokens import Tokens, starts_type, starts_value
+
+_PAIRS = {")": "(", "]": "[", "}": "{", ">": "<"}
+_ORDINARY = r"-a-zA-Z0-9_.$%@!#^=,*:|+\\ \t\r\n"
+_DROP_ORDINARY = bytes(c for c in range(256) if re.fullmatch(f"[{_ORDINARY}]", chr(c)))
+_BRACKET_OR_STRAY = re.compile(rf'"[^"]*"|[^{_ORDINARY}]')
+_BULK_ROUNDS = 40
+
+_FREQUENT = "load|getelementptr|br|icmp|call|tail|store|phi|bitcast"
+_OPCODE = "|".join([_FREQUENT, *sorted(words.OPCODES | words.TAIL_MARKERS)])
+_UNUSUAL_LINE = re.compile(
+    rf"\n(?!  (?:%[-\w.$]++ = )?+(?:{_OPCODE})\b|[\n!@}}]|[\w.]++:|de(?:fine|clare) |    #dbg_)"
+    rf"[ \t]*+(?:{NAME}:[ \t]*+)?+(?:%{NAME}[ \t]*=[ \t]*+)?+([a-zA-Z_][\w.]*+(?!:)|==)",
+    re.ASCII,
+)
+_VOCABULARY = frozenset().union(
+    words.OPCODES, words.TAIL_MARKERS, words.STATEMENTS, words.LINKAGES, words.GLOBAL_PREFIXES,
+    words.FAST_MATH, words.CONVENTION_NAMES, words.PARAMETER_ATTRIBUTES, words.FUNCTION_ATTRIBUTES,
+    words.CONTINUATIONS,
+)  # fmt: skip
+_CONTEXT = 1 << 12
+
+_LAST_NODE = re.compile(r"\n!([0-9]{1,9}) =")
+_LAST_STATEMENT = re.compile(rf"(?:[%@$!^]{NAME}|attributes|target|source_filename|module)(?!\w)")
+_WHOLE_STATEMENT = re.compile(
+    rf"(?:%{NAME}{BLANK}*={BLANK}*type{BLANK}*\S"
+    rf"|@{NAME}{BLANK}*=.*?\b(?:global|constant|alias|ifunc)\b{BLANK}*\S"
+    rf"|\${NAME}{BLANK}*={BLANK}*comdat{BLANK}+\S"
+    rf'|[!^].*[)}}0-9"]|attributes.*}}|[tsm].*").*(?<![,=])',
+    re.DOTALL,
+)
+
+
+def check_intact(source: Source) -> None:
+    _check_first_statement(source)
+    _check_brackets(source)
+    _check_line_starts(source)
+    _check_last_statement(source)
+    _check_metadata_is_whole(source)
+
+
+def _check_first_statement(source: Source) -> None:
+    tokens = Tokens(source, 0)
+    first = tokens.token
+    if first and first not in words.STATEMENTS and (first[0] not in "%@$!^" or tokens.peek() != "="):
+        raise tokens.unexpected("LLVM IR")
+
+
+def _check_brackets(source: Source) -> None:
+    rest = source.text.encode("latin-1").translate(None, _DROP_ORDINARY)
+    rest = b"".join(rest.split(b'"')[::2])
+    for _ in range(_BULK_ROUNDS):
+        if not rest:
+            return
+        rest = rest.replace(b"()", b"").replace(b"[]", b"").replace(b"{}", b"").replace(b"<>", b"")
+    _find_bad_bracket(source)
+
+
+def _find_bad_bracket(source: Source) -> None:
+    opened: list[int] = []
+    for match in _BRACKET_OR_STRAY.finditer(source.text):
+        found = match[0]
+        if found in "([{<":
+            opened.append(match.start())
+        elif found in _PAIRS:
+            if not opened:
+                raise source.error(f"`{found}` closes nothing", match.start())
+            opener = opened.pop()
+            if source.text[opener] != _PAIRS[found]:
+                raise source.error(
+                    f"`{source.text[opener]}` is closed by `{found}` on line "
+                    f"{source.line(match.start())}",
+                    opener,
+                )
+        elif found[0] != '"':
+            shown = source.written(match.start(), match.start() + 4)[0]
+            raise source.error(f"unexpected character {shown!r}", match.start())
+    if opened:
+        raise source.error(
+            f"`{source.text[opened[-1]]}` is never closed; is the file cut off?", opened[-1]
+        )
+
+
+def _check_line_starts(source: Source) -> None:
+    for match in _UNUSUAL_LINE.finditer(source.text):
+        word = match[1]
+        if word in _VOCABULARY or starts_type(word) or starts_value(word):
+            continue
+        # Inside a list, any word may be an attribute or a constant newer than this reader.
+        before = source.text[max(match.start() - _CONTEXT, 0) : match.start()]
+        in_list = before.count("(") > before.count(")")
+        in_group = before.rfind("attributes") > before.rfind("}")
+        if not (in_list or in_group):
+            raise source.error(f"`{word[:40]}` is no instruction or statement", match.start(1))
+
+
+def _check_last_statement(source: Source) -> None:
+    text = source.text
+    end = len(text.rstrip(" \t\r\n")) if text[-200:].isspace() else len(text)
+    start = text.rfind("\n", 0, max(end - 1, 0)) + 1
+    last = text[start:end].rstrip(" \t\r\n")
+    complete = _WHOLE_STATEMENT.fullmatch(last) or "=" not in last and last[:1] in "%@$!"
+    if last.endswith((",", "=")) or (_LAST_STATEMENT.match(last) and not complete):
+        raise source.error("the file ends in the middle of a statement", start)
+
+
+def _check_metadata_is_whole(source: Source) -> None:
+    """Printed nodes are numbered in order, so a cut leaves a use of the next number."""
+    text = source.text
+    if "!" not in text:
+        return
+    last = _LAST_NODE.match(text, max(text.rfind("\n!"), 0))
+    missing = f"!{int(last[1]) + 1 if last else 0}"
+    use = re.search(rf"{missing}(?!\w)", text) if missing in text else None
+    if use and not re.search(rf"{missing}{BLANK}*=", text):
+        raise source.error(f"`{missing}` is never defined; is the file cut off?", use.start())

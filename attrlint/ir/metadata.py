@@ -1,0 +1,111 @@
+"""Metadata, read on demand: module flags, the producer, annotations and source positions."""
+
+import posixpath
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from attrlint.ir.signatures import global_name
+from attrlint.ir.source import BLANK, Source, canonical, unquote
+from attrlint.ir.tokens import Tokens, starts_type
+
+_DEFINITION = re.compile(rf"!([0-9]+){BLANK}*=")
+_FIELD = re.compile(rf'(\w+):{BLANK}*("[^"]*"|!?\w+)', re.ASCII)
+_NODE_HEAD = re.compile(rf"{BLANK}*(?:distinct{BLANK}+)?!\w+{BLANK}*\(([^)]*)")
+_SEARCHES_BEFORE_INDEXING = 24
+_MAX_SCOPES = 64
+
+
+class SourcePosition(NamedTuple):
+    """A place in the program that the IR was compiled from."""
+
+    path: str
+    line: int
+    column: int | None
+
+
+class Metadata:
+    """A node is named by its reference, such as `!7`, or by its own text when written inline."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._searches = 0
+
+    def named(self, name: str) -> list[list[str]]:
+        """The elements of each node that a name such as `llvm.ident` lists."""
+        text = self._source.text
+        start = text.rfind(f"!{name}")
+        match = re.compile(rf"![\w.]+{BLANK}*=").match(text, start) if start >= 0 else None
+        return [self.elements(node) for node in self._tuple(match.end())] if match else []
+
+    def elements(self, node: str) -> list[str]:
+        """A tuple's elements without types: `"text"`, `@name`, `5`, or another node."""
+        start = self._find(node)
+        return [] if start is None else self._tuple(start)
+
+    @cached_property
+    def flags(self) -> dict[str, str]:
+        """`llvm.module.flags`, with strings unquoted."""
+        return {
+            flag[1].strip('"'): flag[2].strip('"')
+            for flag in self.named("llvm.module.flags")
+            if len(flag) == 3
+        }
+
+    @cached_property
+    def producers(self) -> list[str]:
+        return [node[0].strip('"') for node in self.named("llvm.ident") if node]
+
+    def position(self, node: str) -> SourcePosition | None:
+        """Where a `!dbg` attachment points."""
+        fields = scope = self._fields(node)
+        for _ in range(_MAX_SCOPES):
+            if "file" in scope or "scope" not in scope:
+                break
+            scope = self._fields(scope["scope"])
+        file = self._fields(scope.get("file", ""))
+        line, column = (_small_number(fields.get(name, "")) for name in ("line", "column"))
+        if not (line and file.get("filename", "").strip('"')):
+            return None
+        return SourcePosition(posixpath.normpath(unquote(file["filename"])), line, column or None)
+
+    def _fields(self, node: str) -> dict[str, str]:
+        start = self._find(node)
+        head = None if start is None else _NODE_HEAD.match(self._source.text, start)
+        return dict(_FIELD.findall(head[1])) if head else {}
+
+    def _find(self, node: str) -> int | None:
+        text = self._source.text
+        if not node[1:].isdecimal():
+            return text.find(node) if node.startswith("!") else None
+        self._searches += 1
+        if self._searches < _SEARCHES_BEFORE_INDEXING and (at := text.rfind(f"\n{node} =")) >= 0:
+            return at + len(node) + 3
+        return self._index.get(node[1:])
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return {match[1]: match.end() for match in _DEFINITION.finditer(self._source.text)}
+
+    def _tuple(self, start: int) -> list[str]:
+        tokens = Tokens(self._source, start)
+        tokens.accept("distinct")
+        tokens.accept("metadata")
+        if not (tokens.accept("!") and tokens.accept("{")):
+            return []
+        elements = []
+        while not tokens.accept("}"):
+            tokens.accept(",")
+            if starts_type(tokens.token):
+                tokens.type()
+            value = tokens.value()
+            if value.startswith('!"'):
+                value = f'"{unquote(value[1:])}"'
+            elif value.startswith("bitcast") and (name := global_name(value)):
+                value = canonical(f"@{name}")
+            elements.append(value)
+        return elements
+
+
+def _small_number(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 12 else 0

@@ -1,0 +1,161 @@
+"""The immutable pieces of a module: types, parameters, signatures and the sites that hold them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+TypeKind = Literal[
+    "void", "int", "float", "ptr", "struct", "array", "vector", "named", "function", "other"
+]
+
+# Attributes that pass an object in memory, and so carry its type.
+MEMORY_ATTRIBUTES = ("byval", "byref", "inalloca", "preallocated", "sret")
+LOCAL_LINKAGES = frozenset({"internal", "private"})
+
+
+class Type(NamedTuple):
+    """A type as written. Named types stay symbolic; a module's `TypeTable` resolves them."""
+
+    kind: TypeKind
+    text: str
+    # Bits of an integer or float, length of an array or vector, or a pointer's address space.
+    number: int = 0
+    # Fields, the element, a typed pointer's pointee, or a function's result and parameters.
+    members: tuple[Type, ...] = ()
+    # A packed struct, a scalable vector or a variadic function.
+    flagged: bool = False
+
+
+VOID = Type("void", "void")
+
+
+class Attribute(NamedTuple):
+    """`signext`, `align 8` or `byval(T)`. A string attribute's name keeps its quotes."""
+
+    name: str
+    value: Type | int | str | None = None
+
+
+class Param(NamedTuple):
+    """A parameter, an argument or a result."""
+
+    type: Type
+    attrs: tuple[Attribute, ...] = ()
+    names: frozenset[str] = frozenset()
+
+    def number(self, name: str) -> int | None:
+        """The operand of an attribute such as `align` or `dereferenceable`."""
+        return next(
+            (a.value for a in self.attrs if a.name == name and isinstance(a.value, int)), None
+        )
+
+    @property
+    def pointee(self) -> Type | None:
+        """The object that `byval` or one of its kin passes."""
+        for name, value in self.attrs:
+            if name in MEMORY_ATTRIBUTES:
+                if isinstance(value, Type):
+                    return value
+                if self.type.kind == "ptr" and self.type.members:
+                    return self.type.members[0]
+        return None
+
+
+class Shape:
+    """A signature without names or operands. Equal ones are shared, so it is a cheap memo key."""
+
+    __slots__ = ("convention", "fixed", "names", "params", "result", "variadic")
+
+    def __init__(
+        self, convention: str, result: Param, params: tuple[Param, ...], fixed: int, variadic: bool
+    ) -> None:
+        self.convention = convention
+        self.result = result
+        self.params = params
+        # How many parameters the function type lists; a variadic call may pass more.
+        self.fixed = fixed
+        self.variadic = variadic
+        # Every attribute name on the parameters and the result.
+        self.names = result.names.union(*[param.names for param in params])
+
+    def at(self, position: int) -> Param:
+        """The result at 0, parameters from 1."""
+        return self.params[position - 1] if position else self.result
+
+    def positions(self) -> Iterator[tuple[int, Param]]:
+        return enumerate((self.result, *self.params))
+
+    def same_type(self, other: Shape) -> bool:
+        """Whether LLVM sees one function type in both, attributes aside."""
+        return (
+            (self.fixed, self.variadic) == (other.fixed, other.variadic)
+            and self.result.type.text == other.result.type.text
+            and all(
+                ours.type.text == theirs.type.text
+                for ours, theirs in zip(self.params[: self.fixed], other.params, strict=False)
+            )
+        )
+
+
+class Function(NamedTuple):
+    """A declaration or definition. `offset` is that of its keyword."""
+
+    name: str
+    shape: Shape
+    offset: int
+    linkage: str
+    is_definition: bool
+
+
+class Call(NamedTuple):
+    """A `call`, `invoke` or `callbr`. `callee` is the global as written, if there is one."""
+
+    callee: str | None
+    shape: Shape
+    offset: int
+
+
+class CallGroup(NamedTuple):
+    """Every call in a module with one callee and one shape."""
+
+    callee: str | None
+    shape: Shape
+    offsets: list[int]
+
+    def calls(self) -> Iterator[Call]:
+        return (Call(self.callee, self.shape, offset) for offset in self.offsets)
+
+
+class Alias(NamedTuple):
+    """Another name for a global. `target` is None for an ifunc or an offset into an object."""
+
+    name: str
+    target: str | None
+    linkage: str
+    offset: int
+
+
+Site = Function | Call
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class Detail(NamedTuple):
+    """What a shape leaves out, read again from the text for the few sites that need it."""
+
+    # Result, then each parameter: its whole text, and its type alone.
+    spans: tuple[Span, ...]
+    type_spans: tuple[Span, ...]
+    # One for each parameter: a call's operand, or a definition's `%name` (empty if unnamed).
+    operands: tuple[str, ...]
+    # The function's name or the called operand, with its sigil.
+    callee: str
+    callee_span: Span
+    # Empty, at the place where one would go, when no convention is written.
+    convention_span: Span
+    # Just past the parenthesis that closes the parameters.
+    end: int

@@ -1,0 +1,228 @@
+"""One module of IR. Headers and calls are read at once, and the rest on demand."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+from typing import NamedTuple
+
+from attrlint.errors import InputError
+from attrlint.ir import words
+from attrlint.ir.body import Body
+from attrlint.ir.damage import check_intact
+from attrlint.ir.instructions import at_boundary, attachments, parse_instruction
+from attrlint.ir.layout import DataLayout, parse_layout
+from attrlint.ir.metadata import Metadata, SourcePosition
+from attrlint.ir.model import Alias, Call, Detail, Function, Site
+from attrlint.ir.scanner import scan_aliases, scan_calls, scan_functions
+from attrlint.ir.signatures import parse_signature
+from attrlint.ir.source import BLANK, NAME, Source, keyword, unquote
+from attrlint.ir.tokens import Tokens, starts_type
+
+_SETTINGS = {
+    name: re.compile(rf'{name}(?<={BLANK}{name}){BLANK}*={BLANK}*("[^"]*")')
+    for name in ("triple", "datalayout")
+}
+_GROUP = re.compile(rf"{keyword('attributes')}{BLANK}*(#[0-9]+){BLANK}*={BLANK}*{{", re.ASCII)
+_GLOBAL = re.compile(rf"@({NAME}){BLANK}*=")
+_TAIL = re.compile(rf"(?<![-\w.$%@!])((?:must|no)?tail){BLANK}+\Z", re.ASCII)
+_CACHED_BODIES = 64
+
+
+class Variable(NamedTuple):
+    """A global variable."""
+
+    offset: int
+    linkage: str
+    is_constant: bool
+    address_space: int
+    # Where its type starts; the initialiser, if there is one, follows.
+    type_offset: int
+
+
+class _Suffix(NamedTuple):
+    """What follows a parameter list."""
+
+    attributes: dict[str, str]
+    debug: str
+    end: int
+
+
+class Module:
+    def __init__(self, data: bytes) -> None:
+        self.source = source = Source(data)
+        check_intact(source)
+        self._ordered = scan_functions(source)
+        # Declarations and definitions by name, in source order.
+        self.functions = {function.name: function for function in self._ordered}
+        self.call_groups = scan_calls(source, self.functions)
+        self.triple = self._setting("triple")
+        self.metadata = Metadata(source)
+        self._suffixes: dict[int, _Suffix] = {}
+        self._bodies: dict[int, Body] = {}
+        self._check_references()
+
+    @cached_property
+    def layout(self) -> DataLayout | None:
+        text = self._setting("datalayout")
+        try:
+            return parse_layout(text) if text else None
+        except InputError as error:
+            raise self.source.error(error.message, self.source.text.find("datalayout")) from None
+
+    @cached_property
+    def aliases(self) -> dict[str, Alias]:
+        return scan_aliases(self.source)
+
+    def calls(self) -> list[Call]:
+        """Every call in source order. `call_groups` is far cheaper."""
+        calls = [call for group in self.call_groups for call in group.calls()]
+        return sorted(calls, key=lambda call: call.offset)
+
+    def resolve(self, name: str | None) -> Function | None:
+        """The function that a global names, directly or through aliases."""
+        seen = set()
+        while name is not None and name not in seen:
+            if name in self.functions:
+                return self.functions[name]
+            seen.add(name)
+            name = self.aliases[name].target if name in self.aliases else None
+        return None
+
+    def function_at(self, offset: int) -> Function | None:
+        """The definition whose header or body holds an offset."""
+        index = bisect_right(self._offsets, offset)
+        function = self._ordered[index - 1] if index else None
+        return function if function and function.is_definition else None
+
+    def detail(self, site: Site) -> Detail:
+        return parse_signature(self.source, site.offset).detail
+
+    def tail_marker(self, call: Call) -> str:
+        """`tail`, `musttail`, `notail` or nothing."""
+        match = _TAIL.search(self.source.text, max(call.offset - 200, 0), call.offset)
+        return match[1] if match else ""
+
+    def attributes(self, site: Site) -> dict[str, str]:
+        """Function attributes, groups expanded. String attributes are named without quotes."""
+        return self._suffix(site).attributes
+
+    def source_position(self, site: Site) -> SourcePosition | None:
+        if isinstance(site, Call):
+            node = parse_instruction(Tokens(self.source, site.offset)).debug
+        elif site.is_definition:
+            node = self._suffix(site).debug
+        else:
+            node = attachments(Tokens(self.source, site.offset + len("declare")))
+        return self.metadata.position(node) if node else None
+
+    def limit(self, function: Function) -> int:
+        """An offset past the function's end and before the next function."""
+        index = bisect_right(self._offsets, function.offset)
+        return self._offsets[index] if index < len(self._offsets) else len(self.source.text)
+
+    def body(self, definition: Function) -> Body:
+        if definition.offset not in self._bodies:
+            if len(self._bodies) >= _CACHED_BODIES:
+                del self._bodies[next(iter(self._bodies))]
+            start, names = self._suffix(definition).end + 1, self.detail(definition).operands
+            self._bodies[definition.offset] = Body(self.source, start, self.limit(definition), names)
+        return self._bodies[definition.offset]
+
+    def variable(self, name: str) -> Variable | None:
+        match = self._globals.get(name)
+        if not match:
+            return None
+        tokens = Tokens(self.source, match.end())
+        linkage, space = "", 0
+        while tokens.token not in ("global", "constant"):
+            if tokens.token in ("alias", "ifunc"):
+                return None
+            if tokens.token == "addrspace":
+                space = tokens.address_space()
+            elif (word := tokens.take()) in words.LINKAGES:
+                linkage = word
+        is_constant = tokens.take() == "constant"
+        return Variable(match.start(), linkage, is_constant, space, tokens.start)
+
+    @cached_property
+    def _globals(self) -> dict[str, re.Match[str]]:
+        return {unquote(match[1]): match for match in _GLOBAL.finditer(self.source.text)}
+
+    @cached_property
+    def _offsets(self) -> list[int]:
+        return [function.offset for function in self._ordered]
+
+    @cached_property
+    def _group_offsets(self) -> dict[str, int]:
+        return {match[1]: match.end() for match in _GROUP.finditer(self.source.text)}
+
+    @cached_property
+    def _groups(self) -> dict[str, dict[str, str]]:
+        groups: dict[str, dict[str, str]] = {}
+        for name, offset in self._group_offsets.items():
+            tokens = Tokens(self.source, offset)
+            groups[name] = {}
+            while tokens.token != "}":
+                _add_attribute(tokens, groups[name])
+        return groups
+
+    def _setting(self, name: str) -> str:
+        match = _SETTINGS[name].search(self.source.text)
+        return unquote(match[1]) if match else ""
+
+    def _suffix(self, site: Site) -> _Suffix:
+        if site.offset not in self._suffixes:
+            self._suffixes[site.offset] = self._read_suffix(site)
+        return self._suffixes[site.offset]
+
+    def _read_suffix(self, site: Site) -> _Suffix:
+        tokens = Tokens(self.source, self.detail(site).end)
+        is_definition = isinstance(site, Function) and site.is_definition
+        attributes: dict[str, str] = {}
+        debug = ""
+        while True:
+            token = tokens.token
+            if is_definition and token.startswith("!"):
+                debug = attachments(tokens)
+            elif token in ("prefix", "prologue", "personality"):
+                tokens.take()
+                tokens.type()
+                tokens.value()
+            elif token in ("section", "partition", "gc"):
+                tokens.take()
+                tokens.take()
+            elif token[:1] == "#" and token[1:].isdecimal():
+                attributes |= self._groups.get(tokens.take(), {})
+            elif _continues_suffix(tokens):
+                _add_attribute(tokens, attributes)
+            elif is_definition and token != "{":
+                raise tokens.unexpected("the function's body")
+            else:
+                return _Suffix(attributes, debug, tokens.start)
+
+    def _check_references(self) -> None:
+        source = self.source
+        for function in self._ordered:
+            if self.functions[function.name] is not function:
+                again = self.functions[function.name]
+                raise source.error(f"`@{function.name}` is declared or defined twice", again.offset)
+        if self._ordered and self._ordered[-1].is_definition:
+            self._suffix(self._ordered[-1])
+        for callee, _, offsets in self.call_groups:
+            if callee is None or callee in self.functions or callee.startswith("llvm."):
+                continue
+            if callee not in self._globals:
+                raise source.error(
+                    f"`@{callee}` is called but never declared; is the file cut off?", offsets[0]
+                )
+
+
+def _continues_suffix(tokens: Tokens) -> bool:
+    token = tokens.token
+    is_word = token[:1] == '"' or (token[:1].isalpha() and not starts_type(token))
+    return is_word and token != "to" and token not in words.STATEMENTS and not at_boundary(tokens)
+
+
+def _add_attribute(tokens: Tokens, attributes: dict[str, str]) -> None:
+    name, value = tokens.attribute()
+    attributes[name.strip('"')] = "" if value is None else str(value)
