@@ -165,7 +165,7 @@ class Tokens:
                 if self.take() == "inrange":
                     self.skip_group()
             self.skip_group()
-        elif token[0] == "!" and self.token in ("(", "{"):
+        elif token[0] == "!" and self.token == ("{" if token == "!" else "("):
             self.skip_group()
         return self.source.text[start : self.end]
 

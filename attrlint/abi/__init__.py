@@ -1,0 +1,1 @@
+"""What a signature means on a target, and how two of them differ."""

@@ -1,0 +1,146 @@
+"""Pair a call's arguments with the callee's parameters by where they travel, and judge each pair."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from attrlint.abi.difference import Difference, Harm
+from attrlint.abi.lowering import Allocator, Place, covers, describe, merged
+from attrlint.abi.objects import judge_object, judge_sret, moved
+from attrlint.abi.scalars import MATCH_TYPES, judge_scalars
+from attrlint.abi.signature import REGISTER_ATTRIBUTES, Value
+from attrlint.targets import Target
+
+
+class Slot(NamedTuple):
+    """A value with its position in the IR; 0 for a result that became a hidden `sret`."""
+
+    position: int
+    value: Value
+
+
+class Pairing(NamedTuple):
+    differences: list[Difference]
+    # What is left on one side when the other runs out.
+    unread: Sequence[Slot]
+    unset: Sequence[Slot]
+
+    @property
+    def is_clean(self) -> bool:
+        errors = any(each.harm == Harm.ERROR for each in self.differences)
+        return not (errors or self.unread or self.unset)
+
+
+def pair_parameters(sent: Sequence[Slot], read: Sequence[Slot], allocator: Allocator) -> Pairing:
+    pairing = _walk(sent, read, allocator.fork(), regroup=True)
+    if len(sent) == len(read) and not pairing.is_clean:
+        return _walk(sent, read, allocator.fork(), regroup=False)
+    return pairing
+
+
+def _walk(sent: Sequence[Slot], read: Sequence[Slot], allocator: Allocator, regroup: bool) -> Pairing:
+    """Both sides follow the callee's allocation, so that one fault does not shift the rest."""
+    differences: list[Difference] = []
+    i = j = 0
+    while i < len(sent) and j < len(read):
+        ours, theirs = sent[i], read[j]
+        taken, given = 1, 1
+        if ours.value != theirs.value:
+            if regroup and allocator.peek(ours.value) != allocator.peek(theirs.value):
+                taken = _spelled_apart(theirs, sent[i:], allocator)
+                given = _spelled_apart(ours, read[j:], allocator) if taken == 1 else 1
+            if taken == given:
+                later = [slot.value for slot in read[j + 1 :]]
+                found = list(_judge(ours.value, theirs.value, allocator, later))
+                differences += (
+                    each._replace(position=ours.position, callee_position=theirs.position)
+                    for each in found
+                )
+                displaced = allocator.peek(ours.value) != allocator.peek(theirs.value)
+                if found and displaced and len(sent) - i != len(read) - j:
+                    # Which later arguments belong together is anyone's guess.
+                    return Pairing(differences, (), ())
+        for slot in read[j : j + given]:
+            allocator.place(slot.value)
+        i, j = i + taken, j + given
+    return Pairing(differences, sent[i:], read[j:])
+
+
+def _spelled_apart(whole: Slot, pieces: Sequence[Slot], allocator: Allocator) -> int:
+    """How many of the pieces fill exactly the place of one value; 1 if none do."""
+    wanted = allocator.peek(whole.value)
+    allocator = allocator.fork()
+    filled: Place = ()
+    for count, piece in enumerate(pieces, 1):
+        filled = merged(filled + allocator.place(piece.value))
+        if filled == wanted:
+            return count
+        if not covers(wanted, filled):
+            break
+    return 1
+
+
+def _judge(
+    caller: Value, callee: Value, allocator: Allocator, later: Sequence[Value]
+) -> Iterator[Difference]:
+    """Each attribute is judged by what it alone moves, then set right for the next step."""
+    target = allocator.target
+    if caller.memory or callee.memory:
+        if found := judge_object(caller, callee, allocator, later):
+            yield found
+            if found.harm == Harm.ERROR:
+                return
+    if "sret" in caller.attrs | callee.attrs and (found := judge_sret(caller, callee, allocator)):
+        yield found
+    caller = caller._replace(attrs=(caller.attrs - {"sret"}) | (callee.attrs & {"sret"}))
+    respelled = caller.parts != callee.parts and allocator.peek(caller) == allocator.peek(callee)
+    for name in REGISTER_ATTRIBUTES:
+        if (name in caller.attrs) != (name in callee.attrs):
+            repaired = caller._replace(attrs=caller.attrs ^ {name})
+            if not (respelled and name == "inreg"):
+                here, there = allocator.peek(caller), allocator.peek(repaired)
+                yield judge_register(name, caller, here, there, target)
+                caller = repaired
+    if caller.memory or callee.memory:
+        return
+    here, there = allocator.peek(caller), allocator.peek(callee)
+    if here != there:
+        yield _judge_types(caller, callee, here, there, allocator, later)
+    elif found := judge_scalars(caller, callee, target, is_result=False):
+        yield found
+
+
+def judge_register(name: str, caller: Value, here: Place, there: Place, target: Target) -> Difference:
+    """`here` and `there` are the value's places as the caller and as the callee mark it."""
+    is_float = any(part.kind == "float" for part in caller.parts)
+    if here != there:
+        harm, why = Harm.ERROR, moved(target, describe(here), describe(there))
+    elif name == "inreg" and target.inreg == "registers" and is_float:
+        harm, why = Harm.WARNING, f"on {target.name} it can select another register for a float"
+    elif name == "inreg" and target.inreg == "packs" and is_float:
+        harm, why = Harm.WARNING, f"on {target.name} it can move a float within its register"
+    else:
+        harm = Harm.SPELLING if name == "inreg" else Harm.NOTE
+        why = f"harmless on {target.name}, where `{name}` moves nothing here"
+    marked, unmarked = f"with `{name}`", f"without `{name}`"
+    if name in caller.attrs:
+        sides, advice = (marked, unmarked), f"remove `{name}` from the call, or add it to the callee"
+    else:
+        sides, advice = (unmarked, marked), f"add `{name}` to the declaration and the call"
+    return Difference("mismatched-register", harm, *sides, why, advice, attribute=name)
+
+
+def _judge_types(
+    caller: Value, callee: Value, here: Place, there: Place, allocator: Allocator,
+    later: Sequence[Value],
+) -> Difference:  # fmt: skip
+    target = allocator.target
+    harm, why = Harm.ERROR, moved(target, describe(here), describe(there))
+    if covers(here, there) and not (target.slots or target.callee_pops):
+        ours, theirs = allocator.fork(), allocator.fork()
+        ours.place(caller)
+        theirs.place(callee)
+        if all(ours.place(value) == theirs.place(value) for value in later):
+            harm, why = Harm.WARNING, "the callee reads only a part of what is passed"
+    return Difference(
+        "mismatched-signature", harm, f"as `{caller.type}`", f"as `{callee.type}`", why, MATCH_TYPES
+    )

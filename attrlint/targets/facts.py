@@ -1,0 +1,99 @@
+"""The keys of a table in `rules/targets/`, with their defaults."""
+
+from typing import Literal, NamedTuple
+
+Widths = tuple[int, ...]
+
+
+class Target(NamedTuple):
+    id: str
+    name: str
+    family: str
+    # A triple, and flags, that make `llc` produce this variant.
+    triple: str
+    # Used when the module has no data layout.
+    layout: str
+    # Bytes in an integer register or a stack slot.
+    word: int
+    llc_flags: tuple[str, ...] = ()
+    verified: bool = True
+
+    # -- Where values travel --
+    # A virtual machine has typed slots instead of registers: one a value, or one a parameter.
+    slots: Literal["", "values", "parameters"] = ""
+    int_registers: int = 0
+    float_registers: int = 0
+    # Floats of other widths travel as integers, or on the stack if listed in `stack_floats`.
+    float_widths: Widths = (32, 64)
+    stack_floats: Widths = ()
+    # shadow: a float uses up integer slots too. leading: as shadow, and only until the first
+    # integer. spill: floats move on to integer registers when theirs run out.
+    floats: Literal["separate", "shadow", "leading", "spill"] = "separate"
+    # Which registers hold vectors. results: float registers, but only for a result.
+    vectors: Literal["integer", "float", "own", "results"] = "integer"
+    # A two-word value starts at an even register or slot.
+    even_pairs: bool = False
+    # A wide integer may start in registers and end on the stack.
+    splits_wide_integers: bool = True
+    # An array goes wholly in registers or wholly on the stack.
+    whole_arrays: bool = False
+    # Stack arguments take their own size, not a word.
+    packs_stack: bool = False
+    # Scalars of more bits are passed by address; 0 for never.
+    indirect_above: int = 0
+    callee_pops: bool = False
+    # A result that needs more registers goes through a hidden `sret` pointer.
+    int_results: int = 2
+    float_results: int = 0
+    # Float results go on the x87 stack, which the caller must pop.
+    stacked_float_results: bool = False
+    # Front ends disagree on whether a small struct result is widened to a word.
+    padded_results: bool = False
+    # How `...` changes a call:
+    #   flags-floats: the caller says whether float registers are in use
+    #   copies-floats: extra floats are copied to integer registers
+    #   save-area: the caller reserves stack for the register arguments
+    #   integer, stack: extra arguments avoid float registers, or all registers
+    #   all-integer, all-stack: so do the fixed ones
+    #   buffer: extra arguments go in memory, whose address is one more argument
+    variadic: Literal[
+        "same", "flags-floats", "copies-floats", "save-area", "integer", "stack", "all-integer",
+        "all-stack", "buffer",
+    ] = "same"  # fmt: skip
+
+    # -- What attributes do --
+    # Integer widths at which the receiver relies on `signext` and `zeroext`.
+    trusted_arguments: Widths = ()
+    trusted_results: Widths = ()
+    # Widths that a sender zero-extends even without `zeroext`.
+    zero_extends_unmarked: Widths = ()
+    # stack, registers: the bytes are in the argument area, which may begin in registers.
+    # pointer: the caller copies and passes an address.
+    byval: Literal["stack", "registers", "pointer", "callee-copies", "ignored"] = "pointer"
+    # Greater alignment moves nothing further; 0 for no limit.
+    byval_max_align: int = 0
+    aligns_byval_arrays: bool = True
+    # returned: the callee hands the pointer back. popped: and pops it. sized: the size is checked.
+    sret: Literal["plain", "returned", "popped", "sized"] = "plain"
+    # registers, scalar: a separate set of registers, for integers or for everything.
+    # justifies, packs: a narrow value moves within its word. with-sret: only beside `sret`.
+    inreg: Literal["none", "registers", "scalar", "justifies", "packs", "with-sret"] = "none"
+    inreg_registers: int = 0
+    # Attributes that have a location of their own.
+    dedicated: tuple[str, ...] = ()
+    # Attributes that the back end refuses; also "variadic", and "stack" for stack arguments.
+    rejected: tuple[str, ...] = ()
+    # Other names for the C convention.
+    default_conventions: tuple[str, ...] = ()
+    # For each convention, the keys that differ; `like` borrows another target's.
+    conventions: tuple[tuple[str, tuple[tuple[str, object], ...]], ...] = ()
+
+    # -- What C compilers emit --
+    # Integer widths that carry an extension attribute.
+    c_arguments: Widths = ()
+    c_results: Widths = ()
+    unsigned_int: Literal["zeroext", "signext"] = "zeroext"
+    int_bits: int = 32
+    long_bits: int = 32
+    double_bits: int = 64
+    has_libc: bool = True
