@@ -1,0 +1,1 @@
+"""A linter and query tool for the parameter attributes of LLVM IR."""

@@ -1,5 +1,6 @@
 """The def-use view of one function body, parsed only as far as a question needs."""
 
+import re
 from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
@@ -9,7 +10,8 @@ from attrlint.ir.instructions import Instruction, parse_instruction
 from attrlint.ir.source import Source, canonical
 from attrlint.ir.tokens import Tokens
 
-_SEARCHES_BEFORE_PARSING = 64
+_SEARCHES_BEFORE_PARSING = 256
+_ASSIGNED = re.compile(r" = (?!type\b)(\w+)")
 
 
 class Block(NamedTuple):
@@ -26,24 +28,30 @@ class Body:
         self.start = start
         self.limit = limit
         self.parameters = _number_unnamed(written_names)
-        self._found: dict[str, Instruction | None] = {}
+        self._found: dict[str, re.Match[str] | None] = {}
 
     def mentions(self, text: str) -> bool:
         """A quick test that can save parsing; false only if the text is certainly absent."""
         return self.source.text.find(text, self.start, self.limit) >= 0
 
+    def opcode(self, value: str) -> str:
+        """That of the instruction that yields a value; empty for parameters and constants."""
+        match = self._search(value)
+        if match and match[1] in words.OPCODES:
+            return match[1]
+        instruction = self.definition(value)
+        return instruction.opcode if instruction else ""
+
     def definition(self, value: str) -> Instruction | None:
-        """The instruction that yields a value; None for parameters and constants."""
         if not value.startswith("%") or value in self.parameters:
             return None
-        if value not in self._found:
-            at = -1
-            if len(self._found) < _SEARCHES_BEFORE_PARSING:
-                at = self.source.text.find(f"{value} =", self.start, self.limit)
-            self._found[value] = (
-                parse_instruction(Tokens(self.source, at)) if at >= 0 else self._named.get(value)
-            )
-        return self._found[value]
+        if match := self._search(value):
+            return parse_instruction(Tokens(self.source, match.start() - len(value)))
+        return self._named.get(value)
+
+    def at(self, offset: int) -> Instruction | None:
+        """The instruction whose opcode is at an offset."""
+        return self._by_offset.get(offset)
 
     def users(self, value: str) -> list[Instruction]:
         """The instructions that have a local value as an operand or callee, in order."""
@@ -92,6 +100,19 @@ class Body:
                     seen.add(label)
                     pending.append(by_label[label])
         return [block for block in self.blocks if block.label in seen]
+
+    def _search(self, value: str) -> re.Match[str] | None:
+        """Find a definition as LLVM prints it. After many searches, parsing is the quicker way."""
+        if value not in self._found:
+            if len(self._found) >= _SEARCHES_BEFORE_PARSING or not value.startswith("%"):
+                return None
+            at = self.source.text.find(f"{value} =", self.start, self.limit)
+            self._found[value] = _ASSIGNED.match(self.source.text, at + len(value)) if at > 0 else None
+        return self._found[value]
+
+    @cached_property
+    def _by_offset(self) -> dict[int, Instruction]:
+        return {instruction.offset: instruction for instruction in self.instructions}
 
     @cached_property
     def _reachable_offsets(self) -> set[int]:

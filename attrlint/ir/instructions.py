@@ -1,11 +1,12 @@
 """Parse one instruction into a form that is the same for every opcode."""
 
+import re
 from typing import NamedTuple
 
 from attrlint.ir import words
 from attrlint.ir.model import VOID, Call, Type
 from attrlint.ir.signatures import global_name, parse_signature
-from attrlint.ir.source import canonical
+from attrlint.ir.source import Source, canonical
 from attrlint.ir.tokens import Tokens, starts_type, starts_value
 
 _STARTERS = (words.OPCODES | words.TAIL_MARKERS | {"uselistorder"}) - {"unwind"}
@@ -14,6 +15,7 @@ _FLAG_WORDS = words.CONTINUATIONS | words.FAST_MATH | {"inalloca", "swifterror",
 _BINARY = frozenset(
     "add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem icmp fcmp".split()
 )
+_INRANGE = re.compile(r"\binrange\b(?:\s*\([^)]*\))?")
 _WITH_LISTS = frozenset({"switch", "indirectbr", "catchswitch", "catchpad", "cleanuppad"})
 
 
@@ -79,6 +81,15 @@ def parse_instruction(tokens: Tokens) -> Instruction:
         opcode, name, offset, tuple(operands), tuple(types), frozenset(flags), tuple(labels),
         debug, call, callee,
     )  # fmt: skip
+
+
+def parse_constant_expression(text: str) -> Instruction | None:
+    """A constant such as `getelementptr (i8, ptr @g, i64 8)`, read as an instruction."""
+    opcode, _, _ = text.replace("(", " ").partition(" ")
+    if opcode not in words.EXPRESSIONS:
+        return None
+    inner = _INRANGE.sub("", text).partition("(")[2][:-1]
+    return parse_instruction(Tokens(Source(f"{opcode} {inner}".encode("latin-1")), 0))
 
 
 def attachments(tokens: Tokens) -> str:

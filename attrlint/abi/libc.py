@@ -1,0 +1,76 @@
+"""The C library's prototypes, from `rules/libc.toml`, as a C compiler would declare them."""
+
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from attrlint.abi.signature import Scalar, Signature, Value
+from attrlint.ir.layout import parse_layout
+from attrlint.resources import RULES_DIR, read_table
+from attrlint.targets import Target
+
+
+class Prototype(NamedTuple):
+    result: str
+    params: tuple[str, ...]
+    # ISO C reserves the name; a program may give a POSIX name to a function of its own.
+    is_reserved: bool
+
+    def spelled(self, name: str) -> str:
+        return f"{self.result} {name}({', '.join(self.params) or 'void'})"
+
+
+@cache
+def prototypes() -> dict[str, Prototype]:
+    table = read_table(RULES_DIR / "libc.toml")
+    found = {}
+    for section in ("iso", "posix"):
+        for written, names in table[section].items():
+            result, _, params = written.removesuffix(")").partition("(")
+            listed = tuple(params.split(", ")) if params else ()
+            found |= dict.fromkeys(names.split(), Prototype(result, listed, section == "iso"))
+    return found
+
+
+@cache
+def synthesised_names() -> frozenset[str]:
+    """The functions that LLVM's optimiser writes calls to."""
+    return frozenset(read_table(RULES_DIR / "libc.toml")["synthesised"].split())
+
+
+@lru_cache(maxsize=1 << 10)
+def lower_prototype(prototype: Prototype, target: Target, register_words: int = 0) -> Signature:
+    """`register_words` is i386's `-mregparm`."""
+    variadic = prototype.params[-1:] == ("...",)
+    params = []
+    for c_type in prototype.params[: -1 if variadic else None]:
+        value = _value(c_type, target, target.c_arguments)
+        if register_words > 0 and not variadic and value.parts[0].kind != "float":
+            register_words -= (value.size or 0) // target.word
+            if register_words >= 0:
+                value = value._replace(attrs=value.attrs | {"inreg"})
+        params.append(value)
+    result = _value(prototype.result, target, target.c_results)
+    return Signature("ccc", result, tuple(params), len(params), variadic)
+
+
+def _value(c_type: str, target: Target, extended: tuple[int, ...]) -> Value:
+    pointer_bits = parse_layout(target.layout).pointer_bits()
+    attrs = {"noundef"}
+    if c_type == "void":
+        return Value("void")
+    if c_type == "void *":
+        text, scalar = "ptr", Scalar("ptr", pointer_bits)
+    elif c_type in ("float", "double"):
+        bits = 32 if c_type == "float" else target.double_bits
+        text, scalar = "float" if bits == 32 else "double", Scalar("float", bits)
+    else:
+        bits = {
+            "short": 16, "int": target.int_bits, "int32_t": 32, "long": target.long_bits,
+            "long long": 64, "size_t": pointer_bits, "ssize_t": pointer_bits,
+        }[c_type.removeprefix("unsigned ")]  # fmt: skip
+        text, scalar = f"i{bits}", Scalar("int", bits)
+        if bits in extended:
+            is_unsigned = c_type.startswith(("unsigned", "size_t"))
+            unsigned = target.unsigned_int if bits == 32 else "zeroext"
+            attrs.add(unsigned if is_unsigned else "signext")
+    return Value(text, (scalar,), "", scalar.bits // 8, frozenset(attrs))

@@ -1,0 +1,117 @@
+"""Compare each call with its callee in the same module."""
+
+from collections.abc import Iterator
+
+from attrlint.abi.compare import compare
+from attrlint.abi.difference import Difference, Harm
+from attrlint.abi.libc import synthesised_names
+from attrlint.abi.signature import Signature
+from attrlint.checks.edges import Edge, call_signatures, edges, function_signature, is_result_used
+from attrlint.checks.unit import Unit
+from attrlint.findings import Finding, Location, Severity
+from attrlint.ir.model import Call
+from attrlint.names import quoted
+
+_SEVERITY: dict[Harm, Severity] = {Harm.ERROR: "error", Harm.WARNING: "warning"}
+_LOST_BECAUSE = {
+    "alias": "a call through an alias inherits no attributes",
+    "pointer": "an indirect call inherits no attributes",
+    "direct": "a call of another function type inherits no attributes",
+}
+
+
+def check_calls(unit: Unit) -> Iterator[Finding]:
+    for edge in edges(unit):
+        callee = function_signature(unit, edge.callee)
+        if not edge.callee.is_definition and _says_nothing(unit, edge, callee):
+            continue
+        for call, offsets in call_signatures(unit, edge).items():
+            for difference in _differences(unit, edge, call, callee):
+                for offset in offsets:
+                    yield _finding(unit, edge, Call(edge.symbol, edge.written, offset), difference)
+
+
+def mismatch_finding(
+    difference: Difference, symbol: str, location: Location, *related: Location
+) -> Finding:
+    return Finding(
+        difference.rule,
+        _SEVERITY.get(difference.harm, "note"),
+        difference.message(quoted(symbol)),
+        location,
+        symbol,
+        difference.position,
+        difference.why,
+        difference.help,
+        related,
+    )
+
+
+def unless_unused(difference: Difference, is_used: bool) -> Difference:
+    """Soften a difference in a result that the call ignores."""
+    if is_used or not difference.if_result_used:
+        return difference
+    return difference._replace(harm=Harm.NOTE, why="harmless while the result is unused")
+
+
+def _says_nothing(unit: Unit, edge: Edge, declared: Signature) -> bool:
+    """Whether a declaration is only a name, so that a call of another type is no fault."""
+    if edge.written.same_type(edge.callee.shape):
+        return False
+    # clang declares `void f()` when a prototype has incomplete types, and Fortran without an
+    # interface declares a procedure by its first call.
+    is_placeholder = not declared.params and not declared.result.parts and _made_by(unit, "clang")
+    return declared.is_unprototyped or is_placeholder or _made_by(unit, "flang")
+
+
+def _made_by(unit: Unit, compiler: str) -> bool:
+    return any(compiler in producer for producer in unit.module.metadata.producers)
+
+
+def _differences(unit: Unit, edge: Edge, call: Signature, callee: Signature) -> list[Difference]:
+    differences = list(compare(call, callee, unit.target, True))
+    if edge.effective is edge.written:
+        return [_explain_loss(each, edge) for each in differences]
+    reported = {each.position for each in differences if each.harm > Harm.NOTE}
+    if None in reported:
+        return differences
+    for each in compare(unit.signature(edge.written), callee, unit.target, True):
+        if each.position not in reported and each not in differences:
+            differences = [other for other in differences if other.position != each.position]
+            differences.append(_inherited(each, edge))
+    return differences
+
+
+def _explain_loss(difference: Difference, edge: Edge) -> Difference:
+    position = difference.callee_position
+    on_callee = position is not None and difference.attribute in edge.callee.shape.at(position).names
+    inherits = edge.route == "direct" and edge.written.same_type(edge.callee.shape)
+    if not on_callee or inherits or difference.harm < Harm.WARNING:
+        return difference
+    return difference._replace(why=f"{difference.why} ({_LOST_BECAUSE[edge.route]})")
+
+
+def _inherited(difference: Difference, edge: Edge) -> Difference:
+    """The call is right only because LLVM borrows the attribute from its callee."""
+    advice = difference.help.replace("the declaration and the call", "the call")
+    if difference.harm < Harm.WARNING:
+        return difference._replace(help=advice)
+    is_libcall = not edge.callee.is_definition and edge.symbol in synthesised_names()
+    why = (
+        "LLVM's optimiser writes library calls this way, and they inherit the attribute"
+        if is_libcall
+        else f"it works only while the call inherits `{difference.attribute}` from its callee; "
+        f"otherwise, {difference.why}"
+    )
+    return difference._replace(harm=Harm.NOTE if is_libcall else Harm.WARNING, why=why, help=advice)
+
+
+def _finding(unit: Unit, edge: Edge, call: Call, difference: Difference) -> Finding:
+    if difference.if_result_used:
+        difference = unless_unused(difference, is_result_used(unit, call))
+    return mismatch_finding(
+        difference,
+        edge.symbol,
+        unit.locate(call, difference.position),
+        unit.locate_callee(edge.callee, difference.callee_position),
+    )

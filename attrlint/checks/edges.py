@@ -1,0 +1,133 @@
+"""Which function each call reaches, and the signature with which it really calls it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from attrlint.abi.signature import Signature, inherit
+from attrlint.checks.unit import Unit, once_per_unit
+from attrlint.ir.callees import CalleeFinder
+from attrlint.ir.model import Call, CallGroup, Function, Shape
+from attrlint.targets.x86_vectors import vector_register_bits
+
+# Trampolines that are meant to be called with the type of whatever they forward to.
+_FORWARDERS = ("objc_msgSend", "_objc_msgForward", "objc_msg_lookup")
+
+Route = Literal["direct", "alias", "pointer"]
+
+
+class Edge(NamedTuple):
+    """Calls of one shape that reach one function."""
+
+    symbol: str
+    callee: Function
+    route: Route
+    written: Shape
+    # `written`, with the attributes that LLVM borrows from the callee.
+    effective: Shape
+    offsets: list[int]
+
+    def calls(self) -> Iterator[Call]:
+        return (Call(self.symbol, self.written, offset) for offset in self.offsets)
+
+
+@once_per_unit
+def edges(unit: Unit) -> list[Edge]:
+    """Every call whose callee is known, intrinsics aside."""
+    module = unit.module
+    found = []
+    for name, shape, offsets in module.call_groups:
+        if name is None or name.startswith("llvm.") or name.startswith(_FORWARDERS):
+            continue
+        if callee := module.functions.get(name):
+            found.append(Edge(name, callee, "direct", shape, _effective(shape, callee.shape), offsets))
+        elif callee := module.resolve(name):
+            found.append(Edge(name, callee, "alias", shape, shape, offsets))
+    return found + _indirect_edges(unit)
+
+
+def call_signatures(unit: Unit, edge: Edge) -> dict[Signature, list[int]]:
+    """An edge's calls, split by how their callers are compiled where that matters."""
+    signature = unit.signature(edge.effective)
+    if not _depends_on_function(unit, signature):
+        return {signature: edge.offsets}
+    split = defaultdict(list)
+    for offset in edge.offsets:
+        caller = unit.module.function_at(offset)
+        split[function_signature(unit, caller, signature) if caller else signature].append(offset)
+    return split
+
+
+def function_signature(unit: Unit, function: Function, of: Signature | None = None) -> Signature:
+    """The function's signature, or that `of` a call in it, with how the function is compiled."""
+    signature = of or unit.signature(function.shape)
+    if not _depends_on_function(unit, signature):
+        return signature
+    if not function.is_definition:
+        # A sanitised program is sanitised throughout; vector features stay unknown.
+        return signature._replace(sanitized=_is_sanitized(unit))
+    attributes = unit.module.attributes(function)
+    return signature._replace(
+        vector_bits=vector_register_bits(attributes) if _has_wide_vector(unit, signature) else 0,
+        sanitized="sanitize_memory" in attributes,
+    )
+
+
+def is_result_used(unit: Unit, call: Call) -> bool:
+    caller = unit.module.function_at(call.offset)
+    body = caller and unit.module.body(caller)
+    instruction = body and body.at(call.offset)
+    return bool(body and instruction and body.users(instruction.name))
+
+
+@lru_cache(maxsize=1 << 16)
+def _effective(call: Shape, callee: Shape) -> Shape:
+    return inherit(call, callee) if call.same_type(callee) else call
+
+
+@once_per_unit
+def _is_sanitized(unit: Unit) -> bool:
+    return "sanitize_memory" in unit.module.source.text
+
+
+def _has_wide_vector(unit: Unit, signature: Signature) -> bool:
+    return bool(unit.target and unit.target.family == "x86" and signature.widest_vector > 128)
+
+
+def _depends_on_function(unit: Unit, signature: Signature) -> bool:
+    return _is_sanitized(unit) or _has_wide_vector(unit, signature)
+
+
+def _indirect_edges(unit: Unit) -> list[Edge]:
+    finder = CalleeFinder(unit.module, unit.types)
+    offsets = defaultdict(list)
+    for group in unit.module.call_groups:
+        if group.callee is None:
+            for offset, name in _proved_callees(unit, finder, group):
+                offsets[name, group.shape].append(offset)
+    return [
+        Edge(name, callee, "pointer", shape, shape, found)
+        for (name, shape), found in offsets.items()
+        if (callee := unit.module.resolve(name)) and not name.startswith(_FORWARDERS)
+    ]
+
+
+def _proved_callees(unit: Unit, finder: CalleeFinder, group: CallGroup) -> Iterator[tuple[int, str]]:
+    module = unit.module
+    for call in group.calls():
+        caller = module.function_at(call.offset)
+        if caller is None:
+            continue
+        body, pointer = module.body(caller), module.detail(call).callee
+        names = finder.callees(pointer, body)
+        for name in sorted(filter(None, names)):
+            callee = module.resolve(name)
+            if callee is None:
+                continue
+            # Code may keep functions of several types together and pick the call by a tag.
+            is_certain = len(names) == 1 or (
+                body.opcode(pointer) in ("select", "phi") and len(body.users(pointer)) == 1
+            )
+            if is_certain or group.shape.same_type(callee.shape):
+                yield call.offset, name

@@ -1,0 +1,100 @@
+"""A module's part in a link: its external symbols, and where they are."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from attrlint.abi.link import Interface
+from attrlint.abi.signature import Signature
+from attrlint.checks.edges import Edge, call_signatures, edges, function_signature, is_result_used
+from attrlint.checks.unit import Unit, once_per_unit
+from attrlint.findings import Location
+from attrlint.ir.model import LOCAL_LINKAGES, Call, Function
+
+_WEAK = frozenset({"weak", "weak_odr", "linkonce", "linkonce_odr", "common"})
+
+
+class Request(NamedTuple):
+    """Asks for a parameter of a function, or of its first call with some signature."""
+
+    symbol: str
+    position: int | None
+    call: Signature | None = None
+    # Prefer a call whose result is used.
+    needs_use: bool = False
+
+
+class Answer(NamedTuple):
+    location: Location
+    is_result_used: bool = True
+
+
+def link_name(symbol: str, unit: Unit) -> str:
+    """`\\01` switches off the target's symbol prefix, so `\\01_f` on Darwin is plain `f`."""
+    if not symbol.startswith("\x01"):
+        return symbol
+    has_prefix = any(style in unit.types.layout.text for style in ("m:o", "m:x"))
+    if not has_prefix:
+        return symbol[1:]
+    return symbol[2:] if symbol.startswith("\x01_") else symbol
+
+
+def external_symbols(unit: Unit) -> Iterator[tuple[str, str, Function]]:
+    """The name, linkage and function of each symbol that a linker sees, aliases included."""
+    module = unit.module
+    for name, function in module.functions.items():
+        if function.linkage not in LOCAL_LINKAGES and not name.startswith("llvm."):
+            yield name, function.linkage, function
+    for name, alias in module.aliases.items():
+        if alias.linkage not in LOCAL_LINKAGES and (aliasee := module.resolve(name)):
+            yield name, alias.linkage, aliasee
+
+
+def interface_of(unit: Unit) -> Interface:
+    definitions, declarations, weak = {}, {}, set()
+    for written, linkage, function in external_symbols(unit):
+        # Numbered globals have no name outside their module.
+        if written.isdecimal():
+            continue
+        name, signature = link_name(written, unit), function_signature(unit, function)
+        if not function.is_definition or linkage == "available_externally":
+            declarations[name] = signature
+            continue
+        definitions[name] = signature
+        if linkage in _WEAK:
+            weak.add(name)
+    calls: dict[str, tuple[Signature, ...]] = {}
+    for edge in edges(unit):
+        name = link_name(edge.symbol, unit)
+        if name in declarations or name in weak:
+            known = calls.get(name, ())
+            calls[name] = (*known, *(s for s in call_signatures(unit, edge) if s not in known))
+    return Interface(unit.triple, unit.target, definitions, frozenset(weak), declarations, calls)
+
+
+def answer(unit: Unit, request: Request) -> Answer:
+    if request.call is None:
+        return Answer(unit.locate_callee(_functions(unit)[request.symbol], request.position))
+    calls = sorted(
+        (
+            Call(edge.symbol, edge.written, offset)
+            for edge in _edges_by_symbol(unit)[request.symbol]
+            for offset in call_signatures(unit, edge).get(request.call, ())
+        ),
+        key=lambda call: call.offset,
+    )
+    used = next((call for call in calls if not request.needs_use or is_result_used(unit, call)), None)
+    return Answer(unit.locate(used or calls[0], request.position), used is not None)
+
+
+@once_per_unit
+def _functions(unit: Unit) -> dict[str, Function]:
+    return {link_name(name, unit): function for name, _, function in external_symbols(unit)}
+
+
+@once_per_unit
+def _edges_by_symbol(unit: Unit) -> dict[str, list[Edge]]:
+    by_symbol = defaultdict(list)
+    for edge in edges(unit):
+        by_symbol[link_name(edge.symbol, unit)].append(edge)
+    return by_symbol

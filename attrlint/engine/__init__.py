@@ -1,0 +1,1 @@
+"""Run the rules over the inputs: the catalogue, parallel work and linking."""

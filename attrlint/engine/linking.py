@@ -1,0 +1,53 @@
+"""Turn a link's mismatches into findings, reading again only the modules that they name."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from attrlint.abi.link import Interface, Mismatch
+from attrlint.checks.calls import mismatch_finding, unless_unused
+from attrlint.checks.linkage import Answer, Request, answer
+from attrlint.checks.unit import Unit
+from attrlint.engine.options import Options
+from attrlint.engine.scan import Scanned, scan
+from attrlint.errors import InputError
+from attrlint.findings import Finding, Location
+
+
+def link_findings(
+    mismatches: Sequence[Mismatch], modules: Sequence[Scanned[Interface]], options: Options
+) -> tuple[list[tuple[int, Finding]], list[InputError]]:
+    """Each finding comes with the index of the module that it is in."""
+    requests: defaultdict[str, set[Request]] = defaultdict(set)
+    sources = {}
+    for mismatch in mismatches:
+        for index, request in _requests(mismatch):
+            requests[modules[index].path].add(request)
+            sources[modules[index].source.path] = modules[index].source
+    scanned, errors = scan(list(sources.values()), options, partial(_answer_all, dict(requests)))
+    answers = {each.path: each.value for each in scanned}
+
+    findings = []
+    for mismatch in mismatches:
+        call, callee = (
+            answers.get(modules[index].path, {}).get(request, Answer(Location(modules[index].path)))
+            for index, request in _requests(mismatch)
+        )
+        difference = unless_unused(mismatch.difference, call.is_result_used)
+        finding = mismatch_finding(difference, mismatch.symbol, call.location, callee.location)
+        if not mismatch.is_defined:
+            why = f"no input defines it, and two modules declare it differently: {finding.why}"
+            finding = finding._replace(why=why)
+        findings.append((mismatch.caller, finding))
+    return findings, errors
+
+
+def _requests(mismatch: Mismatch) -> Iterator[tuple[int, Request]]:
+    symbol, difference = mismatch.symbol, mismatch.difference
+    call = Request(symbol, difference.position, mismatch.call, difference.if_result_used)
+    yield mismatch.caller, call
+    yield mismatch.callee, Request(symbol, difference.callee_position)
+
+
+def _answer_all(requests: dict[str, set[Request]], unit: Unit) -> dict[Request, Answer]:
+    return {request: answer(unit, request) for request in requests.get(unit.path, ())}

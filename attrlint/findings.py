@@ -1,0 +1,48 @@
+"""What a check reports. Findings are plain data; the output formats render them."""
+
+from typing import Literal, NamedTuple
+
+from attrlint.ir.metadata import SourcePosition
+
+Severity = Literal["error", "warning", "note"]
+# From the least to the most serious.
+SEVERITIES: tuple[Severity, ...] = ("note", "warning", "error")
+
+
+class Location(NamedTuple):
+    """A place in the IR. Bitcode has no line or column."""
+
+    path: str
+    line: int | None = None
+    column: int | None = None
+    # The definition that holds the place.
+    function: str | None = None
+    source: SourcePosition | None = None
+    # What a related location is, such as "defined here".
+    message: str = ""
+    # The IR around the place, and the range of characters in it to underline.
+    excerpt: str = ""
+    underline: tuple[int, int] = (0, 0)
+    # Bytes from the start of the module's text.
+    offset: int = 0
+
+
+class Finding(NamedTuple):
+    rule: str
+    severity: Severity
+    message: str
+    location: Location
+    # The linkage name of the function whose signature is at issue.
+    symbol: str | None = None
+    # From 1; 0 is the result and None the whole signature.
+    parameter: int | None = None
+    # What goes wrong on the target, and what to do about it.
+    why: str = ""
+    help: str = ""
+    related: tuple[Location, ...] = ()
+    # A guess about the symbol's other side, withdrawn if a link shows that side.
+    provisional: bool = False
+
+
+def at_least(severity: Severity, threshold: Severity) -> bool:
+    return SEVERITIES.index(severity) >= SEVERITIES.index(threshold)

@@ -1,0 +1,46 @@
+"""`--format json`: one object with every finding and error."""
+
+import json
+from typing import Any
+
+from attrlint.engine.check import CheckResult
+from attrlint.findings import Finding, Location
+
+VERSION = 1
+
+
+def render(result: CheckResult) -> str:
+    document = {
+        "version": VERSION,
+        "findings": [finding_object(finding) for finding in result.findings],
+        "errors": [
+            {"path": error.path or None, "line": error.line, "message": error.message}
+            for error in result.errors
+        ],
+        "summary": result.summary._asdict(),
+    }
+    return json.dumps(document, indent=1) + "\n"
+
+
+def finding_object(finding: Finding) -> dict[str, Any]:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "message": finding.message,
+        "why": finding.why,
+        "help": finding.help,
+        **_place(finding.location),
+        "symbol": finding.symbol,
+        "parameter": finding.parameter,
+        "related": [_place(each) | {"message": each.message} for each in finding.related],
+    }
+
+
+def _place(location: Location) -> dict[str, Any]:
+    return {
+        "path": location.path,
+        "line": location.line,
+        "column": location.column,
+        "function": location.function,
+        "source": location.source and location.source._asdict(),
+    }
