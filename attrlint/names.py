@@ -16,7 +16,7 @@ def demangle(symbol: str) -> str:
         return symbol
     from multi_demangle import demangle_symbol
 
-    return demangle_symbol(symbol.removeprefix("\x01"))
+    return str(demangle_symbol(symbol.removeprefix("\x01")))
 
 
 def quoted(symbol: str | None) -> str:

@@ -43,7 +43,9 @@ def _within_one_module(difference: Difference, target: Target) -> Difference:
         and target.byval == "pointer"
         and difference.caller.startswith("as a plain")
     )
-    return difference._replace(harm=max(difference.harm, Harm.WARNING if nobody_copies else Harm.NOTE))
+    return difference._replace(
+        harm=max(difference.harm, Harm.WARNING if nobody_copies else Harm.NOTE)
+    )
 
 
 def _on_any_target(call: Signature, callee: Signature, same_module: bool) -> tuple[Difference, ...]:
@@ -60,6 +62,7 @@ def _on_any_target(call: Signature, callee: Signature, same_module: bool) -> tup
 def _differences(
     call: Signature, callee: Signature, target: Target, same_module: bool
 ) -> Iterator[Difference]:
+    difference: Difference | None
     if call.convention != callee.convention:
         difference = _judge_conventions(call, callee, target, same_module)
         yield difference
@@ -144,7 +147,9 @@ def _judge_missing_sret(
     )
 
 
-def _one_sided_registers(sent: list[Slot], read: list[Slot], target: Target) -> Iterator[Difference]:
+def _one_sided_registers(
+    sent: list[Slot], read: list[Slot], target: Target
+) -> Iterator[Difference]:
     """Take out a parameter that one side lacks altogether, if it has a register of its own."""
     for name in REGISTER_ATTRIBUTES:
         ours, theirs = ([s for s in slots if name in s.value.attrs] for slots in (sent, read))
@@ -162,7 +167,7 @@ def _one_sided_registers(sent: list[Slot], read: list[Slot], target: Target) -> 
                 Harm.NOTE if name.startswith("swift") else Harm.WARNING,
                 "passes none",
                 f"takes a `{name}` parameter",
-                f"on {target.name} its register is left unset, which is wrong if the callee uses it",
+                f"on {target.name} its register is left unset, so the callee must not use it",
                 f"pass the `{name}` argument",
                 callee_position=theirs[0].position,
                 attribute=name,

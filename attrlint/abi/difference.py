@@ -36,6 +36,8 @@ class Difference(NamedTuple):
         if self.position is None:
             return f"{callee} {self.callee}, but {caller} {self.caller}"
         if self.position == 0:
-            return f"{callee} returns its result {self.callee}, but {caller} expects it {self.caller}"
+            return (
+                f"{callee} returns its result {self.callee}, but {caller} expects it {self.caller}"
+            )
         does = "does not extend it" if self.caller == UNEXTENDED else f"passes it {self.caller}"
         return f"{callee} expects parameter {self.position} {self.callee}, but {caller} {does}"

@@ -22,7 +22,7 @@ class Prototype(NamedTuple):
 @cache
 def prototypes() -> dict[str, Prototype]:
     table = read_table(RULES_DIR / "libc.toml")
-    found = {}
+    found: dict[str, Prototype] = {}
     for section in ("iso", "posix"):
         for written, names in table[section].items():
             result, _, params = written.removesuffix(")").partition("(")

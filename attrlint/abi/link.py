@@ -144,7 +144,9 @@ def _either_way(ours: Signature, theirs: Signature, target: Target | None) -> It
     for each in worst.values():
         # A declaration may drop a result that its module never uses.
         drops_result = each.position == 0 and not (ours.result.parts and theirs.result.parts)
-        is_lenient = drops_result and each.rule == "mismatched-signature" and not (target and target.slots)
+        is_lenient = (
+            drops_result and each.rule == "mismatched-signature" and not (target and target.slots)
+        )
         yield each._replace(
             harm=min(each.harm, Harm.NOTE if is_lenient else Harm.WARNING),
             help="make both declarations match the function's definition",

@@ -25,7 +25,9 @@ def judge_object(
     if verdict is None:
         return None
     if callee.memory and callee.pointee:
-        advice = f"write `{_spelled(callee.memory, callee.pointee)}` on the declaration and the call"
+        advice = (
+            f"write `{_spelled(callee.memory, callee.pointee)}` on the declaration and the call"
+        )
     else:
         advice = f"remove `{caller.memory}` from the call, or add it to the callee"
     harm, why = verdict
@@ -44,9 +46,15 @@ def judge_sret(caller: Value, callee: Value, allocator: Allocator) -> Difference
         if here != there:
             verdict = Harm.ERROR, moved(target, describe(here), describe(there))
         elif target.sret == "popped" and here[:1] and here[0][:2] == ("stack", 0):
-            verdict = Harm.ERROR, f"on {target.name} the callee pops an `sret` pointer, so the stack ends up off by one word"
+            verdict = (
+                Harm.ERROR,
+                f"on {target.name} the callee pops `sret`, so the stack is left a word off",
+            )
         elif ours and target.sret in ("returned", "popped"):
-            verdict = Harm.WARNING, f"on {target.name} callers may expect an `sret` pointer to be returned"
+            verdict = (
+                Harm.WARNING,
+                f"on {target.name} callers may expect an `sret` pointer to be returned",
+            )
         else:
             verdict = Harm.NOTE, f"harmless on {target.name}, where it is an ordinary pointer"
     if verdict is None:
@@ -124,7 +132,10 @@ def _judge_size(
         return Harm.ERROR, f"on {target.name} the extra bytes move the arguments that follow"
     if target.callee_pops and allocator.peek(caller) != allocator.peek(callee):
         return Harm.ERROR, "the callee pops fewer bytes than the caller pushed"
-    return Harm.WARNING, "the callee sees only the start of the object, so one type is probably wrong"
+    return (
+        Harm.WARNING,
+        "the callee sees only the start of the object, so one type is probably wrong",
+    )
 
 
 def _judge_alignment(caller: Value, callee: Value, allocator: Allocator) -> _Verdict:
@@ -156,4 +167,7 @@ def _judge_result_size(caller: Value, callee: Value, target: Target) -> _Verdict
         return Harm.ERROR, f"on {target.name} the size is encoded after the call"
     if reserved < written:
         return Harm.WARNING, f"the callee can write {written - reserved} bytes past the result"
-    return Harm.WARNING, f"the callee leaves the last {reserved - written} bytes of the result unset"
+    return (
+        Harm.WARNING,
+        f"the callee leaves the last {reserved - written} bytes of the result unset",
+    )

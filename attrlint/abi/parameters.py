@@ -1,4 +1,4 @@
-"""Pair a call's arguments with the callee's parameters by where they travel, and judge each pair."""
+"""Pair a call's arguments with the callee's parameters by where they travel; judge each pair."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -37,7 +37,9 @@ def pair_parameters(sent: Sequence[Slot], read: Sequence[Slot], allocator: Alloc
     return pairing
 
 
-def _walk(sent: Sequence[Slot], read: Sequence[Slot], allocator: Allocator, regroup: bool) -> Pairing:
+def _walk(
+    sent: Sequence[Slot], read: Sequence[Slot], allocator: Allocator, regroup: bool
+) -> Pairing:
     """Both sides follow the callee's allocation, so that one fault does not shift the rest."""
     differences: list[Difference] = []
     i = j = 0
@@ -84,11 +86,11 @@ def _judge(
 ) -> Iterator[Difference]:
     """Each attribute is judged by what it alone moves, then set right for the next step."""
     target = allocator.target
-    if caller.memory or callee.memory:
-        if found := judge_object(caller, callee, allocator, later):
-            yield found
-            if found.harm == Harm.ERROR:
-                return
+    in_memory = bool(caller.memory or callee.memory)
+    if in_memory and (found := judge_object(caller, callee, allocator, later)):
+        yield found
+        if found.harm == Harm.ERROR:
+            return
     if "sret" in caller.attrs | callee.attrs and (found := judge_sret(caller, callee, allocator)):
         yield found
     caller = caller._replace(attrs=(caller.attrs - {"sret"}) | (callee.attrs & {"sret"}))
@@ -100,7 +102,7 @@ def _judge(
                 here, there = allocator.peek(caller), allocator.peek(repaired)
                 yield judge_register(name, caller, here, there, target)
                 caller = repaired
-    if caller.memory or callee.memory:
+    if in_memory:
         return
     here, there = allocator.peek(caller), allocator.peek(callee)
     if here != there:
@@ -109,7 +111,9 @@ def _judge(
         yield found
 
 
-def judge_register(name: str, caller: Value, here: Place, there: Place, target: Target) -> Difference:
+def judge_register(
+    name: str, caller: Value, here: Place, there: Place, target: Target
+) -> Difference:
     """`here` and `there` are the value's places as the caller and as the callee mark it."""
     is_float = any(part.kind == "float" for part in caller.parts)
     if here != there:
@@ -123,7 +127,10 @@ def judge_register(name: str, caller: Value, here: Place, there: Place, target: 
         why = f"harmless on {target.name}, where `{name}` moves nothing here"
     marked, unmarked = f"with `{name}`", f"without `{name}`"
     if name in caller.attrs:
-        sides, advice = (marked, unmarked), f"remove `{name}` from the call, or add it to the callee"
+        sides, advice = (
+            (marked, unmarked),
+            f"remove `{name}` from the call, or add it to the callee",
+        )
     else:
         sides, advice = (unmarked, marked), f"add `{name}` to the declaration and the call"
     return Difference("mismatched-register", harm, *sides, why, advice, attribute=name)

@@ -9,7 +9,9 @@ _C_WIDTHS = (1, 8, 16, 32, 64, 128)
 MATCH_TYPES = "give the call and the callee the same type"
 
 
-def judge_scalars(caller: Value, callee: Value, target: Target, is_result: bool) -> Difference | None:
+def judge_scalars(
+    caller: Value, callee: Value, target: Target, is_result: bool
+) -> Difference | None:
     sender, receiver = (callee, caller) if is_result else (caller, callee)
     sent, wanted = sender.lone, receiver.lone
     # Front ends pad aggregate members and `inreg` words as they like.
@@ -64,7 +66,9 @@ def _extension(
     if not callee.extension:
         advice = f"remove `{caller.extension}` from the call, or add it to the callee"
     elif caller.extension:
-        advice = f"write `{callee.extension}` for `{caller.extension}` on the declaration and the call"
+        advice = (
+            f"write `{callee.extension}` for `{caller.extension}` on the declaration and the call"
+        )
     else:
         advice = f"add `{callee.extension}` to the declaration and the call"
     return Difference(

@@ -20,7 +20,9 @@ def judge_variadic(
     return Difference(
         "mismatched-signature",
         harm,
-        f"passes {_fixed(call.fixed)} before `...`" if call.variadic else "has a type without `...`",
+        f"passes {_fixed(call.fixed)} before `...`"
+        if call.variadic
+        else "has a type without `...`",
         f"takes `...` after {_fixed(callee.fixed)}" if callee.variadic else "is not variadic",
         why,
         "give the declaration and the call the callee's function type",

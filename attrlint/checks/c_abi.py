@@ -75,7 +75,9 @@ def check_missing_extensions(unit: Unit) -> Iterator[Finding]:
         if hidden or name == "main" or not function.is_definition:
             continue
         result = unit.signature(function.shape).result
-        if _may_be_c(name, function.shape.convention, target) and _lacks_extension(result, target, True):
+        if _may_be_c(name, function.shape.convention, target) and _lacks_extension(
+            result, target, True
+        ):
             yield _missing(target, name, 0, result, unit.locate(function, 0))
 
 
@@ -88,7 +90,11 @@ def _prototype(edge: Edge) -> Prototype | None:
     passed = edge.written.params
     fits = len(passed) == len(listed) or (len(passed) > len(listed) and "..." in prototype.params)
     pairs = zip(listed, passed, strict=False)
-    return prototype if fits and all((c == "void *") == (p.type.kind == "ptr") for c, p in pairs) else None
+    return (
+        prototype
+        if fits and all((c == "void *") == (p.type.kind == "ptr") for c, p in pairs)
+        else None
+    )
 
 
 def _calls_libc(unit: Unit, edge: Edge, call: Call) -> bool:

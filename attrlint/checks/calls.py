@@ -84,7 +84,9 @@ def _differences(unit: Unit, edge: Edge, call: Signature, callee: Signature) -> 
 
 def _explain_loss(difference: Difference, edge: Edge) -> Difference:
     position = difference.callee_position
-    on_callee = position is not None and difference.attribute in edge.callee.shape.at(position).names
+    on_callee = (
+        position is not None and difference.attribute in edge.callee.shape.at(position).names
+    )
     inherits = edge.route == "direct" and edge.written.same_type(edge.callee.shape)
     if not on_callee or inherits or difference.harm < Harm.WARNING:
         return difference

@@ -41,7 +41,9 @@ def edges(unit: Unit) -> list[Edge]:
         if name is None or name.startswith("llvm.") or name.startswith(_FORWARDERS):
             continue
         if callee := module.functions.get(name):
-            found.append(Edge(name, callee, "direct", shape, _effective(shape, callee.shape), offsets))
+            found.append(
+                Edge(name, callee, "direct", shape, _effective(shape, callee.shape), offsets)
+            )
         elif callee := module.resolve(name):
             found.append(Edge(name, callee, "alias", shape, shape, offsets))
     return found + _indirect_edges(unit)
@@ -113,7 +115,9 @@ def _indirect_edges(unit: Unit) -> list[Edge]:
     ]
 
 
-def _proved_callees(unit: Unit, finder: CalleeFinder, group: CallGroup) -> Iterator[tuple[int, str]]:
+def _proved_callees(
+    unit: Unit, finder: CalleeFinder, group: CallGroup
+) -> Iterator[tuple[int, str]]:
     module = unit.module
     for call in group.calls():
         caller = module.function_at(call.offset)

@@ -83,7 +83,9 @@ def answer(unit: Unit, request: Request) -> Answer:
         ),
         key=lambda call: call.offset,
     )
-    used = next((call for call in calls if not request.needs_use or is_result_used(unit, call)), None)
+    used = next(
+        (call for call in calls if not request.needs_use or is_result_used(unit, call)), None
+    )
     return Answer(unit.locate(used or calls[0], request.position), used is not None)
 
 

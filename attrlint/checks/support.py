@@ -82,7 +82,9 @@ def _writes_to(unit: Unit, site: Site, position: int) -> bool:
     if not isinstance(site, Function):
         return False
     body = unit.module.body(site)
-    touched = (access(use, unit.types) for use in uses(body.parameters[position - 1], body, unit.types))
+    touched = (
+        access(use, unit.types) for use in uses(body.parameters[position - 1], body, unit.types)
+    )
     return any(each and each.writes for each in touched)
 
 

@@ -126,7 +126,9 @@ def _position_faults(shape: Shape, is_function: bool) -> Iterator[_Fault]:
         for name in _ONCE_ONLY:
             if name in names and seen.setdefault(name, position) != position:
                 yield _Fault(
-                    position, f"repeats the `{name}` of parameter {seen[name]}", f"keep one `{name}`"
+                    position,
+                    f"repeats the `{name}` of parameter {seen[name]}",
+                    f"keep one `{name}`",
                 )
         if "sret" in names and seen["sret"] == position:
             if position > min(2, shape.fixed):

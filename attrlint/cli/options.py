@@ -49,6 +49,8 @@ def rule_options(command: F) -> F:
         click.option("--select", multiple=True, metavar="RULES",
                      help="Run only these: comma-separated rule ids, families or `all`."),
         click.option("--ignore", multiple=True, metavar="RULES", help="Do not run these."),
+        click.option("--rules", "rule_dirs", multiple=True, metavar="DIR",
+                     help="Load custom rule pages from a folder."),
         click.option("--gpu-arch", metavar="SM", help="The NVPTX architecture, such as sm_80."),
         click.option("--ptx", metavar="VERSION", help="The PTX version, such as 8.1 or 81."),
     )(command)  # fmt: skip
@@ -58,6 +60,7 @@ def options_from(values: dict[str, Any]) -> Options:
     return Options(
         select=_split(values.get("select", ())) or None,
         ignore=_split(values.get("ignore", ())),
+        rule_dirs=values.get("rule_dirs", ()),
         link=values.get("link", False),
         target=TargetOptions(
             values["target"], values["llvm_version"], values.get("gpu_arch"), values.get("ptx")

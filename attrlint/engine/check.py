@@ -60,7 +60,9 @@ def run_check(
     errors += (error for each in checked for error in each.errors)
 
     linkable = [(n, each) for n, each in enumerate(scanned) if each.value.interface]
-    modules = [Scanned(s.source, s.path, s.value.interface) for _, s in linkable if s.value.interface]
+    modules = [
+        Scanned(s.source, s.path, s.value.interface) for _, s in linkable if s.value.interface
+    ]
     link = Link([each.value for each in modules])
     findings = [each.findings for each in checked]
     if options.link:
@@ -104,7 +106,9 @@ def _check_module(rules: dict[str, Rule], unit: Unit) -> _Checked:
     calls = sum(len(group.offsets) for group in unit.module.call_groups)
     functions = len(unit.module.functions)
     has_target = unit.target is not None
-    return _Checked(_merge(findings), list(errors.values()), functions, calls, has_target, interface)
+    return _Checked(
+        _merge(findings), list(errors.values()), functions, calls, has_target, interface
+    )
 
 
 def _is_settled(finding: Finding, link: Link, module: int) -> bool:

@@ -107,7 +107,9 @@ class Body:
             if len(self._found) >= _SEARCHES_BEFORE_PARSING or not value.startswith("%"):
                 return None
             at = self.source.text.find(f"{value} =", self.start, self.limit)
-            self._found[value] = _ASSIGNED.match(self.source.text, at + len(value)) if at > 0 else None
+            self._found[value] = (
+                _ASSIGNED.match(self.source.text, at + len(value)) if at > 0 else None
+            )
         return self._found[value]
 
     @cached_property

@@ -82,7 +82,12 @@ class CalleeFinder:
                 if _may_meet(address, start):
                     exact = not (address.stride or start.stride)
                     stores.append((user, [user.operands[0].value], exact))
-            elif start.stride or touched.size is None or inside.stride or 0 <= inside.offset < touched.size:
+            elif (
+                start.stride
+                or touched.size is None
+                or inside.stride
+                or 0 <= inside.offset < touched.size
+            ):
                 stores.append((user, self._copied(user, inside, start, body), False))
         block = next(each for each in body.blocks if load in each.instructions)
         first = block.instructions[0].offset

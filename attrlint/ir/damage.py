@@ -51,7 +51,11 @@ def check_intact(source: Source) -> None:
 def _check_first_statement(source: Source) -> None:
     tokens = Tokens(source, 0)
     first = tokens.token
-    if first and first not in words.STATEMENTS and (first[0] not in "%@$!^" or tokens.peek() != "="):
+    if (
+        first
+        and first not in words.STATEMENTS
+        and (first[0] not in "%@$!^" or tokens.peek() != "=")
+    ):
         raise tokens.unexpected("LLVM IR")
 
 
@@ -108,7 +112,7 @@ def _check_last_statement(source: Source) -> None:
     end = len(text.rstrip(" \t\r\n")) if text[-200:].isspace() else len(text)
     start = text.rfind("\n", 0, max(end - 1, 0)) + 1
     last = text[start:end].rstrip(" \t\r\n")
-    complete = _WHOLE_STATEMENT.fullmatch(last) or "=" not in last and last[:1] in "%@$!"
+    complete = _WHOLE_STATEMENT.fullmatch(last) or ("=" not in last and last[:1] in "%@$!")
     if last.endswith((",", "=")) or (_LAST_STATEMENT.match(last) and not complete):
         raise source.error("the file ends in the middle of a statement", start)
 

@@ -11,10 +11,6 @@ from attrlint.ir.tokens import Tokens, starts_type, starts_value
 
 _STARTERS = (words.OPCODES | words.TAIL_MARKERS | {"uselistorder"}) - {"unwind"}
 _FLAG_WORDS = words.CONTINUATIONS | words.FAST_MATH | {"inalloca", "swifterror", "weak", "unwind"}
-# These write one type for two operands.
-_BINARY = frozenset(
-    "add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem icmp fcmp".split()
-)
 _INRANGE = re.compile(r"\binrange\b(?:\s*\([^)]*\))?")
 _WITH_LISTS = frozenset({"switch", "indirectbr", "catchswitch", "catchpad", "cleanuppad"})
 
@@ -128,7 +124,7 @@ def _is_constant_expression(tokens: Tokens) -> bool:
 def _operands(
     tokens: Tokens, opcode: str, operands: list[Operand], types: list[Type], labels: list[str]
 ) -> None:
-    if opcode in _BINARY:
+    if opcode in words.BINARY:
         shared = tokens.type()
         operands.append(Operand(shared, tokens.value()))
         tokens.expect(",")
@@ -156,7 +152,9 @@ def _operands(
             tokens.attribute()
 
 
-def _incoming(tokens: Tokens, operands: list[Operand], types: list[Type], labels: list[str]) -> None:
+def _incoming(
+    tokens: Tokens, operands: list[Operand], types: list[Type], labels: list[str]
+) -> None:
     types.append(tokens.type())
     while tokens.accept("["):
         operands.append(Operand(types[0], tokens.value()))

@@ -125,7 +125,9 @@ class Module:
             if len(self._bodies) >= _CACHED_BODIES:
                 del self._bodies[next(iter(self._bodies))]
             start, names = self._suffix(definition).end + 1, self.detail(definition).operands
-            self._bodies[definition.offset] = Body(self.source, start, self.limit(definition), names)
+            self._bodies[definition.offset] = Body(
+                self.source, start, self.limit(definition), names
+            )
         return self._bodies[definition.offset]
 
     def variable(self, name: str) -> Variable | None:

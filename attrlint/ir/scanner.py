@@ -6,6 +6,7 @@ are erased in bulk, and the parser runs only on a line that looks new.
 
 import re
 from collections import defaultdict
+from itertools import count
 
 from attrlint.ir import words
 from attrlint.ir.model import Alias, CallGroup, Function, Shape
@@ -15,12 +16,12 @@ from attrlint.ir.tokens import Tokens
 
 # The rest of the line up to its last parenthesis; bounded, as a module can be one long line.
 _LINE = r"([^\n]{0,2000}\))"
-_HEADER = (
-    rf"(?=(?: ![a-z_.]+ ![0-9]+)*([^@\n]{{0,500}})@({NAME})(?=\(){_LINE}|)"
-)
+_HEADER = rf"(?=(?: ![a-z_.]+ ![0-9]+)*([^@\n]{{0,500}})@({NAME})(?=\(){_LINE}|)"
 _DEFINE = re.compile(keyword("define") + _HEADER, re.ASCII)
 _DECLARE = re.compile(keyword("declare") + _HEADER, re.ASCII)
-_CALLS = {word: re.compile(rf"{keyword(word)}(?={_LINE}|)", re.ASCII) for word in sorted(words.CALLS)}
+_CALLS = {
+    word: re.compile(rf"{keyword(word)}(?={_LINE}|)", re.ASCII) for word in sorted(words.CALLS)
+}
 _AFTER_TYPE = r" (?<=[\w)*>}\]\"] )"
 _PARAMETER_NAME = re.compile(rf"{_AFTER_TYPE}%{NAME}(?=[,)])", re.ASCII)
 _OPERAND = re.compile(
@@ -56,7 +57,14 @@ def scan_functions(source: Source) -> list[Function]:
                     _known_headers[match[1], params] = known
             functions.append(Function(name, known[0], match.start(), known[1], is_definition))
     functions.sort(key=lambda function: function.offset)
-    return functions
+    return _number_unnamed(functions) if '@""' in source.text else functions
+
+
+def _number_unnamed(functions: list[Function]) -> list[Function]:
+    """`@""` has no name, so calls refer to it by the next free number."""
+    taken = {function.name for function in functions}
+    free = (str(number) for number in count() if str(number) not in taken)
+    return [each if each.name else each._replace(name=next(free)) for each in functions]
 
 
 def scan_calls(source: Source, functions: dict[str, Function]) -> list[CallGroup]:
@@ -111,7 +119,10 @@ def _aliasee(tokens: Tokens) -> str | None:
 def _call_lines(text: str) -> dict[str, list[re.Match[str]]]:
     """Calls, grouped by their line without its operands."""
     matches = [
-        match for word, pattern in _CALLS.items() if word in text for match in pattern.finditer(text)
+        match
+        for word, pattern in _CALLS.items()
+        if word in text
+        for match in pattern.finditer(text)
     ]
     erased = _OPERAND.sub("%", "\n".join([match[1] or "" for match in matches])).split("\n")
     lines = defaultdict(list)

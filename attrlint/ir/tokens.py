@@ -11,6 +11,7 @@ MAX_TYPE_DEPTH = 128
 
 _TOKEN = re.compile(rf'{BLANK}*([%@$!#^]?(?:[-a-zA-Z0-9_.$+\\]+|"[^"]*")|.|\Z)')
 _SIZED_INTEGER = re.compile(r"[ib][0-9]{1,8}")
+_HEXADECIMAL = re.compile(r"u0x[0-9a-fA-F]{1,16}")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _SIMPLE_TYPES = {
     "void": VOID,
@@ -82,6 +83,8 @@ class Tokens:
         return self.source.error(f"expected {wanted}, found `{found}`", self.start)
 
     def number(self) -> int:
+        if _HEXADECIMAL.fullmatch(self.token):
+            return int(self.take()[1:], 16)
         if not (self.token.isdecimal() and len(self.token) <= _MAX_DIGITS):
             raise self.unexpected("a number")
         return int(self.take())
@@ -171,8 +174,10 @@ class Tokens:
 
     def _named_space(self) -> int:
         """`addrspace("A")` and its kin name a space that the data layout sets."""
-        found = re.search(rf'datalayout[^"]*"(?:[^"]*-)?{re.escape(self.take()[1:-1])}([0-9]{{1,8}})',
-                          self.source.text[: 1 << 16])
+        found = re.search(
+            rf'datalayout[^"]*"(?:[^"]*-)?{re.escape(self.take()[1:-1])}([0-9]{{1,8}})',
+            self.source.text[: 1 << 16],
+        )
         return int(found[1]) if found else 0
 
     def _check_depth(self, depth: int) -> None:
@@ -215,8 +220,11 @@ class Tokens:
         scalable = self.accept("vscale")
         if scalable:
             self.expect("x")
-        length = self.number()
-        self.expect("x")
+        if self.token[:-1].isdecimal() and self.token.endswith("x"):
+            length = int(self.take()[:-1][:_MAX_DIGITS])
+        else:
+            length = self.number()
+            self.expect("x")
         element = self.type(depth)
         self.expect(_CLOSERS[opener])
         text = f"{opener}{'vscale x ' * scalable}{length} x {element.text}{_CLOSERS[opener]}"

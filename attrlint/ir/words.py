@@ -44,11 +44,17 @@ CASTS = _words("""
     trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint ptrtoaddr inttoptr bitcast
     addrspacecast
 """)
-# Opcodes that can also begin a constant expression.
-EXPRESSIONS = CASTS | _words("""
-    getelementptr add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem
-    fneg icmp fcmp select extractelement insertelement shufflevector extractvalue insertvalue
+# These write one type for two operands.
+BINARY = _words("""
+    add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem icmp fcmp
 """)
+# Opcodes that can also begin a constant expression.
+EXPRESSIONS = (
+    CASTS
+    | BINARY
+    | _words("getelementptr fneg select extractelement insertelement shufflevector")
+    | _words("extractvalue insertvalue")
+)
 CALLS = _words("call invoke callbr")
 TAIL_MARKERS = _words("tail musttail notail")
 TERMINATORS = _words("""
