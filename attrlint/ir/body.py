@@ -7,11 +7,18 @@ from typing import NamedTuple
 
 from attrlint.ir import words
 from attrlint.ir.instructions import Instruction, parse_instruction
-from attrlint.ir.source import Source, canonical
+from attrlint.ir.source import Source, canonical, keyword
 from attrlint.ir.tokens import Tokens
 
 _SEARCHES_BEFORE_PARSING = 256
 _ASSIGNED = re.compile(r" = (?!type\b)(\w+)")
+_SIMPLE_POINTER = re.compile(r" (?:[^,\n{}]*, )?ptr (%[-\w.$]+)[, ]", re.ASCII)
+_RETURN = re.compile(keyword("ret"), re.ASCII)
+# After a name: more of a longer name, or the `=` that defines it.
+_NOT_A_USE = re.compile(r"[-\w.$]|\s*=", re.ASCII)
+_LINE_START = re.compile(
+    r"[ \t]+(?:(#dbg_)|%[-\w.$]+ = |(?:store|(?:tail )?call|ret|br) )", re.ASCII
+)
 
 
 class Block(NamedTuple):
@@ -28,6 +35,7 @@ class Body:
         self.start = start
         self.limit = limit
         self.parameters = _number_unnamed(written_names)
+        self._found_users: dict[str, list[Instruction]] = {}
         self._found: dict[str, re.Match[str] | None] = {}
 
     def mentions(self, text: str) -> bool:
@@ -53,9 +61,26 @@ class Body:
         """The instruction whose opcode is at an offset."""
         return self._by_offset.get(offset)
 
+    def first_operand(self, value: str) -> str:
+        """That of the instruction that yields a value."""
+        match = self._search(value)
+        if match and (simple := _SIMPLE_POINTER.match(self.source.text, match.end())):
+            return simple[1]
+        instruction = self.definition(value)
+        return instruction.operands[0].value if instruction and instruction.operands else ""
+
     def users(self, value: str) -> list[Instruction]:
         """The instructions that have a local value as an operand or callee, in order."""
-        return self._users.get(value, [])
+        if value not in self._found_users:
+            found = self._search_users(value) if value.startswith("%") else []
+            self._found_users[value] = self._users.get(value, []) if found is None else found
+        return self._found_users[value]
+
+    def returns(self) -> list[Instruction]:
+        """Every `ret` that has a value."""
+        matches = _RETURN.finditer(self.source.text, self.start, self.limit)
+        found = (parse_instruction(Tokens(self.source, match.start())) for match in matches)
+        return [instruction for instruction in found if instruction.operands]
 
     def is_reachable(self, offset: int) -> bool:
         """Whether some path from the entry leads to the instruction whose opcode is there."""
@@ -100,6 +125,43 @@ class Body:
                     seen.add(label)
                     pending.append(by_label[label])
         return [block for block in self.blocks if block.label in seen]
+
+    @cached_property
+    def always_executed(self) -> set[int]:
+        """The offsets of the instructions before the first branch that has a choice."""
+        by_label = {block.label: block for block in self.blocks}
+        offsets: set[int] = set()
+        block = self.blocks[0] if self.blocks else None
+        while block and block.instructions and block.instructions[0].offset not in offsets:
+            offsets.update(instruction.offset for instruction in block.instructions)
+            following = _successors(block)
+            block = by_label.get(following[0]) if len(following) == 1 else None
+        return offsets
+
+    def _search_users(self, value: str) -> list[Instruction] | None:
+        """Parse only the lines that mention a value. None if a line is no whole instruction."""
+        if "blocks" in self.__dict__ or len(self._found_users) >= _SEARCHES_BEFORE_PARSING:
+            return None
+        if self.mentions('%"'):
+            return None
+        text, users = self.source.text, []
+        at = text.find(value, self.start, self.limit)
+        while at >= 0:
+            after = at + len(value)
+            if not _NOT_A_USE.match(text, after):
+                line = _LINE_START.match(text, text.rfind("\n", self.start, at) + 1, at + 1)
+                if not line or line.start() < self.start:
+                    return None
+                if not line[1]:
+                    tokens = Tokens(self.source, line.start())
+                    user = parse_instruction(tokens)
+                    if tokens.start <= at:
+                        return None
+                    if value == user.callee or any(value == each.value for each in user.operands):
+                        users.append(user)
+                    after = tokens.end
+            at = text.find(value, after, self.limit)
+        return users
 
     def _search(self, value: str) -> re.Match[str] | None:
         """Find a definition as LLVM prints it. After many searches, parsing is the quicker way."""

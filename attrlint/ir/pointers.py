@@ -49,6 +49,15 @@ def origin(value: str, body: Body, types: TypeTable) -> Address:
     return address
 
 
+def base_object(value: str, body: Body) -> str:
+    """The base that `origin` finds for a local value, without the cost of its offset."""
+    for _ in range(_MAX_STEPS):
+        if body.opcode(value) not in ("getelementptr", *_KEEP_ADDRESS):
+            break
+        value = body.first_operand(value)
+    return value
+
+
 def definition(value: str, body: Body, opcodes: tuple[str, ...]) -> Instruction | None:
     """The instruction or constant expression behind a value, if it has one of some opcodes."""
     if value.startswith("%"):

@@ -1,0 +1,1 @@
+"""Attributes that promise something that the code does not keep."""

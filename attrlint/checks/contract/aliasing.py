@@ -1,0 +1,176 @@
+"""One pointer passed twice to a call that promises `noalias`."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import permutations
+from typing import NamedTuple
+
+from attrlint.checks.unit import Unit
+from attrlint.findings import Finding, Severity
+from attrlint.ir.body import Body
+from attrlint.ir.model import Call, Function, Param, Shape
+from attrlint.ir.pointers import Address, access, origin, uses
+from attrlint.names import is_mangled, quoted
+
+_NO_OBJECT = ("null", "undef", "poison", "inttoptr")
+_UNTOUCHED = frozenset({"byval", "readnone"})
+
+
+class _Touch(NamedTuple):
+    """Bytes that the callee certainly reads or writes, relative to the caller's object."""
+
+    start: int
+    end: int
+    writes: bool
+
+
+class _Footprint(NamedTuple):
+    certain: list[_Touch]
+    # Whether the callee can touch, or write, anything beyond `certain`.
+    may_touch: bool
+    may_write: bool
+
+
+def check_noalias_arguments(unit: Unit) -> Iterator[Finding]:
+    module = unit.module
+    for group in module.call_groups:
+        callee = module.functions.get(group.callee or "")
+        declared = callee.shape if callee else group.shape
+        if "noalias" not in group.shape.names and "noalias" not in declared.names:
+            continue
+        pointers = _pointer_params(group.shape, declared)
+        # clang copies `*a = *b` with `llvm.memcpy`, which allows equal pointers.
+        if pointers and not (group.callee or "").startswith("llvm."):
+            for call in group.calls():
+                yield from _aliased_arguments(unit, call, callee, pointers)
+
+
+@lru_cache(maxsize=1 << 16)
+def _pointer_params(call: Shape, callee: Shape) -> dict[int, Param]:
+    """The pointers by index, with both sides' attributes; nothing if no two can clash."""
+    declared = callee.params if call.same_type(callee) else ()
+    pointers = {}
+    for index, param in enumerate(call.params):
+        if index < len(declared):
+            other = declared[index]
+            param = Param(param.type, param.attrs + other.attrs, param.names | other.names)
+        if param.type.kind == "ptr" and not param.names & _UNTOUCHED:
+            pointers[index] = param
+    has_noalias = any("noalias" in param.names for param in pointers.values())
+    may_write = any("readonly" not in param.names for param in pointers.values())
+    return pointers if len(pointers) > 1 and has_noalias and may_write else {}
+
+
+def _aliased_arguments(
+    unit: Unit, call: Call, callee: Function | None, pointers: dict[int, Param]
+) -> Iterator[Finding]:
+    module = unit.module
+    caller = module.function_at(call.offset)
+    if caller is None:
+        return
+    body, operands = module.body(caller), module.detail(call).operands
+    addresses = {index: origin(operands[index], body, unit.types) for index in pointers}
+    if len({address.base for address in addresses.values()}) == len(addresses):
+        return
+    if callee and not call.shape.same_type(callee.shape):
+        callee = None
+    reported: set[int] = set()
+    for one, other in permutations(pointers, 2):
+        here, there = addresses[one], addresses[other]
+        if "noalias" not in pointers[one].names or {one, other} & reported:
+            continue
+        if here.base != there.base or here.base.startswith(_NO_OBJECT):
+            continue
+        if operands[one] == operands[other]:
+            here = there = Address(here.base)
+        if here.stride or there.stride:
+            continue
+        sides = [(one, pointers[one], here.offset), (other, pointers[other], there.offset)]
+        verdict = _judge(unit, callee, sides)
+        if verdict and body.is_reachable(call.offset):
+            reported |= {one, other}
+            yield Finding(
+                "aliased-noalias",
+                verdict[0],
+                f"parameter {one + 1} of {quoted(call.callee)} is `noalias`, but this call passes "
+                f"the same memory as parameter {other + 1}",
+                unit.locate(call, one + 1),
+                call.callee,
+                one + 1,
+                verdict[1],
+                "pass a separate object, or remove `noalias`",
+                (unit.locate(call, other + 1, "also passed here"),),
+            )
+
+
+def _judge(
+    unit: Unit, callee: Function | None, sides: list[tuple[int, Param, int]]
+) -> tuple[Severity, str] | None:
+    """Each side is a parameter's index, its attributes, and its offset into the shared object."""
+    (_, one, here), (_, other, there) = sides
+    if "readonly" in one.names and "readonly" in other.names:
+        return None
+    if callee and _only_reads(unit.module.attributes(callee)):
+        return None
+    if callee and callee.is_definition:
+        body = unit.module.body(callee)
+        ours, theirs = (_footprint(unit, body, index, offset) for index, _, offset in sides)
+        if _clash(ours.certain, theirs.certain):
+            return "error", "the callee writes bytes through one that it accesses through the other"
+        writes = [each.may_write or any(t.writes for t in each.certain) for each in (ours, theirs)]
+        used = [each.may_touch or bool(each.certain) for each in (ours, theirs)]
+        if not (any(writes) and all(used) and (ours.may_touch or theirs.may_touch)):
+            return None
+    ours_stated, theirs_stated = _stated(unit, one, here), _stated(unit, other, there)
+    # A C++ member can be built in place from the `this` that encloses it.
+    may_be_member = "noalias" not in other.names and bool(callee and is_mangled(callee.name))
+    if not may_be_member:
+        if _clash(ours_stated, theirs_stated):
+            is_result = "sret" in one.names | other.names
+            why = "the two ranges overlap, and one is " + ("written" if is_result else "writable")
+            return "error" if is_result else "warning", why
+        if here == there and "sret" in one.names | other.names and ours_stated + theirs_stated:
+            return "warning", "the result overwrites an input that the callee may still read"
+    if here != there:
+        return None
+    return "note", "wrong only if the callee writes through one and uses the other"
+
+
+def _only_reads(attributes: dict[str, str]) -> bool:
+    memory = attributes.get("memory")
+    return (
+        "readonly" in attributes
+        or "readnone" in attributes
+        or (memory is not None and "write" not in memory)
+    )
+
+
+def _footprint(unit: Unit, body: Body, index: int, offset: int) -> _Footprint:
+    certain, may_touch, may_write = [], False, False
+    always = body.always_executed
+    for use in uses(body.parameters[index], body, unit.types):
+        touched = access(use, unit.types)
+        if touched is None:
+            if use.instruction.opcode != "icmp":
+                may_touch = may_write = True
+        elif touched.size and not touched.address.stride and use.instruction.offset in always:
+            start = offset + touched.address.offset
+            certain.append(_Touch(start, start + touched.size, touched.writes))
+        else:
+            may_touch, may_write = True, may_write or touched.writes
+    return _Footprint(certain, may_touch, may_write)
+
+
+def _stated(unit: Unit, param: Param, offset: int) -> list[_Touch]:
+    """The bytes that `sret` or `dereferenceable` say a pointer covers."""
+    pointee = param.pointee if "sret" in param.names else None
+    size = unit.types.size(pointee) if pointee else param.number("dereferenceable")
+    return [_Touch(offset, offset + size, "readonly" not in param.names)] if size else []
+
+
+def _clash(ours: list[_Touch], theirs: list[_Touch]) -> bool:
+    return any(
+        (one.writes or other.writes) and one.start < other.end and other.start < one.end
+        for one in set(ours)
+        for other in set(theirs)
+    )

@@ -1,0 +1,159 @@
+"""What `tail` and `musttail` promise."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from attrlint.checks.unit import Unit
+from attrlint.findings import Finding, Severity
+from attrlint.ir.body import Body
+from attrlint.ir.instructions import Instruction, parse_instruction
+from attrlint.ir.model import Call, Function, Param
+from attrlint.ir.pointers import access, base_object, uses
+from attrlint.ir.source import BLANK, NAME, keyword
+from attrlint.ir.tokens import Tokens
+from attrlint.names import quoted
+
+_ALLOCA = re.compile(keyword("alloca"), re.ASCII)
+_TAIL_CALL = re.compile(rf"tail(?<!notail){BLANK}+(call)(?={BLANK}([^\n]{{0,1000}}))")
+_POINTER_OPERAND = re.compile(rf"(?:ptr|\*)[^,%]*(%{NAME}){BLANK}*[,)]")
+_MEMORY_INTRINSICS = ("llvm.memcpy", "llvm.memmove", "llvm.memset")
+# The verifier wants these to agree between a `musttail` call and the function that it is in.
+_MUST_AGREE = (
+    "sret", "byval", "byref", "inalloca", "preallocated", "inreg", "swiftself", "swiftasync",
+    "swifterror", "alignstack",
+)  # fmt: skip
+_GUARANTEED_TAIL_CONVENTIONS = ("tailcc", "swifttailcc")
+
+
+def check_tail_arguments(unit: Unit) -> Iterator[Finding]:
+    module = unit.module
+    text = module.source.text
+    if "tail" not in text:
+        return
+    for function in _with_stack_objects(unit):
+        for match in _TAIL_CALL.finditer(text, function.offset, module.limit(function)):
+            body, line = module.body(function), match[2]
+            is_whole = line.count("(") == line.count(")") > 0 and '%"' not in line
+            pointers = _POINTER_OPERAND.findall(line)
+            if not is_whole or any(_stack_object(each, function, body) for each in pointers):
+                call = parse_instruction(Tokens(module.source, match.start(1)))
+                yield from _check_tail_call(unit, function, body, call)
+
+
+def check_musttail(unit: Unit) -> Iterator[Finding]:
+    module = unit.module
+    if "musttail" not in module.source.text:
+        return
+    for call in module.calls():
+        caller = module.function_at(call.offset)
+        is_intrinsic = (call.callee or "").startswith("llvm.")
+        if caller and not is_intrinsic and module.tail_marker(call) == "musttail":
+            for position, ours, theirs, why in _disagreements(call, caller):
+                subject = (
+                    "its convention"
+                    if position is None
+                    else (f"parameter {position}" if position else "its result")
+                )
+                yield Finding(
+                    "mismatched-musttail",
+                    "error",
+                    f"this `musttail` call to {quoted(call.callee)} has {ours} for {subject}, but "
+                    f"{quoted(caller.name)} has {theirs}",
+                    unit.locate(call, position),
+                    call.callee,
+                    position,
+                    why,
+                    "give the call the attributes of the function that it is in",
+                    (unit.locate_callee(caller, position),),
+                )
+
+
+def _with_stack_objects(unit: Unit) -> Iterator[Function]:
+    module = unit.module
+    allocas = [match.start() for match in _ALLOCA.finditer(module.source.text)]
+    for function in module.functions.values():
+        if function.is_definition:
+            index = bisect_left(allocas, function.offset)
+            has_alloca = index < len(allocas) and allocas[index] < module.limit(function)
+            if has_alloca or "byval" in function.shape.names:
+                yield function
+
+
+def _stack_object(value: str, function: Function, body: Body) -> str:
+    """The alloca or `byval` parameter that a pointer points into, or nothing."""
+    base = base_object(value, body)
+    if base in body.parameters:
+        return base if "byval" in function.shape.params[body.parameters.index(base)].names else ""
+    return base if body.opcode(base) == "alloca" else ""
+
+
+def _check_tail_call(
+    unit: Unit, caller: Function, body: Body, instruction: Instruction
+) -> Iterator[Finding]:
+    call = instruction.call
+    assert call is not None
+    callee = unit.module.resolve(call.callee)
+    declared = callee.shape.params if callee and call.shape.same_type(callee.shape) else ()
+    for index, param in enumerate(call.shape.params):
+        names = param.names | (declared[index].names if index < len(declared) else set())
+        # The call copies a `byval` argument before the frame goes.
+        if param.type.kind != "ptr" or names & {"byval", "inalloca", "swifterror", "readnone"}:
+            continue
+        local = _stack_object(instruction.operands[index].value, caller, body)
+        severity = local and _access_by_callee(
+            unit, instruction, callee if declared else None, index
+        )
+        if severity and body.is_reachable(call.offset):
+            kind = "the `byval` parameter" if local in body.parameters else "the alloca"
+            yield Finding(
+                "tail-call-uses-stack",
+                severity,
+                f"this `{unit.module.tail_marker(call)}` call passes {kind} `{local}` as parameter "
+                f"{index + 1} of {quoted(call.callee)}",
+                unit.locate(call, index + 1),
+                call.callee,
+                index + 1,
+                "a tail call may not use its caller's stack, so stores to the object are deleted",
+                "remove the `tail` marker",
+            )
+
+
+def _access_by_callee(
+    unit: Unit, instruction: Instruction, callee: Function | None, index: int
+) -> Severity | None:
+    """Error if the callee accesses a pointer argument, warning if it may."""
+    if instruction.callee.startswith("@llvm."):
+        return "error" if instruction.callee[1:].startswith(_MEMORY_INTRINSICS) else None
+    assert instruction.call is not None
+    attributes = unit.module.attributes(instruction.call)
+    attributes = attributes | (unit.module.attributes(callee) if callee else {})
+    if "readnone" in attributes or attributes.get("memory") == "none":
+        return None
+    if not (callee and callee.is_definition) or index >= len(callee.shape.params):
+        return "warning"
+    body = unit.module.body(callee)
+    found = list(uses(body.parameters[index], body, unit.types))
+    if any(access(use, unit.types) for use in found):
+        return "error"
+    return "warning" if any(use.instruction.opcode != "icmp" for use in found) else None
+
+
+def _disagreements(call: Call, caller: Function) -> Iterator[tuple[int | None, str, str, str]]:
+    ours, theirs = call.shape, caller.shape
+    rejected = "LLVM rejects the module"
+    if ours.convention != theirs.convention:
+        yield None, f"`{ours.convention}`", f"`{theirs.convention}`", rejected
+    one, other = (_listed(shape.result, ("signext", "zeroext")) for shape in (ours, theirs))
+    if one != other:
+        yield 0, one, other, "the result would need work after the call, so `llc` aborts"
+    if ours.convention not in _GUARANTEED_TAIL_CONVENTIONS:
+        for position, pair in enumerate(zip(ours.params, theirs.params, strict=False), 1):
+            one, other = (_listed(param, _MUST_AGREE) for param in pair)
+            if one != other:
+                yield position, one, other, rejected
+
+
+def _listed(param: Param, names: tuple[str, ...]) -> str:
+    present = [name for name in names if name in param.names]
+    return f"`{' '.join(present)}`" if present else "no attribute"
