@@ -1,0 +1,1 @@
+"""The `amdgpu` rules: entry points, address spaces and out-arguments."""

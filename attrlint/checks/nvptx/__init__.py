@@ -1,0 +1,1 @@
+"""The `nvptx` rules: how kernels and device functions get their parameters in PTX."""
