@@ -1,0 +1,75 @@
+"""IR types under the names that the FastISel tables use."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from attrlint.abi.signature import EXTENSIONS
+from attrlint.ir.model import Param, Type
+from attrlint.ir.types import TypeTable
+
+_FLOATS = {"bfloat": "bf16", "ppc_fp128": "ppcf128"}
+_USUAL_WIDTHS = (1, 8, 16, 32, 64, 128)
+_ORDINARY_ELEMENTS = ("i8", "i16", "i32", "i64", "f32", "f64")
+
+
+class MachineType(NamedTuple):
+    """A scalar or a vector."""
+
+    name: str
+    bits: int
+    is_integer: bool = False
+    # Of a vector.
+    length: int = 0
+    element: "MachineType | None" = None
+
+    @property
+    def names(self) -> set[str]:
+        """Its name and those of the groups that it belongs to."""
+        groups = {
+            "odd": self.is_integer and self.bits not in _USUAL_WIDTHS,
+            "narrow": self.is_integer and self.bits < 32,
+            "vector": self.element is not None,
+            f"v{self.bits}": self.element is not None and self.element.name in _ORDINARY_ELEMENTS,
+        }
+        return {self.name, *(group for group, belongs in groups.items() if belongs)}
+
+
+def machine_type(written: Type, types: TypeTable) -> MachineType:
+    of = types.resolve(written)
+    bits = types.bits(of)
+    if of.kind in ("int", "ptr"):
+        return MachineType(f"i{bits}", bits, is_integer=True)
+    if of.kind == "float":
+        return MachineType(_FLOATS.get(of.text, f"f{bits}"), bits)
+    if of.kind == "vector" and bits and not of.flagged:
+        element = machine_type(of.members[0], types)
+        return MachineType(f"v{of.number}{element.name}", bits, False, of.number, element)
+    return MachineType("aggregate" if of.kind in ("struct", "array") else of.kind, 0)
+
+
+def type_names(param: Param, types: TypeTable) -> set[str]:
+    """Every entry of a table's type list that would match a parameter or result."""
+    of = machine_type(param.type, types)
+    if of.name == "aggregate" and types.size(param.type) == 0:
+        return {"empty"}
+    extension = next((name for name in EXTENSIONS if name in param.names), "plain")
+    return of.names | {f"{of.name} {extension}"}
+
+
+def members(written: Type, types: TypeTable) -> Counter[MachineType]:
+    """The scalars and vectors that a value is made of, counted without unrolling arrays."""
+    counted: dict[str, Counter[MachineType]] = {}
+
+    def count(each: Type) -> Counter[MachineType]:
+        if each.text not in counted:
+            found = counted[each.text] = Counter()
+            of = types.resolve(each)
+            if of.kind in ("struct", "array"):
+                copies = of.number if of.kind == "array" else 1
+                for member in of.members:
+                    found.update({leaf: n * copies for leaf, n in count(member).items()})
+            elif of.kind != "void":
+                found[machine_type(of, types)] = 1
+        return counted[each.text]
+
+    return +count(written)

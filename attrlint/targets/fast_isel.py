@@ -1,0 +1,152 @@
+"""What each back end's FastISel accepts, loaded from `rules/targets/fast-isel/`.
+
+A table serves the architectures that match its `arch`. Its variants apply in order, each if all its
+selectors hold:
+
+    when         a pattern for the triple
+    targets      ids from `rules/targets/`, of which the site's calling convention must follow one
+    settings     a pattern for how the function is compiled: `cpu=NAME`, `+feature`, `vectors=BITS`,
+                 `code-model=NAME`, `no-pic`, `soft-float` and `variadic`, each between spaces
+    conventions  the site's calling conventions
+    since_llvm   the first version to which it applies
+    before_llvm  the first version to which it no longer applies
+
+A variant replaces a key, or extends a list with `"+key"` and shortens it with `"-key"`.
+
+Types have LLVM's machine names (`i32`, `f64`, `v4i32`); a pointer is the integer of its width.
+`i8 signext`, `i8 zeroext` and `i8 plain` match one extension only. `v128` is any vector of that
+size with ordinary elements, `odd` an integer of unusual width, `narrow` any integer below 32 bits,
+`aggregate` a struct or array, and `empty` one that holds nothing.
+"""
+
+import re
+from functools import cache, lru_cache
+from typing import Any, Literal, NamedTuple
+
+from attrlint.resources import RULES_DIR, read_table
+
+Names = frozenset[str]
+
+_SELECTORS = (
+    "arch", "variants", "when", "targets", "settings", "conventions", "since_llvm", "before_llvm",
+)  # fmt: skip
+_SITES = ("formals", "call", "ret")
+
+
+class Limits(NamedTuple):
+    """What FastISel handles at one kind of site. A list that is None allows everything."""
+
+    # False where every such site falls back, so that no signature is to blame.
+    handled: bool = True
+    refused_attributes: Names = frozenset()
+    # Attributes that it accepts and gets wrong.
+    miscompiled_attributes: Names = frozenset()
+    conventions: Names | None = None
+    refused_conventions: Names = frozenset()
+    # Whether the convention matters only when there is a result.
+    void_in_any_convention: bool = False
+    variadic: bool = False
+    params: Names | None = None
+    results: Names | None = None
+    # Refused as a result, or as any member of one.
+    refused_members: Names = frozenset()
+    # Refused as arguments once the registers run out.
+    register_only: Names = frozenset()
+    # The model that counts arguments; see `checks/fast_isel/counts.py`.
+    counting: Literal["", "classes", "positions", "leading-floats", "words", "straddle"] = ""
+    int_registers: int = 0
+    float_registers: int = 0
+
+    # -- Operands --
+    # Types that are accepted only as a constant, or as a single-use `trunc` in the same block.
+    constants: Names = frozenset()
+    truncations: Names = frozenset()
+
+    # -- Calls --
+    # A refused `byval` is still copied inline up to this size; 0 for never.
+    byval_bytes: int = 0
+    # Whether it sees the attributes that a direct call inherits from its callee.
+    inherits: bool = True
+    # Which `tail` markers it refuses: all, those in tail position, or none.
+    refused_tails: Literal["all", "position", "none"] = "position"
+    indirect: bool = True
+    # True where `invoke` has become `call` before selection.
+    invoke: bool = False
+
+
+class ResultRegisters(NamedTuple):
+    """A result that needs more goes through a hidden pointer, which no FastISel handles."""
+
+    word_bits: int
+    integers: int
+    floats: int = 0
+    # The float types that take a float register; the others count as integers.
+    float_types: Names = frozenset()
+    # The size of a float register, if a wider value takes several.
+    float_bits: int = 0
+    # The widest vector that is kept whole; 0 where vectors are taken apart.
+    vector_bits: int = 0
+    # How many float registers may hold vectors; 0 where vectors go in integer registers.
+    vectors: int = 0
+    # False where a vector of floats always goes through the pointer.
+    float_vectors: bool = True
+
+
+class FastISel(NamedTuple):
+    formals: Limits
+    call: Limits
+    ret: Limits
+    result_registers: ResultRegisters
+    # False where the back end has FastISel, but not for this system or processor.
+    runs: bool = True
+    # What `-O0` selects instructions with, if that is not FastISel.
+    default_selector: str = ""
+    # Whether a feature of any one function holds for the whole module.
+    shares_features: bool = False
+
+
+@lru_cache(maxsize=1024)
+def find_fast_isel(
+    target_id: str, triple: str, llvm_version: int, settings: str = "", convention: str = "ccc"
+) -> FastISel | None:
+    """None if the back end has no FastISel at all."""
+    triple = triple.strip().lower().replace("x86-64", "x86_64")
+    arch = triple.partition("-")[0]
+    table = next((each for each in _tables() if re.fullmatch(each["arch"], arch)), None)
+    if table is None:
+        return None
+    facts = _merged({}, table)
+    for variant in table.get("variants", ()):
+        if (
+            variant.get("since_llvm", 0) <= llvm_version
+            and llvm_version < variant.get("before_llvm", llvm_version + 1)
+            and target_id in variant.get("targets", (target_id,))
+            and convention in variant.get("conventions", (convention,))
+            and re.search(variant.get("when", ""), triple)
+            and re.search(variant.get("settings", ""), f" {settings} ")
+        ):
+            facts = _merged(facts, variant)
+    facts |= {site: Limits(**facts[site]) for site in _SITES}
+    facts["result_registers"] = ResultRegisters(**facts["result_registers"])
+    return FastISel(**facts)
+
+
+@cache
+def _tables() -> list[dict[str, Any]]:
+    return [read_table(path) for path in sorted((RULES_DIR / "targets/fast-isel").glob("*.toml"))]
+
+
+def _merged(facts: dict[str, Any], changes: dict[str, Any], is_top: bool = True) -> dict[str, Any]:
+    facts = dict(facts)
+    for key, value in changes.items():
+        if is_top and key in _SELECTORS:
+            continue
+        if isinstance(value, dict):
+            facts[key] = _merged(facts.get(key, {}), value, is_top=False)
+        elif key.startswith("+"):
+            facts[key[1:]] = facts[key[1:]].union(value)
+        elif key.startswith("-"):
+            facts[key[1:]] = facts[key[1:]].difference(value)
+        else:
+            facts[key] = frozenset(value) if isinstance(value, list) else value
+    return facts
