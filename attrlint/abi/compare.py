@@ -75,8 +75,7 @@ def _differences(
         return
     yield from _one_sided_registers(sent, read, target)
 
-    allocator = Allocator(target, variadic=callee.variadic)
-    pairing = pair_parameters(sent, read, allocator)
+    pairing = pair_parameters(sent, read, target, callee.variadic)
     yield from pairing.differences
     if not any(each.harm == Harm.ERROR for each in pairing.differences):
         unread = [slot.position for slot in pairing.unread]

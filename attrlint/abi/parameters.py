@@ -24,16 +24,17 @@ class Pairing(NamedTuple):
     unread: Sequence[Slot]
     unset: Sequence[Slot]
 
-    @property
-    def is_clean(self) -> bool:
-        errors = any(each.harm == Harm.ERROR for each in self.differences)
-        return not (errors or self.unread or self.unset)
 
-
-def pair_parameters(sent: Sequence[Slot], read: Sequence[Slot], allocator: Allocator) -> Pairing:
-    pairing = _walk(sent, read, allocator.fork(), regroup=True)
-    if len(sent) == len(read) and not pairing.is_clean:
-        return _walk(sent, read, allocator.fork(), regroup=False)
+def pair_parameters(
+    sent: Sequence[Slot], read: Sequence[Slot], target: Target, variadic: bool
+) -> Pairing:
+    """Lists of one length pair up by position, unless regrouping them explains everything."""
+    pairing = _walk(sent, read, Allocator(target, variadic), regroup=True)
+    has_errors = any(each.harm == Harm.ERROR for each in pairing.differences)
+    if len(sent) == len(read) and (
+        has_errors or pairing.unset or (pairing.unread and not variadic)
+    ):
+        return _walk(sent, read, Allocator(target, variadic), regroup=False)
     return pairing
 
 

@@ -131,7 +131,7 @@ def _prototype_finding(
 def _knows_the_c_abi(unit: Unit) -> bool:
     """In what clang and rustc write, a bare integer is a small struct or a private convention."""
     metadata = unit.module.metadata
-    by_name = any("clang" in each or "rustc" in each for each in metadata.producers)
+    by_name = metadata.is_made_by("clang") or metadata.is_made_by("rustc")
     # clang sets this flag even when told to leave its name out.
     return by_name or (not metadata.producers and "wchar_size" in metadata.flags)
 

@@ -58,14 +58,11 @@ def _says_nothing(unit: Unit, edge: Edge, declared: Signature) -> bool:
     """Whether a declaration is only a name, so that a call of another type is no fault."""
     if edge.written.same_type(edge.callee.shape):
         return False
+    is_made_by = unit.module.metadata.is_made_by
     # clang declares `void f()` when a prototype has incomplete types, and Fortran without an
     # interface declares a procedure by its first call.
-    is_placeholder = not declared.params and not declared.result.parts and _made_by(unit, "clang")
-    return declared.is_unprototyped or is_placeholder or _made_by(unit, "flang")
-
-
-def _made_by(unit: Unit, compiler: str) -> bool:
-    return any(compiler in producer for producer in unit.module.metadata.producers)
+    is_placeholder = not declared.params and not declared.result.parts and is_made_by("clang")
+    return declared.is_unprototyped or is_placeholder or is_made_by("flang")
 
 
 def _differences(unit: Unit, edge: Edge, call: Signature, callee: Signature) -> list[Difference]:

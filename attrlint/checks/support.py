@@ -58,7 +58,7 @@ def _problems(unit: Unit, target: Target, site: Site, shape: Shape) -> Iterator[
         if "byval" in param.names and target.byval == "ignored":
             yield (
                 position,
-                "error" if _writes_to(unit, site, position) else "warning",
+                _ignored_byval_severity(unit, site, position),
                 f"is `byval`, which {target.name} ignores",
                 "no copy is made, so the callee's writes reach the caller's object",
                 "copy the object in the caller and pass a plain pointer",
@@ -76,6 +76,13 @@ def _problems(unit: Unit, target: Target, site: Site, shape: Shape) -> Iterator[
     if "sret" in target.rejected and result_place(signature.result, target) is None:
         problem = f"returns `{signature.result.type}`, which needs a hidden `sret`"
         yield 0, "error", problem, refused, "return it through a plain pointer parameter"
+
+
+def _ignored_byval_severity(unit: Unit, site: Site, position: int) -> Severity:
+    if _writes_to(unit, site, position):
+        return "error"
+    # clang passes every struct this way on VE, and its users cannot change that.
+    return "note" if unit.module.metadata.is_made_by("clang") else "warning"
 
 
 def _writes_to(unit: Unit, site: Site, position: int) -> bool:

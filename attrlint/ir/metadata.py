@@ -56,6 +56,9 @@ class Metadata:
     def producers(self) -> list[str]:
         return [node[0].strip('"') for node in self.named("llvm.ident") if node]
 
+    def is_made_by(self, compiler: str) -> bool:
+        return any(compiler in producer for producer in self.producers)
+
     def position(self, node: str) -> SourcePosition | None:
         """Where a `!dbg` attachment points."""
         fields = scope = self._fields(node)

@@ -86,6 +86,15 @@ class Shape:
     def positions(self) -> Iterator[tuple[int, Param]]:
         return enumerate((self.result, *self.params))
 
+    def params_with(self, callee: Shape | None) -> tuple[Param, ...]:
+        """A call's arguments, with the promises that a callee of its type adds to them."""
+        declared = callee.params if callee and self.same_type(callee) else ()
+        merged = (
+            Param(ours.type, ours.attrs + theirs.attrs, ours.names | theirs.names)
+            for ours, theirs in zip(self.params, declared, strict=False)
+        )
+        return (*merged, *self.params[len(declared) :])
+
     def same_type(self, other: Shape) -> bool:
         """Whether LLVM sees one function type in both, attributes aside."""
         return (

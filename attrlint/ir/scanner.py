@@ -89,6 +89,14 @@ def scan_calls(source: Source, functions: dict[str, Function]) -> list[CallGroup
     ]
 
 
+def whole_call_line(text: str, offset: int) -> str:
+    """The line of the call at an offset, for a quick look; empty if its arguments run on."""
+    line = text[offset : max(text.find("\n", offset, offset + 2000), offset)]
+    callee = _CALLEE.search(line)
+    rest = line[callee.start() :] if callee else "("
+    return line if rest.count("(") == rest.count(")") else ""
+
+
 def scan_aliases(source: Source) -> dict[str, Alias]:
     text = source.text
     aliases = {}

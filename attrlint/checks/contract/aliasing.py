@@ -48,14 +48,11 @@ def check_noalias_arguments(unit: Unit) -> Iterator[Finding]:
 @lru_cache(maxsize=1 << 16)
 def _pointer_params(call: Shape, callee: Shape) -> dict[int, Param]:
     """The pointers by index, with both sides' attributes; nothing if no two can clash."""
-    declared = callee.params if call.same_type(callee) else ()
-    pointers = {}
-    for index, param in enumerate(call.params):
-        if index < len(declared):
-            other = declared[index]
-            param = Param(param.type, param.attrs + other.attrs, param.names | other.names)
-        if param.type.kind == "ptr" and not param.names & _UNTOUCHED:
-            pointers[index] = param
+    pointers = {
+        index: param
+        for index, param in enumerate(call.params_with(callee))
+        if param.type.kind == "ptr" and not param.names & _UNTOUCHED
+    }
     has_noalias = any("noalias" in param.names for param in pointers.values())
     may_write = any("readonly" not in param.names for param in pointers.values())
     return pointers if len(pointers) > 1 and has_noalias and may_write else {}

@@ -1,43 +1,23 @@
 """Null that reaches a `nonnull` parameter or result."""
 
-import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from attrlint.checks.unit import Unit
 from attrlint.findings import Finding, Location
-from attrlint.ir.body import Body
-from attrlint.ir.instructions import Instruction
-from attrlint.ir.model import Call, Function, Shape
-from attrlint.ir.source import BLANK
+from attrlint.ir.model import Call, Function
+from attrlint.ir.scanner import whole_call_line
 from attrlint.names import quoted
-
-_LINE_LIMIT = 400
-_NULL = re.compile(r"null(?<![\w.]null)")
-_INCOMING_NULL = re.compile(rf"\[{BLANK}*null{BLANK}*,")
-_TERMINATOR = re.compile(rf"{BLANK}(?:br|ret|switch|unreachable|to){BLANK}")
-_ASSIGNED_PHI = re.compile(rf"(%\S+?){BLANK}*={BLANK}*phi\b")
 
 
 def check_null_arguments(unit: Unit) -> Iterator[Finding]:
     module = unit.module
-    candidates = []
-    for group in module.call_groups:
-        callee = module.functions.get(group.callee or "")
-        declared = callee.shape if callee else group.shape
-        if "nonnull" in group.shape.names or "nonnull" in declared.names:
-            promises = _promises(group.shape, declared)
-            candidates += [(offset, group, promises) for offset in group.offsets if promises]
-    if not candidates:
-        return
-    suspects = _null_phis(unit)
-    text = module.source.text
-    for offset, group, promises in candidates:
-        line = text[offset : offset + _LINE_LIMIT].partition("\n")[0]
-        is_whole = line.count("(") == line.count(")") > 0
-        if is_whole and not _NULL.search(line) and offset not in suspects:
-            continue
-        yield from _check_call(unit, Call(group.callee, group.shape, offset), promises)
+    for name, shape, offsets in module.call_groups:
+        callee = module.functions.get(name or "")
+        declared = callee.shape if callee else shape
+        if "nonnull" in shape.names or "nonnull" in declared.names:
+            for offset in offsets:
+                if _may_pass_null(module.source.text, offset):
+                    yield from _null_arguments(unit, Call(name, shape, offset), callee)
 
 
 def check_null_results(unit: Unit) -> Iterator[Finding]:
@@ -51,64 +31,22 @@ def check_null_results(unit: Unit) -> Iterator[Finding]:
                     yield _finding(unit, function.name, 0, "noundef" in names, at, function)
 
 
-@lru_cache(maxsize=1 << 16)
-def _promises(call: Shape, callee: Shape) -> dict[int, bool]:
-    """The index of each `nonnull` argument, and whether it is `noundef` too."""
-    declared = callee.params if call.same_type(callee) else ()
-    merged = (
-        param.names | (declared[index].names if index < len(declared) else set())
-        for index, param in enumerate(call.params)
-    )
-    return {index: "noundef" in names for index, names in enumerate(merged) if "nonnull" in names}
+def _may_pass_null(text: str, offset: int) -> bool:
+    """A quick look at the call's line, which saves parsing most calls."""
+    line = whole_call_line(text, offset)
+    return not line or line.count("null") > line.count("nonnull") + line.count("_or_null")
 
 
-def _null_phis(unit: Unit) -> set[int]:
-    """The calls that may take a `phi` with a null input from their own block; found by text."""
-    text = unit.module.source.text
-    calls = set()
-    for incoming in _INCOMING_NULL.finditer(text):
-        phi = text.rfind("phi", 0, incoming.start())
-        named = _ASSIGNED_PHI.match(text, max(text.rfind("%", 0, phi), 0))
-        end = _TERMINATOR.search(text, incoming.end())
-        if not (named and end):
-            continue
-        use = text.find(named[1], incoming.end(), end.start())
-        while use >= 0:
-            calls |= {text.rfind(word, phi, use) for word in ("call", "invoke")}
-            use = text.find(named[1], use + 1, end.start())
-    return calls
-
-
-def _check_call(unit: Unit, call: Call, promises: dict[int, bool]) -> Iterator[Finding]:
+def _null_arguments(unit: Unit, call: Call, callee: Function | None) -> Iterator[Finding]:
+    """A null that only a `phi` brings is left alone: real code has such paths that never run."""
     module = unit.module
-    caller = module.function_at(call.offset)
-    operands = module.detail(call).operands
-    for index, is_noundef in promises.items():
-        if caller is None or operands[index][:1] not in "n%":
-            continue
-        body = module.body(caller)
-        is_null = operands[index] == "null" or _is_null_on_some_path(operands[index], call, body)
-        if is_null and body.is_reachable(call.offset):
-            callee = module.functions.get(call.callee or "")
-            at = unit.locate(call, index + 1)
+    params = call.shape.params_with(callee.shape if callee else None)
+    promised = [index for index, param in enumerate(params) if "nonnull" in param.names]
+    caller, operands = module.function_at(call.offset), module.detail(call).operands
+    for index in promised:
+        if operands[index] == "null" and caller and module.body(caller).is_reachable(call.offset):
+            at, is_noundef = unit.locate(call, index + 1), "noundef" in params[index].names
             yield _finding(unit, call.callee, index + 1, is_noundef, at, callee)
-
-
-def _is_null_on_some_path(value: str, call: Call, body: Body) -> bool:
-    """Only a `phi` in the call's own block counts, since no later branch can rule its null out."""
-    phi = body.definition(value) if body.opcode(value) == "phi" else None
-    if phi is None or not _takes_null(phi) or phi.offset > call.offset:
-        return False
-    if _TERMINATOR.search(body.source.text, phi.offset, call.offset):
-        return False
-    reachable = {block.label for block in body.reachable_blocks}
-    dead = {block.label for block in body.blocks} - reachable
-    pairs = zip(phi.operands, phi.labels, strict=True)
-    return any(operand.value == "null" and label not in dead for operand, label in pairs)
-
-
-def _takes_null(phi: Instruction) -> bool:
-    return any(operand.value == "null" for operand in phi.operands)
 
 
 def _finding(

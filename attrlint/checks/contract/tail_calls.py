@@ -10,13 +10,16 @@ from attrlint.ir.body import Body
 from attrlint.ir.instructions import Instruction, parse_instruction
 from attrlint.ir.model import Call, Function, Param
 from attrlint.ir.pointers import access, base_object, uses
+from attrlint.ir.scanner import whole_call_line
 from attrlint.ir.source import BLANK, NAME, keyword
 from attrlint.ir.tokens import Tokens
 from attrlint.names import quoted
 
 _ALLOCA = re.compile(keyword("alloca"), re.ASCII)
-_TAIL_CALL = re.compile(rf"tail(?<!notail){BLANK}+(call)(?={BLANK}([^\n]{{0,1000}}))")
+_TAIL_CALL = re.compile(rf"tail(?<!notail){BLANK}+(call)(?={BLANK})")
 _POINTER_OPERAND = re.compile(rf"(?:ptr|\*)[^,%]*(%{NAME}){BLANK}*[,)]")
+# The call copies a `byval` argument before the frame goes.
+_NOT_ACCESSED = frozenset({"byval", "inalloca", "swifterror", "readnone"})
 _MEMORY_INTRINSICS = ("llvm.memcpy", "llvm.memmove", "llvm.memset")
 # The verifier wants these to agree between a `musttail` call and the function that it is in.
 _MUST_AGREE = (
@@ -33,8 +36,8 @@ def check_tail_arguments(unit: Unit) -> Iterator[Finding]:
         return
     for function in _with_stack_objects(unit):
         for match in _TAIL_CALL.finditer(text, function.offset, module.limit(function)):
-            body, line = module.body(function), match[2]
-            is_whole = line.count("(") == line.count(")") > 0 and '%"' not in line
+            body, line = module.body(function), whole_call_line(text, match.start(1))
+            is_whole = line and '%"' not in line
             pointers = _POINTER_OPERAND.findall(line)
             if not is_whole or any(_stack_object(each, function, body) for each in pointers):
                 call = parse_instruction(Tokens(module.source, match.start(1)))
@@ -94,16 +97,13 @@ def _check_tail_call(
     call = instruction.call
     assert call is not None
     callee = unit.module.resolve(call.callee)
-    declared = callee.shape.params if callee and call.shape.same_type(callee.shape) else ()
-    for index, param in enumerate(call.shape.params):
-        names = param.names | (declared[index].names if index < len(declared) else set())
-        # The call copies a `byval` argument before the frame goes.
-        if param.type.kind != "ptr" or names & {"byval", "inalloca", "swifterror", "readnone"}:
+    if callee and not call.shape.same_type(callee.shape):
+        callee = None
+    for index, param in enumerate(call.shape.params_with(callee.shape if callee else None)):
+        if param.type.kind != "ptr" or param.names & _NOT_ACCESSED:
             continue
         local = _stack_object(instruction.operands[index].value, caller, body)
-        severity = local and _access_by_callee(
-            unit, instruction, callee if declared else None, index
-        )
+        severity = local and _access_by_callee(unit, instruction, callee, index)
         if severity and body.is_reachable(call.offset):
             kind = "the `byval` parameter" if local in body.parameters else "the alloca"
             yield Finding(

@@ -1,0 +1,116 @@
+"""One attribute is mutated, and `llc` says whether attrlint judged its harm rightly."""
+
+import platform
+import random
+import subprocess
+
+import pytest
+from oracles import abi_mutants as mutants
+from support import X86_64, check, run_tool, sample_size
+
+from attrlint.targets import find_target, known_targets
+
+HARMLESS = ("note", "silent")
+TARGETS = [target for target in known_targets() if target.verified]
+
+
+def sample(target, count):
+    rng = random.Random(target.id)
+    return [mutants.random_mutant(rng, target) for _ in range(count)]
+
+
+def write_program(folder, triple, pairs):
+    """`f_N` calls `g_N` in another module."""
+    header = f'target triple = "{triple}"\n{mutants.GLOBALS}'
+    callers = (mutants.caller(call, f"f_{n}", f"g_{n}") for n, (call, _) in enumerate(pairs))
+    callees = (mutants.callee(callee, f"g_{n}") for n, (_, callee) in enumerate(pairs))
+    (folder / "callers.ll").write_text(header + "".join(callers))
+    (folder / "callees.ll").write_text(header + "".join(callees))
+
+
+def severities(folder, target, sampled):
+    write_program(folder, target.triple, [(each.call, each.callee) for each in sampled])
+    report = check(
+        folder, "--link", "--select", "abi", "--ignore", "missing-extension,unsupported-attribute"
+    )
+    assert report["errors"] == []
+    found = {}
+    for finding in report["findings"]:
+        assert finding["symbol"] not in found, f"a cascade: {sampled[int(finding['symbol'][2:])]}"
+        found[finding["symbol"]] = finding["severity"]
+    return [found.get(f"g_{n}", "silent") for n in range(len(sampled))]
+
+
+def reads_only_what_is_set(target, mutant):
+    """For when both sides' code changes: the receiver asks for no bits, and nothing has moved."""
+    sent, received = mutant.sides
+    # NVPTX's callee loads an i8 as a byte and extends it itself, so only the load's name changes.
+    extends_again = target.family == "nvptx" and mutant.position > 0
+    if "inreg" in sent + received or (received.endswith("ext") and not extends_again):
+        return False
+    snippets = [mutants.callee(side, "f_ID") for side in (mutant.call, mutant.callee)]
+    sent, read = map(
+        mutants.locations, mutants.compile_each(target, snippets, "-stop-after=finalize-isel")
+    )
+    words = [{byte // target.word for each in stack for byte in each} for _, stack in (sent, read)]
+    return sent[0] == read[0] and words[0] == words[1]
+
+
+@pytest.mark.parametrize("target", TARGETS, ids=lambda target: target.id)
+def test_severity_agrees_with_the_generated_code(target, tmp_path):
+    sampled = sample(target, sample_size(quick=12, full=100))
+    snippets = [
+        snippet
+        for mutant in sampled
+        for side in (mutant.call, mutant.callee)
+        for snippet in (mutants.caller(side, "f_ID", "g_ID"), mutants.callee(side, "f_ID"))
+    ]
+    code = mutants.compile_each(target, snippets)
+    wrong, judged = [], 0
+    for n, severity in enumerate(severities(tmp_path, target, sampled)):
+        four, mutant = code[4 * n : 4 * n + 4], sampled[n]
+        if None in four:
+            continue
+        judged += 1
+        # If either side compiles the same under both signatures, the two fit together.
+        fits = four[0] == four[2] or four[1] == four[3]
+        if severity == "error" and four[:2] == four[2:]:
+            wrong.append(f"false error: {mutant}")
+        elif severity in HARMLESS and not (fits or reads_only_what_is_set(target, mutant)):
+            wrong.append(f"missed: {mutant}")
+    print(f"{target.id}: {judged} of {len(sampled)} mutants compiled")
+    assert judged >= len(sampled) // 3
+    assert not wrong, "\n".join(wrong)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="runs x86-64 code")
+def test_harmless_mutants_run_correctly(tmp_path):
+    target = find_target(X86_64)
+    sampled = sample(target, sample_size(quick=150, full=600))
+    verdicts = severities(tmp_path, target, sampled)
+    harmless = [each for each, said in zip(sampled, verdicts, strict=True) if said in HARMLESS]
+    assert len(harmless) > len(sampled) // 5
+
+    # Each mutant is followed by a control whose two sides agree.
+    pairs = [(call, each.callee) for each in harmless for call in (each.call, each.callee)]
+    write_program(tmp_path, X86_64, pairs)
+    (tmp_path / "main.c").write_text(
+        "#include <stdio.h>\n#include <string.h>\n"
+        "_Alignas(32) unsigned long long in[128], out[64];\n"
+        + "".join(f"void f_{n}(void);" for n in range(len(pairs)))
+        + "void (*calls[])(void) = {" + ",".join(f"f_{n}" for n in range(len(pairs))) + "};\n"
+        "int main(void) {\n"
+        "  for (int i = 0; i < 128; i++) in[i] = 0x1234567898f6d4b3 + 2 * i;\n"
+        "  for (unsigned n = 0; n < sizeof calls / sizeof *calls; n++) {\n"
+        "    memset(out, 0, sizeof out);\n"
+        "    calls[n]();\n"
+        '    for (int i = 0; i < 64; i++) printf("%llx ", out[i]);\n'
+        '    puts("");\n'
+        "  }\n}\n"
+    )  # fmt: skip
+    for name in ("callers", "callees"):
+        run_tool("llc-22", "-relocation-model=pic", "-filetype=obj", tmp_path / f"{name}.ll")
+    run_tool("clang-22", "main.c", "callers.o", "callees.o", "-o", "program", cwd=tmp_path)
+    lines = subprocess.check_output(tmp_path / "program", text=True).splitlines()
+    results = zip(harmless, lines[::2], lines[1::2], strict=True)
+    assert [str(mutant) for mutant, got, control in results if got != control] == []
