@@ -42,6 +42,18 @@ class Finding(NamedTuple):
     related: tuple[Location, ...] = ()
     # A guess about the symbol's other side, withdrawn if a link shows that side.
     provisional: bool = False
+    # The link holds differing definitions of the symbol, so the related one may not be meant.
+    contested: bool = False
+
+
+class Waived(NamedTuple):
+    """A finding that was accepted. It is listed in reports but fails no run."""
+
+    finding: Finding
+    kind: Literal["comment", "allow", "baseline"]
+    reason: str
+    # The comment, the configuration's entry or the baseline file.
+    origin: Location
 
 
 def at_least(severity: Severity, threshold: Severity) -> bool:

@@ -5,25 +5,21 @@ from typing import Any
 import click
 
 from attrlint.cli.console import complain, emit, progress_bar
-from attrlint.cli.options import format_option, options_from, reading_options, rule_options
-from attrlint.engine.check import CheckResult, Summary, run_check
+from attrlint.cli.options import format_option, project_from, project_options
+from attrlint.engine.check import CheckResult, Summary
+from attrlint.engine.project import check_project
 from attrlint.errors import InputError, UsageError
-from attrlint.findings import SEVERITIES, Severity
-from attrlint.inputs import discover
+from attrlint.findings import Severity
 from attrlint.output import text
 
 
 @click.command()
 @click.argument("paths", nargs=-1)
-@rule_options
-@reading_options
-@click.option("--fail-on", type=click.Choice(SEVERITIES), default="warning", show_default=True,
-              help="The least severity that gives status 1.")  # fmt: skip
+@project_options
 @click.option("--show-notes", is_flag=True, help="Show every note instead of a few for each rule.")
 @format_option("text", "concise", "json")
 def check(
     paths: tuple[str, ...],
-    fail_on: Severity,
     show_notes: bool,
     format_name: str,
     output: str | None,
@@ -34,15 +30,16 @@ def check(
 
     The status is 0 when clean, 1 with findings, and 2 when something could not be checked.
     """
-    inputs, errors = discover(paths or ["."])
+    fail_on: Severity = "warning"
     try:
-        with progress_bar(sum(source.size for source in inputs)) as progress:
-            result = run_check(inputs, options_from(values), progress)
+        project = project_from(paths, values)
+        fail_on = project.config.fail_on
+        with progress_bar(project.size) as progress:
+            result = check_project(project, progress)
     except UsageError as error:
         if format_name != "json":
             raise
-        result = CheckResult([], [InputError(str(error))], Summary(0, 0, 0, 0, 0, False, 0))
-    result = result._replace(errors=errors + result.errors)
+        result = CheckResult([], [InputError(str(error))], Summary())
     for problem in result.errors:
         complain(problem)
     emit(_render(result, format_name, show_notes), output, color)

@@ -5,10 +5,11 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from typing import TextIO
 
 import click
 
+from attrlint.engine.files import write_file
 from attrlint.errors import UsageError
 from attrlint.output.escape import printable
 
@@ -20,21 +21,34 @@ def emit(text: str, output: str | None = None, color: str = "auto") -> None:
     to_file = output not in (None, "-")
     if not _wants_color(color, to_file):
         text = click.unstyle(text) if "\x1b" in text else text
-    data = text.encode("utf-8", "backslashreplace")
-    if output and to_file:
-        _write_file(output, data)
+    emit_bytes(text.encode("utf-8", "backslashreplace"), output)
+
+
+def emit_bytes(data: bytes, output: str | None = None) -> None:
+    if output and output != "-":
+        write_file(output, data)
         return
     try:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
     except BrokenPipeError:
-        # The reader has seen enough. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard(sys.stdout)
+    except OSError as error:
+        _discard(sys.stdout)
+        raise UsageError(f"cannot write the output: {(error.strerror or '').lower()}") from None
 
 
 def complain(error: Exception) -> None:
     lines = str(error).split("\n") if isinstance(error, UsageError) else [str(error)]
-    click.echo("attrlint: " + "\n".join(map(printable, lines)), err=True)
+    remark("attrlint: " + "\n".join(map(printable, lines)))
+
+
+def remark(text: str) -> None:
+    """Say something on standard error, beside the command's result."""
+    try:
+        click.echo(text, err=True)
+    except OSError:
+        _discard(sys.stderr)
 
 
 @contextmanager
@@ -55,19 +69,14 @@ def progress_bar(total_bytes: int) -> Iterator[Callable[[int], None]]:
         yield advance
 
 
+def _discard(stream: TextIO) -> None:
+    """The reader has seen enough. Python would complain again when it flushes at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def _wants_color(color: str, to_file: bool) -> bool:
     if color != "auto":
         return color == "always"
     if to_file or os.environ.get("NO_COLOR"):
         return False
     return bool(os.environ.get("FORCE_COLOR")) or sys.stdout.isatty()
-
-
-def _write_file(path: str, data: bytes) -> None:
-    try:
-        # A device or pipe cannot be replaced by renaming.
-        is_special = Path(path).exists() and not Path(path).is_file()
-        with click.open_file(path, "wb", atomic=not is_special) as file:
-            file.write(data)
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None

@@ -1,33 +1,49 @@
 """One run of the rules over some inputs."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from attrlint.abi.link import Interface, Link
+from attrlint.abi.link import Interface, Link, Mismatch
+from attrlint.abi.signature import Signature
 from attrlint.checks.linkage import interface_of
 from attrlint.checks.unit import Unit
 from attrlint.engine.linking import link_findings
 from attrlint.engine.options import Options
-from attrlint.engine.rules import Rule, checks_for, selected_rules
-from attrlint.engine.scan import Progress, Scanned, placed, scan
+from attrlint.engine.rules import Rule, catalogue, checks_for, selected_rules
+from attrlint.engine.scan import Progress, Scanned, placed, scan_counting
+from attrlint.engine.suppression import UNUSED, Suppression, suppressions_in, unused_findings, waive
 from attrlint.errors import InputError
-from attrlint.findings import SEVERITIES, Finding, Severity, at_least
+from attrlint.findings import SEVERITIES, Finding, Location, Severity, Waived, at_least
 from attrlint.inputs import Input
 
 
 class Summary(NamedTuple):
     """What a run covered."""
 
-    modules: int
+    modules: int = 0
+    functions: int = 0
+    calls: int = 0
+    # External declarations, and how many of them another input defines.
+    declarations: int = 0
+    resolved: int = 0
+    linked: bool = False
+    # Modules with no triple, or one that no table matches.
+    unknown_targets: int = 0
+    # Files in folders that hold no IR.
+    skipped: int = 0
+    # Modules left out of a link as identical to an earlier one.
+    copies: int = 0
+
+
+class Covered(NamedTuple):
+    """One module that was checked."""
+
+    path: str
     functions: int
     calls: int
-    # External declarations, and how many of them another input defines.
-    declarations: int
-    resolved: int
-    linked: bool
-    # Modules with no triple, or one that no table matches.
-    unknown_targets: int
+    has_target: bool
 
 
 class CheckResult(NamedTuple):
@@ -35,6 +51,10 @@ class CheckResult(NamedTuple):
     # The inputs that could not be checked in full.
     errors: list[InputError]
     summary: Summary
+    waived: Sequence[Waived] = ()
+    modules: Sequence[Covered] = ()
+    # How many of a baseline's findings no longer occur.
+    stale_baseline: int = 0
 
     def exit_status(self, fail_on: Severity = "warning") -> int:
         if self.errors:
@@ -45,51 +65,52 @@ class CheckResult(NamedTuple):
 class _Checked(NamedTuple):
     findings: list[Finding]
     errors: list[InputError]
-    functions: int
-    calls: int
-    has_target: bool
+    covered: Covered
     interface: Interface | None
+    suppressions: list[Suppression]
+    is_text: bool
+    # Of the module's text; only a link needs it.
+    digest: bytes
 
 
 def run_check(
     inputs: Sequence[Input], options: Options, progress: Progress | None = None
 ) -> CheckResult:
     rules = selected_rules(options)
-    scanned, errors = scan(inputs, options, partial(_check_module, rules), progress)
-    checked = [each.value for each in scanned]
-    errors += (error for each in checked for error in each.errors)
+    visit = partial(_check_module, rules, options.link)
+    everything, errors, skipped = scan_counting(inputs, options, visit, progress)
+    scanned = _without_copies(everything) if options.link else everything
+    errors += (error for each in scanned for error in each.value.errors)
 
-    linkable = [(n, each) for n, each in enumerate(scanned) if each.value.interface]
-    modules = [
-        Scanned(s.source, s.path, s.value.interface) for _, s in linkable if s.value.interface
-    ]
+    modules = [Scanned(s.source, s.path, s.value.interface) for s in scanned if s.value.interface]
     link = Link([each.value for each in modules])
-    findings = [each.findings for each in checked]
+    by_module = {each.path: each.value.findings for each in scanned}
     if options.link:
-        mismatches = [each for each in link.mismatches() if each.difference.rule in rules]
-        found, more_errors = link_findings(mismatches, modules, options)
-        errors += more_errors
-        across: dict[int, list[Finding]] = {index: [] for index in range(len(modules))}
-        for index, finding in found:
-            across[index].append(finding)
-        for index, (n, _) in enumerate(linkable):
-            local = [each for each in findings[n] if not _is_settled(each, link, index)]
-            findings[n] = _merge(local, across[index])
+        errors += _add_link_findings(by_module, link, modules, rules, options)
 
+    findings, waived = _apply_comments(scanned, by_module, rules, options)
     resolved = [is_defined for _, _, is_defined in link.declarations()]
-    summary = Summary(
-        len(checked),
-        sum(each.functions for each in checked),
-        sum(each.calls for each in checked),
-        len(resolved),
-        sum(resolved),
-        options.link,
-        sum(not each.has_target for each in checked),
+    covered = [each.value.covered for each in scanned]
+    summary = summary_of(covered)._replace(
+        declarations=len(resolved),
+        resolved=sum(resolved),
+        linked=options.link,
+        skipped=len(skipped),
+        copies=len(everything) - len(scanned),
     )
-    return CheckResult([f for each in findings for f in sorted(each, key=_order)], errors, summary)
+    return _in_real_files(CheckResult(findings, errors, summary, waived, covered), scanned)
 
 
-def _check_module(rules: dict[str, Rule], unit: Unit) -> _Checked:
+def summary_of(modules: Sequence[Covered]) -> Summary:
+    return Summary(
+        len(modules),
+        sum(each.functions for each in modules),
+        sum(each.calls for each in modules),
+        unknown_targets=sum(not each.has_target for each in modules),
+    )
+
+
+def _check_module(rules: dict[str, Rule], is_linked: bool, unit: Unit) -> _Checked:
     findings: list[Finding] = []
     errors: dict[str, InputError] = {}
     interface = None
@@ -104,10 +125,100 @@ def _check_module(rules: dict[str, Rule], unit: Unit) -> _Checked:
     except InputError as error:
         errors[error.message] = placed(error, unit.path, unit.is_text)
     calls = sum(len(group.offsets) for group in unit.module.call_groups)
-    functions = len(unit.module.functions)
-    has_target = unit.target is not None
     return _Checked(
-        _merge(findings), list(errors.values()), functions, calls, has_target, interface
+        _merge(findings),
+        list(errors.values()),
+        Covered(unit.path, len(unit.module.functions), calls, unit.target is not None),
+        interface,
+        suppressions_in(unit),
+        unit.is_text,
+        _digest(unit.module.source.data) if is_linked else b"",
+    )
+
+
+def _digest(text: bytes) -> bytes:
+    """The first comment only says which file the module was loaded from."""
+    from hashlib import sha256
+
+    start = text.find(b"\n") if text.startswith(b"; ModuleID") else 0
+    return sha256(memoryview(text)[start:]).digest()
+
+
+def _without_copies(scanned: Sequence[Scanned[_Checked]]) -> list[Scanned[_Checked]]:
+    first: dict[bytes, Scanned[_Checked]] = {}
+    for each in scanned:
+        first.setdefault(each.value.digest, each)
+    return list(first.values())
+
+
+def _add_link_findings(
+    by_module: dict[str, list[Finding]],
+    link: Link,
+    modules: Sequence[Scanned[Interface]],
+    rules: dict[str, Rule],
+    options: Options,
+) -> list[InputError]:
+    mismatches = [each for each in link.mismatches() if each.difference.rule in rules]
+    found, errors = link_findings(mismatches, modules, options)
+    contested = _contested(mismatches, modules)
+    across = defaultdict(list)
+    for index, finding in found:
+        across[index].append(finding._replace(contested=finding.symbol in contested))
+    for index, module in enumerate(modules):
+        local = [each for each in by_module[module.path] if not _is_settled(each, link, index)]
+        by_module[module.path] = _merge(local, across[index])
+    return errors
+
+
+def _contested(mismatches: Sequence[Mismatch], modules: Sequence[Scanned[Interface]]) -> set[str]:
+    symbols = {each.symbol for each in mismatches}
+    signatures: defaultdict[str, set[Signature]] = defaultdict(set)
+    for module in modules if symbols else ():
+        for symbol, signature in module.value.definitions.items():
+            if symbol in symbols:
+                signatures[symbol].add(signature)
+    return {symbol for symbol, distinct in signatures.items() if len(distinct) > 1}
+
+
+def _apply_comments(
+    scanned: Sequence[Scanned[_Checked]],
+    by_module: dict[str, list[Finding]],
+    rules: dict[str, Rule],
+    options: Options,
+) -> tuple[list[Finding], list[Waived]]:
+    findings, waived = [], []
+    known = catalogue(options.rule_dirs)
+    for _, path, checked in scanned:
+        kept = sorted(by_module[path], key=_order)
+        if comments := checked.suppressions:
+            kept, accepted = waive(kept, comments, rules)
+            waived += accepted
+            if UNUSED in rules and not checked.errors:
+                # What a link withdrew still needs its comment when the module is checked alone.
+                used = accepted + waive(checked.findings, comments, rules)[1]
+                kept = sorted([*kept, *unused_findings(comments, used, rules, known)], key=_order)
+        findings += kept
+    return findings, waived
+
+
+def _in_real_files(result: CheckResult, scanned: Sequence[Scanned[_Checked]]) -> CheckResult:
+    """A part of a `split-file` test has its file's line numbers, so point at the file."""
+    files = {s.path: s.source.path for s in scanned if s.value.is_text and s.path != s.source.path}
+    if not files:
+        return result
+
+    def place(location: Location) -> Location:
+        return location._replace(path=files.get(location.path, location.path))
+
+    def moved(finding: Finding) -> Finding:
+        related = tuple(map(place, finding.related))
+        return finding._replace(location=place(finding.location), related=related)
+
+    return result._replace(
+        findings=list(map(moved, result.findings)),
+        waived=[
+            w._replace(finding=moved(w.finding), origin=place(w.origin)) for w in result.waived
+        ],
     )
 
 

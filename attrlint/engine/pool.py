@@ -9,8 +9,8 @@ import signal
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -32,7 +32,8 @@ class _Worker(Generic[Task, Result]):
         # Forking spares each worker the imports, but is safe only on Linux.
         context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
         self.pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(work, tasks, far_end), daemon=True)
+        arguments = work, tasks, far_end, self.pipe
+        self.process = context.Process(target=_serve, args=arguments, daemon=True)
         self.process.start()
         far_end.close()
         self.held: deque[int] = deque()
@@ -55,14 +56,15 @@ def run_parallel(
     tasks: Sequence[Task],
     jobs: int,
     seconds_for: Callable[[Task], float],
-) -> Iterator[tuple[int, Result | Lost]]:
+) -> Generator[tuple[int, Result | Lost], None, None]:
     """Each task's index and result, as they finish."""
     waiting = deque(range(len(tasks)))
     workers: list[_Worker[Task, Result]] = []
     try:
         while waiting or any(worker.held for worker in workers):
             while waiting and len(workers) < jobs:
-                workers.append(_Worker(work, tasks))
+                with _interrupts_deferred():
+                    workers.append(_Worker(work, tasks))
             for depth in range(_TASKS_IN_FLIGHT if len(waiting) > 2 * jobs else 1):
                 for worker in workers:
                     if waiting and len(worker.held) == depth:
@@ -87,11 +89,29 @@ def run_parallel(
                     waiting.extendleft(worker.held)
                 yield index, result
     finally:
-        for worker in workers:
-            worker.stop()
+        with _interrupts_deferred():
+            for worker in workers:
+                worker.stop()
 
 
-def _serve(work: Callable[[Task], Result], tasks: Sequence[Task], pipe: Connection) -> None:
+@contextmanager
+def _interrupts_deferred() -> Iterator[None]:
+    """Ctrl-C must not catch a worker half started, or leave one unstopped."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _serve(
+    work: Callable[[Task], Result], tasks: Sequence[Task], pipe: Connection, parents_end: Connection
+) -> None:
+    # While this copy is open, a write to a parent that was killed would block for ever.
+    parents_end.close()
     # Ctrl-C reaches the whole process group; the parent decides what happens.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()

@@ -1,7 +1,8 @@
 """Read many inputs, in parallel when that pays, and apply one function to each module."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
@@ -9,6 +10,7 @@ from attrlint.checks.unit import TargetOptions, Unit
 from attrlint.engine.options import Options
 from attrlint.errors import InputError
 from attrlint.inputs import Input, ModuleText, read_modules
+from attrlint.inputs.advice import no_ir_in_folder
 from attrlint.ir.module import Module
 
 T = TypeVar("T")
@@ -35,19 +37,36 @@ def scan(
     progress: Progress | None = None,
 ) -> tuple[list[Scanned[T]], list[InputError]]:
     """Results and errors in input order. `visit` and its results must be picklable."""
+    results, errors, _ = scan_counting(inputs, options, visit, progress)
+    return results, errors
+
+
+def scan_counting(
+    inputs: Sequence[Input],
+    options: Options,
+    visit: Callable[[Unit], T],
+    progress: Progress | None = None,
+) -> tuple[list[Scanned[T]], list[InputError], list[str]]:
+    """`scan`, and the paths of the files that were skipped because they hold no IR."""
     outcomes: list[list[tuple[str, T] | InputError]] = [[] for _ in inputs]
-    for index, outcome in _outcomes(inputs, options, visit):
-        outcomes[index] = outcome
-        if progress:
-            progress(inputs[index].size)
-    results, errors = [], []
+    with closing(_outcomes(inputs, options, visit)) as finished:
+        for index, outcome in finished:
+            outcomes[index] = outcome
+            if progress:
+                progress(inputs[index].size)
+    results, errors, skipped = [], [], []
+    has_ir: dict[str | None, bool] = {}
     for source, outcome in zip(inputs, outcomes, strict=True):
+        has_ir[source.folder] = has_ir.get(source.folder) or bool(outcome)
+        if not outcome:
+            skipped.append(source.path)
         for each in outcome:
             if isinstance(each, InputError):
                 errors.append(each)
             else:
                 results.append(Scanned(source, *each))
-    return results, errors
+    errors += (no_ir_in_folder(folder) for folder, found in has_ir.items() if folder and not found)
+    return results, errors, skipped
 
 
 def placed(error: Exception, path: str, is_text: bool) -> InputError:
@@ -63,7 +82,7 @@ def placed(error: Exception, path: str, is_text: bool) -> InputError:
 
 def _outcomes(
     inputs: Sequence[Input], options: Options, visit: Callable[[Unit], T]
-) -> Iterator[tuple[int, list[tuple[str, T] | InputError]]]:
+) -> Generator[tuple[int, list[tuple[str, T] | InputError]], None, None]:
     work = partial(_visit_input, options.target, visit)
     jobs = min(options.jobs or _default_jobs(inputs), len(inputs))
     if jobs <= 1:
@@ -73,12 +92,13 @@ def _outcomes(
 
     # The largest first, so that none is left to run alone at the end.
     order = sorted(range(len(inputs)), key=lambda index: -inputs[index].size)
-    for rank, result in run_parallel(work, [inputs[index] for index in order], jobs, _patience):
-        index = order[rank]
-        if isinstance(result, Lost):
-            yield index, [InputError(f"not checked: {result.reason}", path=inputs[index].path)]
-        else:
-            yield index, result
+    with closing(run_parallel(work, [inputs[n] for n in order], jobs, _patience)) as results:
+        for rank, result in results:
+            index = order[rank]
+            if isinstance(result, Lost):
+                yield index, [InputError(f"not checked: {result.reason}", path=inputs[index].path)]
+            else:
+                yield index, result
 
 
 def _default_jobs(inputs: Sequence[Input]) -> int:

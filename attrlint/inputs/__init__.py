@@ -1,6 +1,7 @@
 """From the paths that a user names to the text of each module."""
 
-from attrlint.inputs.discovery import Input, discover
-from attrlint.inputs.reading import ModuleText, read_modules
+from attrlint.inputs.discovery import Input, discover, without
+from attrlint.inputs.patterns import Patterns
+from attrlint.inputs.reading import ModuleText, file_of, read_modules
 
-__all__ = ["Input", "ModuleText", "discover", "read_modules"]
+__all__ = ["Input", "ModuleText", "Patterns", "discover", "file_of", "read_modules", "without"]

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from attrlint.errors import InputError
-from attrlint.inputs import converter
+from attrlint.inputs import advice, converter
 from attrlint.inputs.converter import receive, send
 
 
@@ -56,11 +56,23 @@ def _child(_owner: int) -> _Child:
 
 def bitcode_to_text(bitcode: bytes) -> bytes:
     child = _child(os.getpid())
-    reply = child.ask(bitcode)
+    try:
+        reply = child.ask(bitcode)
+    except BaseException:
+        # Otherwise the next module would get the answer to this one.
+        _child.cache_clear()
+        child.stop()
+        raise
     if reply is None:
         _child.cache_clear()
-        raise InputError(f"LLVM gave up on this bitcode, which is probably damaged: {child.stop()}")
+        raise _refusal(child.stop())
     if reply.startswith(converter.FAILED):
-        reason = " ".join(reply[1:].decode(errors="replace").split())
-        raise InputError(f"the bitcode is damaged, cut off or too new: {reason[:300]}")
+        raise _refusal(" ".join(reply[1:].decode(errors="replace").split()))
     return reply
+
+
+def _refusal(reason: str) -> InputError:
+    return InputError(
+        f"the bitcode is damaged, cut off or too new for llvmlite's LLVM ({reason[:300]}); "
+        f"{advice.TOO_NEW}"
+    )

@@ -4,8 +4,11 @@ It runs as a script, so it imports nothing from attrlint.
 """
 
 import faulthandler
+import os
+import queue
 import signal
 import sys
+import threading
 from typing import IO
 
 # A reply that starts with this byte is an error message.
@@ -13,7 +16,7 @@ FAILED = b"\0"
 
 _MEMORY_BYTES = 2 << 30
 _MEMORY_PER_BYTE = 200
-_SECONDS = 8
+_SECONDS = 6
 _SECONDS_PER_BYTE = 5e-6
 
 
@@ -40,12 +43,24 @@ def _limit_memory(size: int) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
+def _listen(requests: "queue.SimpleQueue[bytes]") -> None:
+    """The input closes when the parent ends, however it ends, and even while LLVM is busy."""
+    try:
+        while (bitcode := receive(sys.stdin.buffer)) is not None:
+            requests.put(bitcode)
+    finally:
+        os._exit(0)
+
+
 def _serve() -> None:
+    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     import llvmlite.binding as llvm
 
     # Otherwise LLVM verifies a module that has debug info, and aborts if it is invalid.
     llvm.set_option("attrlint", "-disable-auto-upgrade-debug-info")
-    while (bitcode := receive(sys.stdin.buffer)) is not None:
+    while True:
+        bitcode = requests.get()
         _limit_memory(len(bitcode))
         faulthandler.dump_traceback_later(_SECONDS + _SECONDS_PER_BYTE * len(bitcode), exit=True)
         try:
@@ -59,5 +74,10 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    _serve()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        _serve()
+    except Exception as failure:
+        # An ordinary exit would trip over the listener, which holds standard input.
+        print(repr(failure), file=sys.stderr, flush=True)
+        os._exit(1)

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from attrlint.engine.check import CheckResult
-from attrlint.findings import Finding, Location
+from attrlint.findings import Finding, Location, Waived
 
 VERSION = 1
 
@@ -13,11 +13,12 @@ def render(result: CheckResult) -> str:
     document = {
         "version": VERSION,
         "findings": [finding_object(finding) for finding in result.findings],
+        "waived": [waived_object(each) for each in result.waived],
         "errors": [
             {"path": error.path or None, "line": error.line, "message": error.message}
             for error in result.errors
         ],
-        "summary": result.summary._asdict(),
+        "summary": result.summary._asdict() | {"stale_baseline": result.stale_baseline},
     }
     return json.dumps(document, indent=1) + "\n"
 
@@ -34,6 +35,12 @@ def finding_object(finding: Finding) -> dict[str, Any]:
         "parameter": finding.parameter,
         "related": [_place(each) | {"message": each.message} for each in finding.related],
     }
+
+
+def waived_object(waived: Waived) -> dict[str, Any]:
+    origin = {"path": waived.origin.path, "line": waived.origin.line}
+    waiver = {"kind": waived.kind, "reason": waived.reason, **origin}
+    return finding_object(waived.finding) | {"waiver": waiver}
 
 
 def _place(location: Location) -> dict[str, Any]:

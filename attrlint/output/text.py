@@ -16,6 +16,7 @@ from attrlint.output.escape import printable
 NOTES_SHOWN = 3
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_WAIVERS = {"comment": "by comments", "allow": "by allow entries", "baseline": "by the baseline"}
 
 
 def render(result: CheckResult, show_notes: bool = False) -> str:
@@ -31,6 +32,17 @@ def render(result: CheckResult, show_notes: bool = False) -> str:
         if count > NOTES_SHOWN and not show_notes
     ]
     return "\n".join([*blocks, *folded, *_closing_lines(result)]) + "\n"
+
+
+def render_statistics(result: CheckResult) -> str:
+    """How many findings each rule has, the commonest first."""
+    counts = Counter((each.rule, each.severity) for each in result.findings)
+    width = len(str(max(counts.values(), default=0)))
+    rows = [
+        f"{count:>{width}}  {style(f'{severity:7}', fg=_COLOURS[severity])}  {printable(rule)}"
+        for (rule, severity), count in sorted(counts.items(), key=lambda row: (-row[1], row[0]))
+    ]
+    return "\n".join([*rows, *_closing_lines(result)]) + "\n"
 
 
 def render_concise(result: CheckResult) -> str:
@@ -87,9 +99,20 @@ def _closing_lines(result: CheckResult) -> Iterator[str]:
     covered = f"{counted(summary.functions, 'function')}, {counted(summary.calls, 'call')}"
     yield f"Checked {counted(summary.modules, 'module')} ({covered}): {found or 'no findings'}."
     yield from _coverage(summary)
+    yield from _waivers(result)
     if result.errors:
         problems = counted(len(result.errors), "problem")
         yield style(f"Incomplete: {problems} with the inputs.", fg="red", bold=True)
+
+
+def _waivers(result: CheckResult) -> Iterator[str]:
+    kinds: Counter[str] = Counter(each.kind for each in result.waived)
+    if kinds:
+        counts = [f"{kinds[kind]:,} {how}" for kind, how in _WAIVERS.items() if kinds[kind]]
+        yield f"Waived: {', '.join(counts)}."
+    if result.stale_baseline:
+        gone = counted(result.stale_baseline, "finding")
+        yield f"The baseline accepts {gone} that this run did not have; see --write-baseline."
 
 
 def _coverage(summary: Summary) -> Iterator[str]:
@@ -98,6 +121,10 @@ def _coverage(summary: Summary) -> Iterator[str]:
         yield f"Linked: {summary.resolved:,} of {total} found a definition."
     elif summary.resolved:
         yield "These inputs call into each other; add --link to check those calls too."
+    if summary.skipped:
+        yield f"Skipped {counted(summary.skipped, 'file')} without IR."
+    if summary.copies:
+        yield f"Skipped {counted(summary.copies, 'module')} identical to another."
     if summary.unknown_targets:
         modules = counted(summary.unknown_targets, "module")
         yield f"No known target for {modules}; name one with --target for exact results."
