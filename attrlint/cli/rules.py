@@ -1,25 +1,66 @@
 """`attrlint rules`."""
 
 import json
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import click
 
 from attrlint.cli.console import emit
 from attrlint.cli.options import format_option
-from attrlint.engine.rules import catalogue
+from attrlint.engine.examples import Trial, try_examples
+from attrlint.engine.rules import Rule, catalogue
+from attrlint.output.escape import printable
+from attrlint.output.text import counted
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 _COLUMNS = ("id", "family", "severity", "default", "summary")
 
 
+def catalogue_options(command: F) -> F:
+    """Where custom rules come from. Pass the values to `rule_folders`."""
+    return click.option("--rules", "rule_dirs", multiple=True, metavar="DIR",
+                        help="Load custom rule pages from a folder.")(command)  # fmt: skip
+
+
+def rule_folders(values: dict[str, Any]) -> tuple[str, ...]:
+    return tuple(values["rule_dirs"])
+
+
 @click.command()
+@catalogue_options
+@click.option("--test", is_flag=True,
+              help="Run the custom rules' examples, or else the built-in ones'.")  # fmt: skip
 @format_option("text", "json")
-def rules(format_name: str, output: str | None, color: str) -> None:
+def rules(test: bool, format_name: str, output: str | None, color: str, **values: Any) -> None:
     """List the rules, each with the highest severity that it reports."""
-    listed = [{key: getattr(rule, key) for key in _COLUMNS} for rule in catalogue().values()]
-    if format_name == "json":
-        emit(json.dumps(listed, indent=1) + "\n", output)
+    folders = rule_folders(values)
+    known = list(catalogue(folders).values())
+    if not test:
+        emit(_listing(known, format_name), output, color)
         return
-    from tabulate import tabulate
+    tested = [rule for rule in known if rule.query_check] or known
+    trials = [try_examples(rule, folders) for rule in tested]
+    emit(_outcome(trials, format_name), output, color)
+    raise SystemExit(int(any(trial.failures for trial in trials)))
+
+
+def _listing(known: list[Rule], format_name: str) -> str:
+    listed = [{key: getattr(rule, key) for key in _COLUMNS} for rule in known]
+    if format_name == "json":
+        return json.dumps(listed, indent=1) + "\n"
+    from attrlint.output.tables import render_table
 
     rows = [rule | {"default": "on" if rule["default"] else "opt-in"} for rule in listed]
-    emit(tabulate(rows, headers="keys", disable_numparse=True) + "\n", output, color)
+    return render_table(_COLUMNS, [list(row.values()) for row in rows])
+
+
+def _outcome(trials: list[Trial], format_name: str) -> str:
+    if format_name == "json":
+        return json.dumps([trial._asdict() for trial in trials], indent=1) + "\n"
+    lines = []
+    for rule, examples, failures in trials:
+        passed = f"{counted(examples, 'example')} passed" if examples else "has no examples"
+        lines += [f"{rule}: FAILED: {each}" for each in failures] or [f"{rule}: {passed}"]
+    return "".join(f"{printable(line)}\n" for line in lines)

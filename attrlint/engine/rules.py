@@ -1,6 +1,5 @@
 """The rule catalogue. A page in `rules/` is a rule's only registration and documentation."""
 
-import tomllib
 from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
@@ -9,6 +8,7 @@ from typing import NamedTuple, cast
 
 from attrlint.checks.unit import Unit
 from attrlint.engine.options import Options
+from attrlint.engine.pages import read_page
 from attrlint.errors import UsageError, did_you_mean
 from attrlint.findings import Finding, Severity
 from attrlint.resources import RULES_DIR
@@ -29,23 +29,28 @@ class Rule(NamedTuple):
     default: bool = True
     # The target families that it runs on; empty for all.
     targets: tuple[str, ...] = ()
+    # A custom rule has this in place of `checks`.
+    query_check: Check | None = None
 
 
-@cache
-def catalogue() -> dict[str, Rule]:
-    rules = [_read_page(path) for path in RULES_DIR.glob("*.md")]
-    return {rule.id: rule for rule in sorted(rules, key=lambda rule: (rule.family, rule.id))}
+def catalogue(rule_dirs: tuple[str, ...] = ()) -> dict[str, Rule]:
+    """The built-in rules, then the custom ones in some folders."""
+    if not rule_dirs:
+        return _built_in()
+    from attrlint.engine.custom import with_custom_rules
+
+    return with_custom_rules(_built_in(), rule_dirs)
 
 
-def find_rule(name: str) -> Rule:
-    rules = catalogue()
+def find_rule(name: str, rule_dirs: tuple[str, ...] = ()) -> Rule:
+    rules = catalogue(rule_dirs)
     if name not in rules:
         raise UsageError(f"unknown rule `{name}`{did_you_mean(name, rules)}")
     return rules[name]
 
 
 def selected_rules(options: Options) -> dict[str, Rule]:
-    rules = catalogue()
+    rules = catalogue(options.rule_dirs)
     if options.select is None:
         chosen = {name for name, rule in rules.items() if rule.default}
     else:
@@ -57,10 +62,15 @@ def selected_rules(options: Options) -> dict[str, Rule]:
 def checks_for(rules: Iterable[Rule], unit: Unit) -> list[Check]:
     """The checks that serve some rules on a module's target, each once."""
     family = unit.target.family if unit.target else None
-    names = [
-        name for rule in rules if not rule.targets or family in rule.targets for name in rule.checks
-    ]
-    return [_load_check(name) for name in dict.fromkeys(names)]
+    rules = [rule for rule in rules if not rule.targets or family in rule.targets]
+    names = dict.fromkeys(name for rule in rules for name in rule.checks)
+    return [*map(_load_check, names), *(rule.query_check for rule in rules if rule.query_check)]
+
+
+@cache
+def _built_in() -> dict[str, Rule]:
+    rules = [_read_rule(path) for path in RULES_DIR.glob("*.md")]
+    return {rule.id: rule for rule in sorted(rules, key=lambda rule: (rule.family, rule.id))}
 
 
 def _expand(selectors: Iterable[str], rules: dict[str, Rule]) -> set[str]:
@@ -79,16 +89,15 @@ def _load_check(name: str) -> Check:
     return cast(Check, getattr(import_module(f"attrlint.checks.{module}"), function))
 
 
-def _read_page(path: Path) -> Rule:
-    _, front_matter, text = path.read_text(encoding="utf-8").split("+++\n", 2)
-    fields = tomllib.loads(front_matter)
+def _read_rule(path: Path) -> Rule:
+    fields, text = read_page(path)
     return Rule(
         path.stem,
         fields["family"],
         fields["summary"],
         fields["severity"],
         tuple(fields["checks"]),
-        text.strip(),
+        text,
         fields.get("default", True),
         tuple(fields.get("targets", ())),
     )

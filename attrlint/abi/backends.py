@@ -1,0 +1,61 @@
+"""Changes in LLVM's back ends that move an argument although its signature stays the same."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from attrlint.abi.lowering import Allocator, result_place
+from attrlint.abi.signature import Scalar, Signature, Value
+from attrlint.resources import RULES_DIR, read_table
+from attrlint.targets import Target, with_convention
+
+_WIDE_INTEGER = Scalar("int", 128)
+_WIDE_BYTES = 16
+
+
+class BackendChange(NamedTuple):
+    """An entry of `rules/backend-changes.toml`."""
+
+    targets: list[str]
+    # The first version with the new behaviour.
+    llvm: int
+    # An attribute, or `i128`.
+    subject: str
+    what: str
+
+
+def backend_changes(
+    signature: Signature, target: Target, older: int, newer: int
+) -> Iterator[tuple[int, BackendChange]]:
+    """Each change after one version and up to another, with the first parameter that it moves."""
+    target = with_convention(target, signature.convention)
+    for change in _changes():
+        if target.id in change.targets and older < change.llvm <= newer:
+            if change.subject == "i128":
+                moved = _misplaced_wide_integers(signature, target)
+            else:
+                moved = (n for n, v in enumerate(signature.params, 1) if change.subject in v.attrs)
+            if position := next(moved, None):
+                yield position, change
+
+
+def _misplaced_wide_integers(signature: Signature, target: Target) -> Iterator[int]:
+    """Those that LLVM once split between registers and stack, or left unaligned on the stack."""
+    if not any(_WIDE_INTEGER in value.parts for value in signature.params):
+        return
+    allocator = Allocator(target._replace(splits_wide_integers=True), signature.variadic)
+    if result_place(signature.result, target) is None:
+        allocator.place(Value("ptr", (Scalar("ptr", 8 * target.word),)))
+    for position, value in enumerate(signature.params, 1):
+        pieces = [value._replace(parts=(part,), aggregate="") for part in value.parts]
+        for piece in pieces:
+            stack = [each[1:] for each in allocator.place(piece) if each[0] == "stack"]
+            is_misplaced = any(start % _WIDE_BYTES or end % _WIDE_BYTES for start, end in stack)
+            if is_misplaced and piece.lone == _WIDE_INTEGER:
+                yield position
+
+
+@cache
+def _changes() -> list[BackendChange]:
+    table = read_table(RULES_DIR / "backend-changes.toml")
+    return [BackendChange(**entry) for entry in table["change"]]

@@ -1,0 +1,44 @@
+"""Which of a module's functions the outside world can rely on."""
+
+import re
+
+from attrlint.checks.linkage import external_symbols
+from attrlint.checks.unit import Unit, once_per_unit
+from attrlint.ir.model import Alias
+from attrlint.ir.source import BLANK, NAME
+from attrlint.targets import Target
+
+# Every user holds its own copy, so an optimiser is free to drop this one.
+DISCARDABLE_LINKAGES = frozenset({"linkonce", "linkonce_odr", "available_externally"})
+
+_HIDDEN = re.compile(rf"(?:@{NAME}{BLANK}*={BLANK}*)?(?:\w+{BLANK}+){{0,3}}hidden\b")
+_IFUNC = re.compile(rf"@{NAME}{BLANK}*={BLANK}*(?:\w+{BLANK}+){{0,5}}ifunc\b")
+_HIDDEN_BY_DEFAULT = ("wasm", "amdgpu")
+
+
+def is_hidden(unit: Unit, symbol: str) -> bool:
+    """Whether a function or alias has `hidden` visibility."""
+    module = unit.module
+    named = module.functions.get(symbol) or module.aliases[symbol]
+    return _HIDDEN.match(module.source.text, named.offset) is not None
+
+
+def is_ifunc(unit: Unit, alias: Alias) -> bool:
+    return _IFUNC.match(unit.module.source.text, alias.offset) is not None
+
+
+def hides_by_default(target: Target | None) -> bool:
+    """Where clang marks every function `hidden`, the mark says nothing about the interface."""
+    return target is not None and target.family in _HIDDEN_BY_DEFAULT
+
+
+@once_per_unit
+def exported_functions(unit: Unit) -> frozenset[str]:
+    """The definitions that are exported under their own name or an alias, and those aliases."""
+    return frozenset(
+        name
+        for symbol, linkage, function in external_symbols(unit)
+        if function.is_definition and linkage not in DISCARDABLE_LINKAGES
+        if hides_by_default(unit.target) or not is_hidden(unit, symbol)
+        for name in (symbol, function.name)
+    )

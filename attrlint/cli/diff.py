@@ -1,0 +1,48 @@
+"""`attrlint diff`."""
+
+from typing import Any
+
+import click
+
+from attrlint import api
+from attrlint.cli.console import complain, emit
+from attrlint.cli.options import format_option, options_from, reading_options
+from attrlint.engine.diff import DiffResult
+from attrlint.errors import InputError, UsageError
+from attrlint.output.diff import render_json, render_markdown, render_text
+
+_RENDERERS = {"text": render_text, "markdown": render_markdown, "json": render_json}
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@click.option("--hidden", is_flag=True,
+              help="Count `hidden` functions as exported, as in a static library.")  # fmt: skip
+@click.option("--strict", is_flag=True, help="Give status 1 for a back-end warning too.")
+@reading_options
+@format_option(*_RENDERERS)
+def diff(
+    old: str,
+    new: str,
+    hidden: bool,
+    strict: bool,
+    format_name: str,
+    output: str | None,
+    color: str,
+    **values: Any,
+) -> None:
+    """Compare the exported functions of two builds or snapshots.
+
+    The status is 1 if a function breaks or is removed, and 2 if a side could not be read.
+    """
+    try:
+        result = api.diff(old, new, hidden=hidden, options=options_from(values))
+    except UsageError as error:
+        if format_name != "json":
+            raise
+        result = DiffResult([], [], 0, 0, [InputError(str(error))])
+    for problem in result.errors:
+        complain(problem)
+    emit(_RENDERERS[format_name](result), output, color)
+    raise SystemExit(result.exit_status(strict))

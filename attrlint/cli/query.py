@@ -1,0 +1,79 @@
+"""`attrlint query`."""
+
+from typing import Any
+
+import click
+
+from attrlint import api
+from attrlint.cli.console import complain, emit
+from attrlint.cli.options import format_option, options_from, reading_options
+from attrlint.output import tables
+
+_RENDERERS = {
+    "table": tables.render_table,
+    "markdown": tables.render_markdown,
+    "csv": tables.render_csv,
+    "json": tables.render_json,
+}
+_USUAL_COLUMNS = (
+    "site", "symbol", "function", "parameter", "type", "attrs", "size", "path", "line",
+)  # fmt: skip
+
+
+def _names(_: click.Context, __: click.Parameter, lists: tuple[str, ...]) -> list[str]:
+    return [name.strip() for each in lists for name in each.split(",") if name.strip()]
+
+
+@click.command()
+@click.argument("expression")
+@click.argument("paths", nargs=-1)
+@click.option("--columns", multiple=True, callback=_names, metavar="FIELDS",
+              help="The comma-separated fields to show.")  # fmt: skip
+@click.option("--sort", multiple=True, callback=_names, metavar="FIELDS",
+              help="Sort by these; `-size` puts the largest first.")  # fmt: skip
+@click.option("--count-by", multiple=True, callback=_names, metavar="FIELDS",
+              help="Count the rows for each value of these.")  # fmt: skip
+@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Show only the first rows.")
+@reading_options
+@format_option(*_RENDERERS)
+def query(
+    expression: str,
+    paths: tuple[str, ...],
+    columns: list[str],
+    sort: list[str],
+    count_by: list[str],
+    limit: int | None,
+    format_name: str,
+    output: str | None,
+    color: str,
+    **values: Any,
+) -> None:
+    """List the parameters and results that match an expression.
+
+    \b
+    attrlint query 'byval and size > 64' build/ --sort -size
+    attrlint query 'site == "call" and callee.signext and not signext' build/
+    attrlint query 'sret and symbol =~ "^_ZN4core"' build/ --count-by symbol
+
+    Names are attributes, such as `byval`, and these fields: site, symbol, demangled, function,
+    parameter, type, attrs, pointee, size, alignment, addrspace, convention, variadic, linkage,
+    exported, intrinsic, kernel, indirect, target, path, line and source. On a call, `callee.X`
+    asks the callee, and `effective.X` includes what the call inherits from it.
+    """
+    is_wide = bool(count_by) or format_name == "json"
+    result = api.query(
+        expression,
+        *paths or ["."],
+        columns=columns or (() if is_wide else _USUAL_COLUMNS),
+        sort=sort,
+        count_by=count_by,
+        limit=limit,
+        options=options_from(values),
+    )
+    for problem in result.errors:
+        complain(problem)
+    rows = [list(row.values()) for row in result.rows]
+    emit(_RENDERERS[format_name](result.columns, rows), output, color)
+    if len(rows) < result.total and format_name == "table":
+        click.echo(f"Showing {len(rows):,} of {result.total:,} rows.", err=True)
+    raise SystemExit(result.exit_status())

@@ -1,0 +1,123 @@
+"""The external ABI of a build: the signatures that it defines, and those that it calls."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from attrlint.abi.signature import Signature
+from attrlint.checks.edges import function_signature
+from attrlint.checks.exports import is_hidden, is_ifunc
+from attrlint.checks.kernels import is_kernel
+from attrlint.checks.linkage import external_symbols, interface_of, link_name
+from attrlint.checks.unit import Unit
+from attrlint.engine.options import Options
+from attrlint.engine.scan import Progress, scan
+from attrlint.errors import InputError
+from attrlint.inputs import Input
+from attrlint.ir.model import LOCAL_LINKAGES
+from attrlint.targets import NEWEST_LLVM, Target, find_target
+
+
+class Platform(NamedTuple):
+    """What decides how a signature is lowered."""
+
+    triple: str
+    # The `target-abi` module flag.
+    abi: str = ""
+    # None where neither the module nor the user says.
+    llvm: int | None = None
+
+    @property
+    def target(self) -> Target | None:
+        return find_target(self.triple, self.llvm or NEWEST_LLVM, self.abi)
+
+
+class Definition(NamedTuple):
+    symbol: str
+    # None for an ifunc, whose attributes are on whatever its resolver picks.
+    signature: Signature | None
+    linkage: str = "external"
+    hidden: bool = False
+    kernel: bool = False
+
+
+class Use(NamedTuple):
+    """The calls to a symbol that the linker resolves, from the modules that declare it one way."""
+
+    symbol: str
+    declared: Signature
+    calls: frozenset[Signature]
+
+
+class Section(NamedTuple):
+    """The modules of one platform, merged."""
+
+    platform: Platform
+    producers: frozenset[str]
+    definitions: frozenset[Definition]
+    uses: frozenset[Use]
+
+
+Snapshot = list[Section]
+
+
+def take_snapshot(
+    inputs: Sequence[Input], options: Options, progress: Progress | None = None
+) -> tuple[Snapshot, list[InputError]]:
+    scanned, errors = scan(inputs, options, _section, progress)
+    return [each.value for each in scanned], errors
+
+
+def merged(sections: Iterable[Section]) -> Snapshot:
+    """One section a platform, without the uses that its own definitions settle."""
+    groups = defaultdict(list)
+    for section in sections:
+        groups[section.platform].append(section)
+    order = sorted(groups, key=lambda each: (each.triple, each.abi, each.llvm or 0))
+    return [_merge(platform, groups[platform]) for platform in order]
+
+
+def _merge(platform: Platform, sections: list[Section]) -> Section:
+    definitions = frozenset().union(*(each.definitions for each in sections))
+    final = {(each.symbol, each.signature) for each in definitions if each.linkage == "external"}
+    calls: defaultdict[tuple[str, Signature], set[Signature]] = defaultdict(set)
+    for section in sections:
+        for symbol, declared, made in section.uses:
+            is_complete = not (declared.is_unprototyped or declared.vector_bits)
+            if not (is_complete and (symbol, declared) in final):
+                calls[symbol, declared] |= made
+    return Section(
+        platform,
+        frozenset().union(*(each.producers for each in sections)),
+        definitions,
+        frozenset(Use(*key, frozenset(made)) for key, made in calls.items()),
+    )
+
+
+def _section(unit: Unit) -> Section:
+    interface = interface_of(unit)
+    known = interface.definitions | interface.declarations
+    uses = (Use(name, known[name], frozenset(calls)) for name, calls in interface.calls.items())
+    producers = frozenset(unit.module.metadata.producers)
+    return Section(_platform(unit), producers, frozenset(_definitions(unit)), frozenset(uses))
+
+
+def _platform(unit: Unit) -> Platform:
+    metadata, version = unit.module.metadata, unit.llvm_version
+    is_stated = unit.options.llvm_version or any(
+        f"clang version {version}." in each and "Apple" not in each for each in metadata.producers
+    )
+    return Platform(
+        unit.triple, metadata.flags.get("target-abi", ""), version if is_stated else None
+    )
+
+
+def _definitions(unit: Unit) -> Iterable[Definition]:
+    for name, linkage, function in external_symbols(unit):
+        if function.is_definition and linkage != "available_externally" and not name.isdecimal():
+            signature, kernel = function_signature(unit, function), is_kernel(unit, function)
+            hidden = is_hidden(unit, name)
+            yield Definition(link_name(name, unit), signature, linkage, hidden, kernel)
+    for name, alias in unit.module.aliases.items():
+        if alias.linkage not in LOCAL_LINKAGES and is_ifunc(unit, alias):
+            yield Definition(link_name(name, unit), None, alias.linkage, is_hidden(unit, name))

@@ -1,0 +1,102 @@
+"""The result of `attrlint diff`, as styled text, Markdown or JSON."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+
+from click import style
+
+from attrlint.engine.diff import STATUSES, Change, DiffResult, Reason
+from attrlint.names import demangle, quoted
+from attrlint.output.escape import printable
+from attrlint.output.tables import render_markdown as markdown_table
+from attrlint.output.text import counted
+
+VERSION = 1
+
+_COLOURS = {
+    "breaking": "red",
+    "removed": "red",
+    "warning": "yellow",
+    "compatible": "cyan",
+    "added": "green",
+}
+
+
+def render_text(result: DiffResult) -> str:
+    triples = {each.triple for each in result.changes} | {each.triple for each in result.warnings}
+
+    def heading(label: str, symbol: str, triple: str) -> str:
+        name = quoted(symbol) + (f" on {triple}" if len(triples) > 1 else "")
+        return f"{style(label, fg=_COLOURS[label], bold=True)}: {printable(name)}"
+
+    lines = []
+    for change in result.changes:
+        lines += [heading(change.status, change.symbol, change.triple), *_details(change)]
+    for symbol, parameter, message, triple in result.warnings:
+        lines += [heading("warning", symbol, triple), f"  = parameter {parameter} moves: {message}"]
+    return "\n".join([*lines, *[""] * bool(lines), *_closing_lines(result)]) + "\n"
+
+
+def render_markdown(result: DiffResult) -> str:
+    rows = [
+        (each.status, demangle(each.symbol), "; ".join(map(_sentence, each.reasons)))
+        for each in result.changes
+    ] + [
+        ("warning", demangle(each.symbol), f"parameter {each.parameter} moves: {each.message}")
+        for each in result.warnings
+    ]
+    table = markdown_table(("status", "function", "reason"), rows) + "\n" if rows else ""
+    return table + "\n".join(_closing_lines(result)) + "\n"
+
+
+def render_json(result: DiffResult) -> str:
+    counts = Counter(change.status for change in result.changes)
+    document = {
+        "version": VERSION,
+        "changes": [
+            each._asdict() | {"reasons": list(map(_reason_object, each.reasons))}
+            for each in result.changes
+        ],
+        "warnings": [each._asdict() for each in result.warnings],
+        "errors": [
+            {"path": error.path or None, "line": error.line, "message": error.message}
+            for error in result.errors
+        ],
+        "summary": {status: counts[status] for status in STATUSES}
+        | {"unchanged": result.unchanged, "hidden": result.hidden},
+    }
+    return json.dumps(document, indent=1) + "\n"
+
+
+def _reason_object(reason: Reason) -> dict[str, object]:
+    message, why, parameter, is_breaking = reason
+    return {"message": message, "why": why, "parameter": parameter, "breaking": is_breaking}
+
+
+def _sentence(reason: Reason) -> str:
+    return f"{reason.message}: {reason.why}" if reason.why else reason.message
+
+
+def _details(change: Change) -> Iterator[str]:
+    for sign, signature, colour in (("-", change.old, "red"), ("+", change.new, "green")):
+        if signature:
+            yield style(f"  {sign} {printable(signature)}", fg=colour)
+    for reason in change.reasons:
+        yield f"  = {printable(_sentence(reason))}"
+
+
+def _closing_lines(result: DiffResult) -> Iterator[str]:
+    if result.errors:
+        yield f"Nothing was compared: {counted(len(result.errors), 'problem')} with the inputs."
+        return
+    counts = Counter(change.status for change in result.changes)
+    found = [f"{counts[status]:,} {status}" for status in STATUSES if counts[status]]
+    warned = {(each.symbol, each.triple) for each in result.warnings}
+    found += [f"{len(warned):,} with a warning"] * bool(warned)
+    changed = warned | {(each.symbol, each.triple) for each in result.changes}
+    total = counted(len(changed) + result.unchanged, "exported function")
+    outcome = ", ".join([*found, f"{result.unchanged:,} unchanged"]) if found else "no change"
+    yield f"Compared {total}: {outcome}."
+    if result.hidden:
+        yield f"Left out {counted(result.hidden, 'hidden function')}; --hidden includes them."

@@ -1,0 +1,65 @@
+"""Rows as a table for a terminal, Markdown, CSV or JSON. Every cell stays text."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+from attrlint.output.escape import printable
+from attrlint.query.template import spell
+from attrlint.query.tree import Cell
+
+Rows = Sequence[Sequence[Cell]]
+
+# An underscore inside a word is inert, and names are full of them. `@`, `#` and `:` make
+# mentions, references and emoji on GitHub, and `www.` a link.
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$@#]|(?<![^\W_])_|_(?![^\W_])|(?<!:):(?=[/a-z])|(?<=www)\.")
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def render_table(columns: Sequence[str], rows: Rows) -> str:
+    return _tabulate(columns, rows, ([printable(spell(c)) for c in row] for row in rows), "simple")
+
+
+def render_markdown(columns: Sequence[str], rows: Rows) -> str:
+    cells = ([markdown_text(spell(cell)) for cell in row] for row in rows)
+    return _tabulate(columns, rows, cells, "pipe" if rows else "github")
+
+
+def render_csv(columns: Sequence[str], rows: Rows) -> str:
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows([_inert(cell) for cell in row] for row in rows)
+    return out.getvalue()
+
+
+def render_json(columns: Sequence[str], rows: Rows) -> str:
+    """One row a line."""
+    lines = [json.dumps(dict(zip(columns, row, strict=True))) for row in rows]
+    return "[\n " + ",\n ".join(lines) + "\n]\n" if lines else "[]\n"
+
+
+def markdown_text(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", printable(text))
+
+
+def _inert(cell: Cell) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    text = printable(spell(cell))
+    is_formula = not isinstance(cell, int) and text.lstrip().startswith(_FORMULA_STARTS)
+    return f"'{text}" if is_formula else text
+
+
+def _tabulate(columns: Sequence[str], rows: Rows, cells: Iterable[list[str]], style: str) -> str:
+    from tabulate import tabulate
+
+    aligns = [
+        "right" if any(type(row[index]) is int for row in rows) else "left"
+        for index in range(len(columns))
+    ]
+    text = tabulate(
+        list(cells), columns, style, disable_numparse=True, colalign=aligns if rows else None
+    )
+    return text + "\n"
