@@ -3,7 +3,9 @@
 They can leave their module, so links, snapshots and C prototypes all use them.
 """
 
+import pickle
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -78,6 +80,10 @@ class Signature(NamedTuple):
     # Whether MemorySanitizer instruments the function.
     sanitized: bool = False
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Workers send the same few signatures over and over, so each is pickled only once."""
+        return _unpack, (_pack(self),)
+
     @property
     def is_unprototyped(self) -> bool:
         """C's `int f();`, which says nothing about the parameters."""
@@ -89,18 +95,31 @@ class Signature(NamedTuple):
         return max((part.bits for part in parts if part.kind == "vector"), default=0)
 
 
+@lru_cache(maxsize=_MEMO_LIMIT)
+def essentials(shape: Shape) -> Shape:
+    """A shape without its optimisation hints. Two sites agree plainly if theirs are one object."""
+    params = tuple(map(_essential_param, shape.params))
+    result = _essential_param(shape.result)
+    return shared_shape(shape.convention, result, params, shape.fixed, shape.variadic)
+
+
 def signature_of(shape: Shape, types: TypeTable) -> Signature:
     signature = _portable.get((shape, types.layout))
-    if signature is None:
+    if signature is not None:
+        return signature
+    if essentials(shape).params != shape.params:
+        signature = signature_of(essentials(shape), types)
+    else:
         values = [_value(param, types) for param in (shape.result, *shape.params)]
         signature = Signature(
             shape.convention, values[0], tuple(values[1:]), shape.fixed, shape.variadic
         )
-        # A named type means something else in the next module.
-        if not any("%" in v.type or (v.pointee and "%" in v.pointee.type) for v in values):
-            if len(_portable) > _MEMO_LIMIT:
-                _portable.clear()
-            _portable[shape, types.layout] = signature
+    # A named type means something else in the next module.
+    values = [signature.result, *signature.params]
+    if not any("%" in v.type or (v.pointee and "%" in v.pointee.type) for v in values):
+        if len(_portable) > _MEMO_LIMIT:
+            _portable.clear()
+        _portable[shape, types.layout] = signature
     return signature
 
 
@@ -109,6 +128,22 @@ def inherit(call: Shape, callee: Shape) -> Shape:
     params = (*map(_inherit, call.params, callee.params), *call.params[len(callee.params) :])
     result = _inherit(call.result, callee.result)
     return shared_shape(call.convention, result, params, call.fixed, call.variadic)
+
+
+@lru_cache(maxsize=_MEMO_LIMIT)
+def _essential_param(param: Param) -> Param:
+    kept = _KEPT if param.names.isdisjoint(MEMORY_ATTRIBUTES) else _KEPT | {"align", "alignstack"}
+    return make_param(param.type, sorted((a for a in param.attrs if a.name in kept), key=str))
+
+
+@lru_cache(maxsize=_MEMO_LIMIT)
+def _pack(signature: Signature) -> bytes:
+    return pickle.dumps(tuple(signature))
+
+
+@lru_cache(maxsize=_MEMO_LIMIT)
+def _unpack(packed: bytes) -> Signature:
+    return Signature(*pickle.loads(packed))
 
 
 def _inherit(written: Param, declared: Param) -> Param:

@@ -6,7 +6,14 @@ from attrlint.abi.compare import compare
 from attrlint.abi.difference import Difference, Harm
 from attrlint.abi.libc import synthesised_names
 from attrlint.abi.signature import Signature
-from attrlint.checks.edges import Edge, call_signatures, edges, function_signature, is_result_used
+from attrlint.checks.edges import (
+    Edge,
+    call_signatures,
+    depends_on_features,
+    edges,
+    function_signature,
+    is_result_used,
+)
 from attrlint.checks.unit import Unit
 from attrlint.findings import Finding, Location, Severity
 from attrlint.ir.model import Call
@@ -21,7 +28,10 @@ _LOST_BECAUSE = {
 
 
 def check_calls(unit: Unit) -> Iterator[Finding]:
+    can_skip = not depends_on_features(unit)
     for edge in edges(unit):
+        if edge.is_plain and can_skip:
+            continue
         callee = function_signature(unit, edge.callee)
         if not edge.callee.is_definition and _says_nothing(unit, edge, callee):
             continue

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from attrlint.abi.signature import Signature, inherit
+from attrlint.abi.signature import Signature, essentials, inherit
 from attrlint.checks.unit import Unit, once_per_unit
 from attrlint.ir.callees import CalleeFinder
 from attrlint.ir.model import Call, CallGroup, Function, Shape
@@ -13,6 +13,7 @@ from attrlint.targets.x86_vectors import vector_register_bits
 
 # Trampolines that are meant to be called with the type of whatever they forward to.
 _FORWARDERS = ("objc_msgSend", "_objc_msgForward", "objc_msg_lookup")
+_NOT_CHECKED = ("llvm.", *_FORWARDERS)
 
 Route = Literal["direct", "alias", "pointer"]
 
@@ -26,6 +27,8 @@ class Edge(NamedTuple):
     written: Shape
     # `written`, with the attributes that LLVM borrows from the callee.
     effective: Shape
+    # Whether the call is written as the callee is, hints and extra arguments aside.
+    is_plain: bool
     offsets: list[int]
 
     def calls(self) -> Iterator[Call]:
@@ -38,15 +41,21 @@ def edges(unit: Unit) -> list[Edge]:
     module = unit.module
     found = []
     for name, shape, offsets in module.call_groups:
-        if name is None or name.startswith("llvm.") or name.startswith(_FORWARDERS):
+        if name is None or name.startswith(_NOT_CHECKED):
             continue
         if callee := module.functions.get(name):
-            found.append(
-                Edge(name, callee, "direct", shape, _effective(shape, callee.shape), offsets)
-            )
+            effective, is_plain = _relate(shape, callee.shape)
+            found.append(Edge(name, callee, "direct", shape, effective, is_plain, offsets))
         elif callee := module.resolve(name):
-            found.append(Edge(name, callee, "alias", shape, shape, offsets))
+            found.append(Edge(name, callee, "alias", shape, shape, False, offsets))
     return found + _indirect_edges(unit)
+
+
+@once_per_unit
+def depends_on_features(unit: Unit) -> bool:
+    """Whether any signature here means more than its text, given how its function is compiled."""
+    candidates = filter(_may_hold_vector, unit.module.shapes)
+    return _is_sanitized(unit) or any(_has_wide_vector(unit, unit.signature(s)) for s in candidates)
 
 
 def call_signatures(unit: Unit, edge: Edge) -> dict[Signature, list[int]]:
@@ -84,8 +93,19 @@ def is_result_used(unit: Unit, call: Call) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def _effective(call: Shape, callee: Shape) -> Shape:
-    return inherit(call, callee) if call.same_type(callee) else call
+def _relate(call: Shape, callee: Shape) -> tuple[Shape, bool]:
+    if not call.same_type(callee):
+        return call, False
+    ours, theirs = essentials(call), essentials(callee)
+    if ours.result == theirs.result and ours.params[: call.fixed] == theirs.params:
+        return call, call.convention == callee.convention
+    return inherit(call, callee), False
+
+
+@lru_cache(maxsize=1 << 16)
+def _may_hold_vector(shape: Shape) -> bool:
+    values = (shape.result, *shape.params)
+    return any(each.type.kind in ("vector", "struct", "array", "named") for each in values)
 
 
 @once_per_unit
@@ -98,7 +118,7 @@ def _has_wide_vector(unit: Unit, signature: Signature) -> bool:
 
 
 def _depends_on_function(unit: Unit, signature: Signature) -> bool:
-    return _is_sanitized(unit) or _has_wide_vector(unit, signature)
+    return depends_on_features(unit) and (_is_sanitized(unit) or _has_wide_vector(unit, signature))
 
 
 def _indirect_edges(unit: Unit) -> list[Edge]:
@@ -109,7 +129,7 @@ def _indirect_edges(unit: Unit) -> list[Edge]:
             for offset, name in _proved_callees(unit, finder, group):
                 offsets[name, group.shape].append(offset)
     return [
-        Edge(name, callee, "pointer", shape, shape, found)
+        Edge(name, callee, "pointer", shape, shape, False, found)
         for (name, shape), found in offsets.items()
         if (callee := unit.module.resolve(name)) and not name.startswith(_FORWARDERS)
     ]
@@ -123,7 +143,7 @@ def _proved_callees(
         caller = module.function_at(call.offset)
         if caller is None:
             continue
-        body, pointer = module.body(caller), module.detail(call).callee
+        body, pointer = module.body(caller), module.called_operand(call)
         names = finder.callees(pointer, body)
         for name in sorted(filter(None, names)):
             callee = module.resolve(name)

@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 from attrlint.abi.link import Interface
 from attrlint.abi.signature import Signature
-from attrlint.checks.edges import Edge, call_signatures, edges, function_signature, is_result_used
+from attrlint.checks.edges import (
+    Edge,
+    call_signatures,
+    depends_on_features,
+    edges,
+    function_signature,
+    is_result_used,
+)
 from attrlint.checks.unit import Unit, once_per_unit
 from attrlint.findings import Location
 from attrlint.ir.model import LOCAL_LINKAGES, Call, Function
@@ -52,11 +59,15 @@ def external_symbols(unit: Unit) -> Iterator[tuple[str, str, Function]]:
 
 def interface_of(unit: Unit) -> Interface:
     definitions, declarations, weak = {}, {}, set()
-    for written, linkage, function in external_symbols(unit):
+    is_simple = not depends_on_features(unit)
+    for name, linkage, function in external_symbols(unit):
         # Numbered globals have no name outside their module.
-        if written.isdecimal():
+        if name.isdecimal():
             continue
-        name, signature = link_name(written, unit), function_signature(unit, function)
+        name = link_name(name, unit)
+        signature = (
+            unit.signature(function.shape) if is_simple else function_signature(unit, function)
+        )
         if not function.is_definition or linkage == "available_externally":
             declarations[name] = signature
             continue
@@ -68,7 +79,11 @@ def interface_of(unit: Unit) -> Interface:
         name = link_name(edge.symbol, unit)
         if name in declarations or name in weak:
             known = calls.get(name, ())
-            calls[name] = (*known, *(s for s in call_signatures(unit, edge) if s not in known))
+            for each in (
+                [unit.signature(edge.effective)] if is_simple else call_signatures(unit, edge)
+            ):
+                if each not in known:
+                    calls[name] = known = (*known, each)
     return Interface(unit.triple, unit.target, definitions, frozenset(weak), declarations, calls)
 
 

@@ -18,7 +18,7 @@ def check_support(unit: Unit) -> Iterator[Finding]:
     target = unit.target
     if target is None:
         return
-    if target.family == "x86" and "x86_intrcc" in unit.module.source.text:
+    if any(shape.convention == "x86_intrcc" for shape in unit.module.shapes):
         yield from _interrupt_handlers(unit)
     if not target.rejected and target.byval != "ignored":
         return

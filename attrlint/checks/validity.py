@@ -43,6 +43,9 @@ class _Fault(NamedTuple):
 
 def check_validity(unit: Unit) -> Iterator[Finding]:
     module = unit.module
+    # A function's shape is held to more than a call's, so this misses nothing.
+    if not any(_faults(unit, shape, True) for shape in module.shapes):
+        return
     for function in module.functions.values():
         for fault in _faults(unit, function.shape, True):
             yield _finding(unit, function, function.name, fault)
@@ -78,10 +81,16 @@ def _faults_as_written(shape: Shape, is_function: bool) -> tuple[_Fault, ...]:
         _Fault(position, *fault)
         for position, param in shape.positions()
         if param.names
-        for fault in _value_faults(param, position == 0)
+        for fault in _known_value_faults(param, position == 0)
     ]
-    faults += _position_faults(shape, is_function)
+    if not shape.names.isdisjoint((*_ONCE_ONLY, "inalloca")) or shape.convention == "x86_intrcc":
+        faults += _position_faults(shape, is_function)
     return tuple(faults)
+
+
+@lru_cache(maxsize=1 << 16)
+def _known_value_faults(param: Param, is_result: bool) -> tuple[tuple[str, str], ...]:
+    return tuple(_value_faults(param, is_result))
 
 
 def _value_faults(param: Param, is_result: bool) -> Iterator[tuple[str, str]]:

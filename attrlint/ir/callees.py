@@ -6,7 +6,7 @@ from attrlint.ir.body import Body
 from attrlint.ir.instructions import Instruction
 from attrlint.ir.model import Type
 from attrlint.ir.module import Module
-from attrlint.ir.pointers import Address, access, definition, origin, uses
+from attrlint.ir.pointers import Address, access, base_object, definition, origin, uses
 from attrlint.ir.signatures import global_name
 from attrlint.ir.tokens import Tokens
 from attrlint.ir.types import TypeTable
@@ -31,6 +31,9 @@ class CalleeFinder:
         pending, seen = [value], {value}
         while pending:
             value = pending.pop()
+            if _is_loaded_from_elsewhere(value, body):
+                found.add(None)
+                continue
             step = definition(value, body, _FOLLOWED)
             if step is None or len(seen) > _MAX_VALUES:
                 if value not in _NO_FUNCTION:
@@ -133,6 +136,14 @@ class CalleeFinder:
             return self._types.field_offsets(of)
         size = self._types.size(of.members[0]) or 0
         return (index * size for index in range(of.number))
+
+
+def _is_loaded_from_elsewhere(value: str, body: Body) -> bool:
+    """The usual case, a field of some object on the heap, is settled without parsing."""
+    if body.opcode(value) != "load":
+        return False
+    base = base_object(body.first_operand(value), body)
+    return base.startswith("%") and body.opcode(base) != "alloca"
 
 
 def _may_meet(one: Address, other: Address) -> bool:

@@ -137,7 +137,7 @@ class CallGroup(NamedTuple):
 
 
 class Alias(NamedTuple):
-    """Another name for a global. `target` is None for an ifunc or an offset into an object."""
+    """Another name for a global. `target` is None for an offset into an object."""
 
     name: str
     target: str | None

@@ -12,10 +12,10 @@ from attrlint.ir.damage import check_intact
 from attrlint.ir.instructions import at_boundary, attachments, parse_instruction
 from attrlint.ir.layout import DataLayout, parse_layout
 from attrlint.ir.metadata import Metadata, SourcePosition
-from attrlint.ir.model import Alias, Call, Detail, Function, Site
+from attrlint.ir.model import Alias, Call, CallGroup, Detail, Function, Shape, Site
 from attrlint.ir.scanner import scan_aliases, scan_calls, scan_functions
-from attrlint.ir.signatures import parse_signature
-from attrlint.ir.source import BLANK, NAME, Source, keyword, unquote
+from attrlint.ir.signatures import parse_head, parse_signature
+from attrlint.ir.source import BLANK, NAME, Source, find_all, keyword, unquote
 from attrlint.ir.tokens import Tokens, starts_type
 
 _SETTINGS = {
@@ -25,6 +25,7 @@ _SETTINGS = {
 _GROUP = re.compile(rf"{keyword('attributes')}{BLANK}*(#[0-9]+){BLANK}*={BLANK}*{{", re.ASCII)
 _GLOBAL = re.compile(rf"@({NAME}){BLANK}*=")
 _TAIL = re.compile(rf"(?<![-\w.$%@!])((?:must|no)?tail){BLANK}+\Z", re.ASCII)
+_BODY_ON_THIS_LINE = re.compile(r"(?:(?!prefix|prologue)[^\n{}]){0,200}(?<= )\{(?=\n)")
 _CACHED_BODIES = 64
 
 
@@ -58,6 +59,7 @@ class Module:
         self.triple = self._setting("triple")
         self.metadata = Metadata(source)
         self._suffixes: dict[int, _Suffix] = {}
+        self._groups: dict[str, dict[str, str]] = {}
         self._bodies: dict[int, Body] = {}
         self._check_references()
 
@@ -72,6 +74,12 @@ class Module:
     @cached_property
     def aliases(self) -> dict[str, Alias]:
         return scan_aliases(self.source)
+
+    @cached_property
+    def shapes(self) -> set[Shape]:
+        """The distinct shapes of functions and calls, so that a check can rule a module out."""
+        sites: list[Function | CallGroup] = [*self._ordered, *self.call_groups]
+        return {site.shape for site in sites}
 
     def calls(self) -> list[Call]:
         """Every call in source order. `call_groups` is far cheaper."""
@@ -96,6 +104,9 @@ class Module:
 
     def detail(self, site: Site) -> Detail:
         return parse_signature(self.source, site.offset).detail
+
+    def called_operand(self, call: Call) -> str:
+        return parse_head(self.source, call.offset)[1]
 
     def tail_marker(self, call: Call) -> str:
         """`tail`, `musttail`, `notail` or nothing."""
@@ -124,10 +135,11 @@ class Module:
         if definition.offset not in self._bodies:
             if len(self._bodies) >= _CACHED_BODIES:
                 del self._bodies[next(iter(self._bodies))]
-            start, names = self._suffix(definition).end + 1, self.detail(definition).operands
-            self._bodies[definition.offset] = Body(
-                self.source, start, self.limit(definition), names
-            )
+            detail = self.detail(definition)
+            brace = _BODY_ON_THIS_LINE.match(self.source.text, detail.end)
+            start = brace.end() if brace else self._suffix(definition).end + 1
+            body = Body(self.source, start, self.limit(definition), detail.operands)
+            self._bodies[definition.offset] = body
         return self._bodies[definition.offset]
 
     def variable(self, name: str) -> Variable | None:
@@ -156,20 +168,22 @@ class Module:
 
     @cached_property
     def _group_offsets(self) -> dict[str, int]:
-        return {match[1]: match.end() for match in _GROUP.finditer(self.source.text)}
+        matches = find_all("attributes", _GROUP, self.source.text)
+        return {match[1]: match.end() for match in matches}
 
-    @cached_property
-    def _groups(self) -> dict[str, dict[str, str]]:
-        groups: dict[str, dict[str, str]] = {}
-        for name, offset in self._group_offsets.items():
-            tokens = Tokens(self.source, offset)
-            groups[name] = {}
-            while tokens.token != "}":
-                _add_attribute(tokens, groups[name])
-        return groups
+    def _group(self, name: str) -> dict[str, str]:
+        if name not in self._groups:
+            group: dict[str, str] = {}
+            # LLVM takes an undefined group for an empty one.
+            if name in self._group_offsets:
+                tokens = Tokens(self.source, self._group_offsets[name])
+                while tokens.token != "}":
+                    _add_attribute(tokens, group)
+            self._groups[name] = group
+        return self._groups[name]
 
     def _setting(self, name: str) -> str:
-        match = _SETTINGS[name].search(self.source.text)
+        match = next(find_all(name, _SETTINGS[name], self.source.text), None)
         return unquote(match[1]) if match else ""
 
     def _suffix(self, site: Site) -> _Suffix:
@@ -194,7 +208,7 @@ class Module:
                 tokens.take()
                 tokens.take()
             elif token[:1] == "#" and token[1:].isdecimal():
-                attributes |= self._groups.get(tokens.take(), {})
+                attributes |= self._group(tokens.take())
             elif _continues_suffix(tokens):
                 _add_attribute(tokens, attributes)
             elif is_definition and token != "{":
@@ -204,12 +218,12 @@ class Module:
 
     def _check_references(self) -> None:
         source = self.source
-        for function in self._ordered:
+        for function in self._ordered if len(self._ordered) > len(self.functions) else ():
             if self.functions[function.name] is not function:
                 again = self.functions[function.name]
                 raise source.error(f"`@{function.name}` is declared or defined twice", again.offset)
         if self._ordered and self._ordered[-1].is_definition:
-            self._suffix(self._ordered[-1])
+            self.body(self._ordered[-1])
         for callee, _, offsets in self.call_groups:
             if callee is None or callee in self.functions or callee.startswith("llvm."):
                 continue

@@ -10,25 +10,22 @@ from itertools import count
 
 from attrlint.ir import words
 from attrlint.ir.model import Alias, CallGroup, Function, Shape
-from attrlint.ir.signatures import global_name, parse_signature, shared_shape
-from attrlint.ir.source import BLANK, NAME, Source, keyword, unquote
+from attrlint.ir.signatures import SIMPLE_OPERAND, global_name, parse_signature, shared_shape
+from attrlint.ir.source import BLANK, NAME, Source, find_all, keyword, unquote
 from attrlint.ir.tokens import Tokens
 
 # The rest of the line up to its last parenthesis; bounded, as a module can be one long line.
-_LINE = r"([^\n]{0,2000}\))"
+_LINE_LIMIT = 2000
+_LINE = rf"([^\n]{{0,{_LINE_LIMIT}}}\))"
 _HEADER = rf"(?=(?: ![a-z_.]+ ![0-9]+)*([^@\n]{{0,500}})@({NAME})(?=\(){_LINE}|)"
-_DEFINE = re.compile(keyword("define") + _HEADER, re.ASCII)
-_DECLARE = re.compile(keyword("declare") + _HEADER, re.ASCII)
-_CALLS = {
-    word: re.compile(rf"{keyword(word)}(?={_LINE}|)", re.ASCII) for word in sorted(words.CALLS)
-}
+_HEADERS = {word: re.compile(keyword(word) + _HEADER, re.ASCII) for word in ("define", "declare")}
+_CALL = re.compile(rf"call(?<![-\w.$%@!#^]call)(?:br)?+(?=[ \t\r\n{{<\[%])(?={_LINE}|)", re.ASCII)
+_INVOKE = re.compile(rf"{keyword('invoke')}(?={_LINE}|)", re.ASCII)
 _AFTER_TYPE = r" (?<=[\w)*>}\]\"] )"
 _PARAMETER_NAME = re.compile(rf"{_AFTER_TYPE}%{NAME}(?=[,)])", re.ASCII)
-_OPERAND = re.compile(
-    rf"{_AFTER_TYPE}(?:[%@]{NAME}|-?[0-9][-+.\w]*|null|true|false|undef|poison)(?=[,)])", re.ASCII
-)
+_OPERAND = re.compile(rf"{_AFTER_TYPE}{SIMPLE_OPERAND}(?=[,)])", re.ASCII)
 _CALLEE = re.compile(rf" ([%@]{NAME})\(")
-_ALIASES = {word: re.compile(keyword(word), re.ASCII) for word in ("alias", "ifunc")}
+_ALIAS = re.compile(keyword("alias"), re.ASCII)
 _ALIAS_NAME = re.compile(rf"@({NAME}){BLANK}*=([^=]*)")
 
 _MEMO_LIMIT = 1 << 16
@@ -41,8 +38,9 @@ def scan_functions(source: Source) -> list[Function]:
     if len(_known_headers) > _MEMO_LIMIT:
         _known_headers.clear()
     functions = []
-    for pattern, is_definition in ((_DEFINE, True), (_DECLARE, False)):
-        matches = list(pattern.finditer(source.text))
+    for word, pattern in _HEADERS.items():
+        is_definition = word == "define"
+        matches = list(find_all(word, pattern, source.text))
         lists = [match[3] or "" for match in matches]
         if is_definition and matches:
             lists = _PARAMETER_NAME.sub("%", "\n".join(lists)).split("\n")
@@ -70,28 +68,33 @@ def _number_unnamed(functions: list[Function]) -> list[Function]:
 def scan_calls(source: Source, functions: dict[str, Function]) -> list[CallGroup]:
     if len(_known_calls) > _MEMO_LIMIT:
         _known_calls.clear()
-    groups: defaultdict[tuple[str | None, Shape], list[int]] = defaultdict(list)
-    for line, matches in _call_lines(source.text).items():
-        guess = _CALLEE.search(line)
-        if guess:
+    groups: dict[tuple[str | None, Shape], list[int]] = {}
+    for line, offsets in _call_lines(source.text).items():
+        if guess := _CALLEE.search(line):
             key = (line[: guess.start()], line[guess.end() :])
-            shape = _known_calls.get(key) or _learn_call(source, matches[0], key)
-            if shape:
-                callee = unquote(guess[1][1:]) if guess[1][0] == "@" else None
-                groups[callee, shape] += [match.start() for match in matches]
+            if shape := _known_calls.get(key) or _learn_call(source, offsets[0], key):
+                name = guess[1]
+                callee = unquote(name[1:]) if name[0] == "@" else None
+                known = groups.setdefault((callee, shape), offsets)
+                if known is not offsets:
+                    known += offsets
                 continue
-        for match in matches:
-            shape, _, detail = parse_signature(source, match.start())
-            groups[global_name(detail.callee), shape].append(match.start())
+        for offset in offsets:
+            shape, _, detail = parse_signature(source, offset)
+            groups.setdefault((global_name(detail.callee), shape), []).append(offset)
     return [
-        CallGroup(callee, _modern(shape, functions.get(callee or "")), sorted(offsets))
+        CallGroup(
+            callee,
+            _modern(shape, functions.get(callee or "")) if shape.result.type.members else shape,
+            sorted(offsets),
+        )
         for (callee, shape), offsets in groups.items()
     ]
 
 
 def whole_call_line(text: str, offset: int) -> str:
     """The line of the call at an offset, for a quick look; empty if its arguments run on."""
-    line = text[offset : max(text.find("\n", offset, offset + 2000), offset)]
+    line = text[offset : max(text.find("\n", offset, offset + _LINE_LIMIT), offset)]
     callee = _CALLEE.search(line)
     rest = line[callee.start() :] if callee else "("
     return line if rest.count("(") == rest.count(")") else ""
@@ -100,19 +103,17 @@ def whole_call_line(text: str, offset: int) -> str:
 def scan_aliases(source: Source) -> dict[str, Alias]:
     text = source.text
     aliases = {}
-    for word, pattern in _ALIASES.items():
-        for match in pattern.finditer(text) if word in text else ():
-            offset = text.rfind("@", 0, match.start())
-            named = _ALIAS_NAME.fullmatch(text, max(offset, 0), match.start())
-            if not named:
-                raise source.error(f"`{word}` has no name", match.start())
-            linkage = next((w for w in named[2].split() if w in words.LINKAGES), "external")
-            tokens = Tokens(source, match.end())
-            # LLVM 3.5 and older write the linkage after the keyword.
-            if tokens.token in words.LINKAGES:
-                linkage = tokens.take()
-            target = _aliasee(tokens) if word == "alias" else None
-            aliases[unquote(named[1])] = Alias(unquote(named[1]), target, linkage, offset)
+    for match in find_all("alias", _ALIAS, text):
+        offset = text.rfind("@", 0, match.start())
+        named = _ALIAS_NAME.fullmatch(text, max(offset, 0), match.start())
+        if not named:
+            raise source.error("`alias` has no name", match.start())
+        linkage = next((w for w in named[2].split() if w in words.LINKAGES), "external")
+        tokens = Tokens(source, match.end())
+        # LLVM 3.5 and older write the linkage after the keyword.
+        if tokens.token in words.LINKAGES:
+            linkage = tokens.take()
+        aliases[unquote(named[1])] = Alias(unquote(named[1]), _aliasee(tokens), linkage, offset)
     return aliases
 
 
@@ -124,26 +125,22 @@ def _aliasee(tokens: Tokens) -> str | None:
     return global_name(tokens.value())
 
 
-def _call_lines(text: str) -> dict[str, list[re.Match[str]]]:
+def _call_lines(text: str) -> dict[str, list[int]]:
     """Calls, grouped by their line without its operands."""
-    matches = [
-        match
-        for word, pattern in _CALLS.items()
-        if word in text
-        for match in pattern.finditer(text)
-    ]
+    matches = [*_CALL.finditer(text), *find_all("invoke", _INVOKE, text)]
     erased = _OPERAND.sub("%", "\n".join([match[1] or "" for match in matches])).split("\n")
     lines = defaultdict(list)
     for line, match in zip(erased, matches, strict=False):
-        lines[line].append(match)
+        lines[line].append(match.start())
     return lines
 
 
-def _learn_call(source: Source, match: re.Match[str], key: tuple[str, str]) -> Shape | None:
+def _learn_call(source: Source, offset: int, key: tuple[str, str]) -> Shape | None:
     """Remember a line's shape, provided that the line holds the whole call and names its callee."""
-    shape, _, detail = parse_signature(source, match.start())
-    guess = _CALLEE.search(source.text, match.start(), detail.end)
-    if not guess or guess.span(1) != detail.callee_span or detail.end > match.end(1):
+    shape, _, detail = parse_signature(source, offset)
+    guess = _CALLEE.search(source.text, offset, detail.end)
+    is_cut = detail.end - offset > _LINE_LIMIT or "\n" in source.text[offset : detail.end]
+    if is_cut or not guess or guess.span(1) != detail.callee_span:
         return None
     _known_calls[key] = shape
     return shape

@@ -1,4 +1,8 @@
-"""Parse one function header or one call."""
+"""Parse one function header or one call.
+
+Sites repeat the same pieces, so the text before the name and each parameter's text are parsed
+once and recognised afterwards.
+"""
 
 import re
 from functools import lru_cache
@@ -9,17 +13,44 @@ from attrlint.ir.model import Attribute, Detail, Param, Shape, Span, Type
 from attrlint.ir.source import NAME, Source, canonical, unquote
 from attrlint.ir.tokens import Tokens, starts_type, starts_value
 
+SIMPLE_OPERAND = rf"(?:[%@]{NAME}|-?[0-9][-+.\w]*|null|true|false|undef|poison)"
+
 _NUMBERED_CONVENTION = re.compile(r"cc[0-9]{1,4}")
 _CAST_OF_GLOBAL = re.compile(rf"(?:bitcast|addrspacecast)\b[^@]*(@{NAME})[^@]*")
+_WORD = r"[^ ,()\n]++(?:\([^()\n]*+\))?+"
+_HEAD = re.compile(rf"([^\n]{{1,300}}?) ([%@]{NAME})\(", re.ASCII)
+_ARGUMENT = re.compile(rf"({_WORD}(?: {_WORD})*?) ({SIMPLE_OPERAND})(?:, |(?=\)))", re.ASCII)
+_PARAMETER = re.compile(rf"({_WORD}(?: {_WORD})*?)(?: (%{NAME}))?(?:, |(?=\)))", re.ASCII)
+_MEMO_LIMIT = 1 << 16
 
 # Equal shapes become one object, so that checks can remember their verdict on it.
-shared_shape = lru_cache(maxsize=1 << 16)(Shape)
+shared_shape = lru_cache(maxsize=_MEMO_LIMIT)(Shape)
 
 
 class Parsed(NamedTuple):
     shape: Shape
     linkage: str
     detail: Detail
+
+
+class _Head(NamedTuple):
+    """What comes before the name. Positions count from the keyword."""
+
+    is_call: bool
+    linkage: str
+    convention: str
+    convention_span: Span
+    result: Param
+    # The function type, where a call spells it out.
+    function_type: Type | None
+    result_start: int
+    type_start: int
+    end: int
+
+
+_known_heads: dict[str, _Head] = {}
+# Each with the length of its type.
+_known_params: dict[str, tuple[Param, int]] = {}
 
 
 def global_name(operand: str) -> str | None:
@@ -34,66 +65,113 @@ def global_name(operand: str) -> str | None:
 
 def parse_signature(source: Source, offset: int) -> Parsed:
     """Read from a `define`, `declare`, `call`, `invoke` or `callbr` to the end of its list."""
-    tokens = Tokens(source, offset)
-    is_call = tokens.take() in words.CALLS
-    linkage = _prefixes(tokens)
-    start = tokens.start
-    convention = _convention(tokens)
-    convention_span = Span(start, max(start, tokens.end))
-
-    start = tokens.start
-    result_attrs = _result_attributes(tokens)
-    type_start = tokens.start
-    written_type = tokens.type()
-    spans, type_spans = [Span(start, tokens.end)], [Span(type_start, tokens.end)]
-
-    start = tokens.start
-    if not is_call and not tokens.token.startswith("@"):
-        raise tokens.unexpected("a function name")
-    callee = tokens.value()
-    callee_span = Span(start, tokens.end)
-
+    head, callee, callee_span, position = parse_head(source, offset)
+    spans = [Span(offset + head.result_start, offset + head.end)]
+    type_spans = [Span(offset + head.type_start, offset + head.end)]
     params: list[Param] = []
     operands: list[str] = []
     variadic = False
-    tokens.expect("(")
-    while tokens.token != ")":
-        if params and not tokens.accept(","):
-            raise tokens.unexpected("`,` or `)`")
+    text, simple = source.text, (_ARGUMENT if head.is_call else _PARAMETER).match
+    while not text.startswith(")", position):
+        piece = simple(text, position)
+        if piece and (known := _known_params.get(piece[1])):
+            params.append(known[0])
+            operands.append(canonical(piece[2] or ""))
+            spans.append(Span(position, max(piece.end(1), piece.end(2))))
+            type_spans.append(Span(position, position + known[1]))
+            position = piece.end()
+            continue
+        tokens = Tokens(source, position)
         if tokens.accept("..."):
-            variadic = not is_call
-            break
-        start = tokens.start
-        param_type = tokens.type()
-        type_spans.append(Span(start, tokens.end))
-        param, operand = _rest_of_param(tokens, param_type, is_call)
-        params.append(param)
-        operands.append(operand)
-        spans.append(Span(start, tokens.end))
-    tokens.expect(")")
+            variadic = not head.is_call
+        elif params or tokens.token != ")":
+            param, operand, span, type_end = _param(tokens, head.is_call)
+            params.append(param)
+            operands.append(operand)
+            spans.append(span)
+            type_spans.append(Span(span.start, type_end))
+        if tokens.token != ")" and (variadic or not tokens.accept(",")):
+            raise tokens.unexpected("`,` or `)`")
+        position = tokens.start
 
     fixed = len(params)
-    if written_type.kind == "function":
-        fixed, variadic = min(fixed, len(written_type.members) - 1), written_type.flagged
-        written_type = written_type.members[0]
-    result = make_param(written_type, result_attrs)
+    if head.function_type:
+        fixed = min(fixed, len(head.function_type.members) - 1)
+        variadic = head.function_type.flagged
+    convention_span = Span(offset + head.convention_span.start, offset + head.convention_span.end)
     return Parsed(
-        shared_shape(convention, result, tuple(params), fixed, variadic),
-        linkage,
+        shared_shape(head.convention, head.result, tuple(params), fixed, variadic),
+        head.linkage,
         Detail(
-            tuple(spans),
-            tuple(type_spans),
-            tuple(operands),
-            callee,
-            callee_span,
-            convention_span,
-            tokens.end,
+            tuple(spans), tuple(type_spans), tuple(operands), callee, callee_span, convention_span,
+            position + 1,
         ),
-    )
+    )  # fmt: skip
 
 
 def make_param(of_type: Type, attrs: list[Attribute]) -> Param:
     return Param(of_type, tuple(attrs), frozenset([attr.name for attr in attrs]))
+
+
+def parse_head(source: Source, offset: int) -> tuple[_Head, str, Span, int]:
+    """What precedes the name, the name and its span, and where the parameters start."""
+    match = _HEAD.match(source.text, offset)
+    head = match and _known_heads.get(match[1])
+    if match and head and (head.is_call or match[2][0] == "@"):
+        return head, canonical(match[2]), Span(*match.span(2)), match.end()
+
+    tokens = Tokens(source, offset)
+    head = _head(tokens, offset)
+    start = tokens.start
+    if not head.is_call and not tokens.token.startswith("@"):
+        raise tokens.unexpected("a function name")
+    callee, span = tokens.value(), Span(start, tokens.end)
+    tokens.expect("(")
+    if len(_known_heads) > _MEMO_LIMIT:
+        _known_heads.clear()
+    _known_heads[source.text[offset : offset + head.end]] = head
+    return head, callee, span, tokens.start
+
+
+def _head(tokens: Tokens, offset: int) -> _Head:
+    is_call = tokens.take() in words.CALLS
+    linkage = _prefixes(tokens)
+    start = tokens.start
+    convention = _convention(tokens)
+    convention_span = Span(start - offset, max(start, tokens.end) - offset)
+    result_start = tokens.start - offset
+    attrs = _result_attributes(tokens)
+    type_start = tokens.start - offset
+    written = tokens.type()
+    function_type = written if written.kind == "function" else None
+    result = make_param(written.members[0] if function_type else written, attrs)
+    return _Head(
+        is_call, linkage, convention, convention_span, result, function_type, result_start,
+        type_start, tokens.end - offset,
+    )  # fmt: skip
+
+
+def _param(tokens: Tokens, is_call: bool) -> tuple[Param, str, Span, int]:
+    """A parameter, its operand, its span and the end of its type."""
+    start = tokens.start
+    of_type, type_end = tokens.type(), tokens.end
+    if is_call and of_type.text == "metadata":
+        while tokens.token not in (",", ")"):
+            tokens.skip_group()
+        return Param(of_type), "metadata", Span(start, tokens.end), type_end
+    attrs = []
+    while _starts_attribute(tokens.token):
+        attrs.append(tokens.attribute())
+    param = make_param(of_type, attrs)
+    if len(_known_params) > _MEMO_LIMIT:
+        _known_params.clear()
+    if of_type.text != "metadata":
+        _known_params[tokens.source.text[start : tokens.end]] = param, type_end - start
+    if is_call:
+        operand = tokens.value()
+    else:
+        operand = canonical(tokens.take()) if tokens.token.startswith("%") else ""
+    return param, operand, Span(start, tokens.end), type_end
 
 
 def _prefixes(tokens: Tokens) -> str:
@@ -143,18 +221,3 @@ def _starts_attribute(token: str) -> bool:
         and not starts_value(token)
         and not starts_type(token)
     )
-
-
-def _rest_of_param(tokens: Tokens, of_type: Type, is_call: bool) -> tuple[Param, str]:
-    if is_call and of_type.text == "metadata":
-        while tokens.token not in (",", ")"):
-            tokens.skip_group()
-        return Param(of_type), "metadata"
-    attrs = []
-    while _starts_attribute(tokens.token):
-        attrs.append(tokens.attribute())
-    if is_call:
-        operand = tokens.value()
-    else:
-        operand = canonical(tokens.take()) if tokens.token.startswith("%") else ""
-    return make_param(of_type, attrs), operand

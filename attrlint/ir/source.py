@@ -7,6 +7,7 @@ comments are blank and a string holds no space or punctuation. Masking keeps eve
 import codecs
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cached_property
 
 from attrlint.errors import InputError
@@ -28,6 +29,15 @@ _INDEX_STEP = 1 << 12
 def keyword(word: str) -> str:
     """A pattern for a keyword. It starts with the literal, which `re` finds fastest."""
     return rf"{word}(?<![-\w.$%@!#^]{word})(?=[ \t\r\n{{<\[%!#])"
+
+
+def find_all(word: str, pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """The matches of a pattern that starts with a rare word; `str.find` outruns `re` on those."""
+    at = text.find(word)
+    while at >= 0:
+        if match := pattern.match(text, at):
+            yield match
+        at = text.find(word, at + len(word))
 
 
 def unquote(token: str) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from attrlint.errors import InputError
 from attrlint.ir.layout import DataLayout, round_up
 from attrlint.ir.model import Type
-from attrlint.ir.source import BLANK, NAME, Source, canonical, keyword
+from attrlint.ir.source import BLANK, NAME, Source, canonical, find_all, keyword
 from attrlint.ir.tokens import MAX_TYPE_DEPTH, Tokens
 
 _KEYWORD = re.compile(keyword("type"), re.ASCII)
@@ -71,7 +71,7 @@ class TypeTable:
     def _offsets(self) -> dict[str, int]:
         text = self._source.text
         offsets = {}
-        for match in _KEYWORD.finditer(text):
+        for match in find_all("type", _KEYWORD, text):
             start = max(text.rfind("%", 0, match.start()), 0)
             if named := _NAME.fullmatch(text, start, match.start()):
                 offsets[canonical(named[1])] = match.end()

@@ -9,7 +9,7 @@ from attrlint.checks.unit import Unit
 from attrlint.findings import Finding, Severity
 from attrlint.ir.body import Body
 from attrlint.ir.model import Call, Function, Param, Shape
-from attrlint.ir.pointers import Address, access, origin, uses
+from attrlint.ir.pointers import Address, access, base_object, origin, uses
 from attrlint.names import is_mangled, quoted
 
 _NO_OBJECT = ("null", "undef", "poison", "inttoptr")
@@ -38,9 +38,9 @@ def check_noalias_arguments(unit: Unit) -> Iterator[Finding]:
         declared = callee.shape if callee else group.shape
         if "noalias" not in group.shape.names and "noalias" not in declared.names:
             continue
-        pointers = _pointer_params(group.shape, declared)
         # clang copies `*a = *b` with `llvm.memcpy`, which allows equal pointers.
-        if pointers and not (group.callee or "").startswith("llvm."):
+        is_intrinsic = (group.callee or "").startswith("llvm.")
+        if not is_intrinsic and (pointers := _pointer_params(group.shape, declared)):
             for call in group.calls():
                 yield from _aliased_arguments(unit, call, callee, pointers)
 
@@ -66,9 +66,10 @@ def _aliased_arguments(
     if caller is None:
         return
     body, operands = module.body(caller), module.detail(call).operands
-    addresses = {index: origin(operands[index], body, unit.types) for index in pointers}
-    if len({address.base for address in addresses.values()}) == len(addresses):
+    bases = [base_object(operands[index], body) for index in pointers]
+    if len(set(bases)) == len(bases) and not any("(" in base for base in bases):
         return
+    addresses = {index: origin(operands[index], body, unit.types) for index in pointers}
     if callee and not call.shape.same_type(callee.shape):
         callee = None
     reported: set[int] = set()

@@ -11,7 +11,7 @@ from attrlint.ir.instructions import Instruction, parse_instruction
 from attrlint.ir.model import Call, Function, Param
 from attrlint.ir.pointers import access, base_object, uses
 from attrlint.ir.scanner import whole_call_line
-from attrlint.ir.source import BLANK, NAME, keyword
+from attrlint.ir.source import BLANK, NAME, find_all, keyword
 from attrlint.ir.tokens import Tokens
 from attrlint.names import quoted
 
@@ -74,7 +74,7 @@ def check_musttail(unit: Unit) -> Iterator[Finding]:
 
 def _with_stack_objects(unit: Unit) -> Iterator[Function]:
     module = unit.module
-    allocas = [match.start() for match in _ALLOCA.finditer(module.source.text)]
+    allocas = [match.start() for match in find_all("alloca", _ALLOCA, module.source.text)]
     for function in module.functions.values():
         if function.is_definition:
             index = bisect_left(allocas, function.offset)
