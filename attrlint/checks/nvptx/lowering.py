@@ -1,5 +1,6 @@
 """Predict what LLVM's `nvptx-lower-args` pass does with each `byval` parameter."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -8,6 +9,7 @@ from attrlint.checks.unit import Unit, once_per_unit
 from attrlint.ir.body import Body
 from attrlint.ir.instructions import Instruction
 from attrlint.ir.model import Function, Param, Type
+from attrlint.ir.pointers import origin
 from attrlint.targets.ptx import PARAM, PtxTarget
 
 # source: of a `memcpy`. choice: `phi` or `select`. stored: the address itself goes to memory.
@@ -17,6 +19,7 @@ Kind = Literal[
     "other",
 ]  # fmt: skip
 
+_PARAM_SPACE = re.compile(r"addrspace\s*\(\s*101\s*\)")
 # What makes LLVM 20 and later give up reading in place. It overlooks the kinds after `cast`.
 _ESCAPES = ("write", "call", "stored", "integer", "cast")
 _KINDS: dict[str, Kind] = {
@@ -37,6 +40,8 @@ class Lowering(NamedTuple):
 
     function: Function
     position: int
+    # The parameter's `%name`.
+    name: str
     size: int
     is_kernel: bool
     target: PtxTarget
@@ -62,6 +67,24 @@ def lowerings(unit: Unit) -> dict[tuple[str, int], Lowering]:
     }
 
 
+def functions_with_param_pointers(unit: Unit) -> list[Function]:
+    """The definitions that mention `addrspace(101)`."""
+    module = unit.module
+    holders = (
+        module.function_at(each.start()) for each in _PARAM_SPACE.finditer(module.source.text)
+    )
+    return [each for each in dict.fromkeys(holders) if each]
+
+
+def lowering_of(unit: Unit, function: Function, value: str) -> Lowering | None:
+    """That of the `byval` parameter which a pointer points into, if it is one."""
+    body = unit.module.body(function)
+    base = origin(value, body, unit.types).base
+    if base not in body.parameters:
+        return None
+    return lowerings(unit).get((function.name, body.parameters.index(base) + 1))
+
+
 def address_space(of: Type) -> int | None:
     """That of a pointer or a vector of pointers."""
     element = of.members[0] if of.kind == "vector" else of
@@ -80,7 +103,8 @@ def _lower_function(unit: Unit, function: Function) -> Iterator[Lowering]:
         size = unit.types.size(param.pointee) if param.pointee else None
         if "byval" not in param.names or size is None:
             continue
-        uses = _uses(body.parameters[position - 1], body)
+        name = body.parameters[position - 1]
+        uses = _uses(name, body)
         is_constant = allows_address and (position in read or (llvm >= 21 and _is_implied(param)))
         if llvm < 20:
             needs_address = forcing = [use for use in uses if use.kind != "load"]
@@ -89,8 +113,8 @@ def _lower_function(unit: Unit, function: Function) -> Iterator[Lowering]:
             forcing = [use for use in needs_address if use.kind != "choice" or not allows_address]
         is_spared = is_constant or (llvm >= 21 and not is_kernel)
         yield Lowering(
-            function, position, size, is_kernel, target, position in marked, is_constant, uses,
-            needs_address, [] if is_spared else forcing,
+            function, position, name, size, is_kernel, target, position in marked, is_constant,
+            uses, needs_address, [] if is_spared else forcing,
         )  # fmt: skip
 
 
