@@ -27,13 +27,15 @@ def check_prototypes(unit: Unit) -> Iterator[Finding]:
     target = unit.target
     if target is None or not target.has_libc:
         return
-    regparm = integer(unit.module.metadata.flags.get("NumRegisterParameters", "")) or 0
+    regparm = 0
+    if target.inreg == "registers":
+        regparm = integer(unit.module.metadata.flags.get("NumRegisterParameters", "")) or 0
     reported = set()
     for edge in edges(unit):
         prototype = _prototype(edge)
         if prototype is None:
             continue
-        expected = lower_prototype(prototype, target, regparm if target.inreg == "registers" else 0)
+        expected = lower_prototype(prototype, target, regparm)
         call = unit.signature(edge.effective)
         if call.convention.startswith("arm_") or call.convention in target.default_conventions:
             call = call._replace(convention="ccc")

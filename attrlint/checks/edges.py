@@ -144,7 +144,7 @@ def _proved_callees(
         if caller is None:
             continue
         body, pointer = module.body(caller), module.called_operand(call)
-        names = finder.callees(pointer, body)
+        names = finder.callees(pointer, body, call.offset)
         for name in sorted(filter(None, names)):
             callee = module.resolve(name)
             if callee is None:

@@ -41,8 +41,10 @@ class Unit:
         self.options = options
         self.triple = options.triple or module.triple
         self.llvm_version = options.llvm_version or _producer_version(module)
-        abi = module.metadata.flags.get("target-abi", "")
-        self.target: Target | None = find_target(self.triple, self.llvm_version, abi)
+        self.target: Target | None = find_target(self.triple, self.llvm_version)
+        if self.target and self.target.reads_abi_flag:
+            abi = module.metadata.flags.get("target-abi", "")
+            self.target = find_target(self.triple, self.llvm_version, abi)
         self.types = TypeTable(module.source, self._layout())
         self.analyses: dict[object, object] = {}
         self._signatures: dict[Shape, Signature] = {}

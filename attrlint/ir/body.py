@@ -10,8 +10,9 @@ from attrlint.ir.instructions import Instruction, parse_instruction
 from attrlint.ir.source import Source, canonical, keyword
 from attrlint.ir.tokens import Tokens
 
+# Parsing a body costs about as much as searching it this many times.
 _SEARCHES_BEFORE_PARSING = 256
-_ASSIGNED = re.compile(r" = (?!type\b)(\w+)")
+_ASSIGNED = re.compile(r" = (?!type\b)(?:tail )?(\w+)")
 _SIMPLE_POINTER = re.compile(r" (?:[^,\n{}]*, )?ptr (%[-\w.$]+)[, ]", re.ASCII)
 _RETURN = re.compile(keyword("ret"), re.ASCII)
 # After a name: more of a longer name, or the `=` that defines it.
@@ -35,6 +36,7 @@ class Body:
         self.start = start
         self.limit = limit
         self.parameters = _number_unnamed(written_names)
+        self._search_budget = _SEARCHES_BEFORE_PARSING * (limit - start)
         self._found_users: dict[str, list[Instruction]] = {}
         self._found: dict[str, re.Match[str] | None] = {}
 
@@ -42,9 +44,14 @@ class Body:
         """A quick test that can save parsing; false only if the text is certainly absent."""
         return self.source.text.find(text, self.start, self.limit) >= 0
 
-    def opcode(self, value: str) -> str:
-        """That of the instruction that yields a value; empty for parameters and constants."""
-        match = self._search(value)
+    def opcode(self, value: str, near: int = 0) -> str:
+        """That of the instruction that yields a value; empty for parameters and constants.
+
+        `near` is the offset of a use, from which the definition is quickest to find.
+        """
+        if value in self.parameters:
+            return ""
+        match = self._search(value, near)
         if match and match[1] in words.OPCODES:
             return match[1]
         instruction = self.definition(value)
@@ -163,15 +170,16 @@ class Body:
             at = text.find(value, after, self.limit)
         return users
 
-    def _search(self, value: str) -> re.Match[str] | None:
-        """Find a definition as LLVM prints it. After many searches, parsing is the quicker way."""
+    def _search(self, value: str, near: int = 0) -> re.Match[str] | None:
+        """Find a definition as LLVM prints it, until parsing the body is the quicker way."""
         if value not in self._found:
-            if len(self._found) >= _SEARCHES_BEFORE_PARSING or not value.startswith("%"):
+            if self._search_budget < 0 or not value.startswith("%"):
                 return None
-            at = self.source.text.find(f"{value} =", self.start, self.limit)
-            self._found[value] = (
-                _ASSIGNED.match(self.source.text, at + len(value)) if at > 0 else None
-            )
+            text, needle = self.source.text, f"{value} ="
+            at = text.rfind(needle, self.start, near)
+            self._search_budget -= near - at if at >= 0 else self.limit - self.start
+            at = at if at >= 0 else text.find(needle, self.start, self.limit)
+            self._found[value] = _ASSIGNED.match(text, at + len(value)) if at >= 0 else None
         return self._found[value]
 
     @cached_property

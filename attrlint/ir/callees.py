@@ -26,12 +26,12 @@ class CalleeFinder:
         self._types = types
         self._tables: dict[str, list[tuple[int, str]] | None] = {}
 
-    def callees(self, value: str, body: Body) -> set[str | None]:
+    def callees(self, value: str, body: Body, near: int) -> set[str | None]:
         found: set[str | None] = set()
         pending, seen = [value], {value}
         while pending:
             value = pending.pop()
-            if _is_loaded_from_elsewhere(value, body):
+            if _is_loaded_from_elsewhere(value, body, near):
                 found.add(None)
                 continue
             step = definition(value, body, _FOLLOWED)
@@ -138,11 +138,11 @@ class CalleeFinder:
         return (index * size for index in range(of.number))
 
 
-def _is_loaded_from_elsewhere(value: str, body: Body) -> bool:
+def _is_loaded_from_elsewhere(value: str, body: Body, near: int) -> bool:
     """The usual case, a field of some object on the heap, is settled without parsing."""
-    if body.opcode(value) != "load":
+    if body.opcode(value, near) != "load":
         return False
-    base = base_object(body.first_operand(value), body)
+    base = base_object(body.first_operand(value), body, near)
     return base.startswith("%") and body.opcode(base) != "alloca"
 
 

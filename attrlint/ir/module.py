@@ -26,6 +26,7 @@ _GROUP = re.compile(rf"{keyword('attributes')}{BLANK}*(#[0-9]+){BLANK}*={BLANK}*
 _GLOBAL = re.compile(rf"@({NAME}){BLANK}*=")
 _TAIL = re.compile(rf"(?<![-\w.$%@!])((?:must|no)?tail){BLANK}+\Z", re.ASCII)
 _BODY_ON_THIS_LINE = re.compile(r"(?:(?!prefix|prologue)[^\n{}]){0,200}(?<= )\{(?=\n)")
+_LONGEST_LINE = 4000
 _CACHED_BODIES = 64
 
 
@@ -55,7 +56,7 @@ class Module:
         self._ordered = scan_functions(source)
         # Declarations and definitions by name, in source order.
         self.functions = {function.name: function for function in self._ordered}
-        self.call_groups = scan_calls(source, self.functions)
+        self.call_groups, self._irregular_calls = scan_calls(source, self.functions)
         self.triple = self._setting("triple")
         self.metadata = Metadata(source)
         self._suffixes: dict[int, _Suffix] = {}
@@ -104,6 +105,11 @@ class Module:
 
     def detail(self, site: Site) -> Detail:
         return parse_signature(self.source, site.offset).detail
+
+    def call_line(self, offset: int) -> str:
+        """A call's masked line, for a look that saves parsing; empty if it is not all there."""
+        end = self.source.text.find("\n", offset, offset + _LONGEST_LINE)
+        return "" if end < 0 or offset in self._irregular_calls else self.source.text[offset:end]
 
     def called_operand(self, call: Call) -> str:
         return parse_head(self.source, call.offset)[1]

@@ -8,7 +8,7 @@ from attrlint.ir.body import Body
 from attrlint.ir.instructions import Instruction, parse_constant_expression
 from attrlint.ir.types import TypeTable
 
-_KEEP_ADDRESS = ("bitcast", "addrspacecast", "freeze")
+_DERIVE = ("getelementptr", "bitcast", "addrspacecast", "freeze")
 _MAX_STEPS = 64
 _HARMLESS_INTRINSICS = ("llvm.lifetime.", "llvm.dbg.", "llvm.assume", "llvm.invariant.")
 
@@ -42,17 +42,17 @@ def origin(value: str, body: Body, types: TypeTable) -> Address:
     """Look through casts and `getelementptr`, as instructions or as constants."""
     address = Address(value)
     for _ in range(_MAX_STEPS):
-        step = definition(address.base, body, ("getelementptr", *_KEEP_ADDRESS))
+        step = definition(address.base, body, _DERIVE)
         if step is None or not step.operands:
             break
         address = _advance(address, step, types)._replace(base=step.operands[0].value)
     return address
 
 
-def base_object(value: str, body: Body) -> str:
+def base_object(value: str, body: Body, near: int = 0) -> str:
     """The base that `origin` finds for a local value, without the cost of its offset."""
     for _ in range(_MAX_STEPS):
-        if body.opcode(value) not in ("getelementptr", *_KEEP_ADDRESS):
+        if body.opcode(value, near) not in _DERIVE:
             break
         value = body.first_operand(value)
     return value
@@ -71,8 +71,7 @@ def uses(base: str, body: Body, types: TypeTable) -> Iterator[Use]:
     while pending:
         value, address = pending.pop()
         for user in body.users(value):
-            derives = user.opcode == "getelementptr" or user.opcode in _KEEP_ADDRESS
-            if derives and user.operands[0].value == value:
+            if user.opcode in _DERIVE and user.operands[0].value == value:
                 if user.name not in seen:
                     seen.add(user.name)
                     pending.append((user.name, _advance(address, user, types)))

@@ -65,7 +65,9 @@ def _number_unnamed(functions: list[Function]) -> list[Function]:
     return [each if each.name else each._replace(name=next(free)) for each in functions]
 
 
-def scan_calls(source: Source, functions: dict[str, Function]) -> list[CallGroup]:
+def scan_calls(source: Source, functions: dict[str, Function]) -> tuple[list[CallGroup], set[int]]:
+    """The calls, and the offsets of those that are not plainly written on one line."""
+    irregular: set[int] = set()
     if len(_known_calls) > _MEMO_LIMIT:
         _known_calls.clear()
     groups: dict[tuple[str | None, Shape], list[int]] = {}
@@ -79,6 +81,7 @@ def scan_calls(source: Source, functions: dict[str, Function]) -> list[CallGroup
                 if known is not offsets:
                     known += offsets
                 continue
+        irregular.update(offsets)
         for offset in offsets:
             shape, _, detail = parse_signature(source, offset)
             groups.setdefault((global_name(detail.callee), shape), []).append(offset)
@@ -89,15 +92,7 @@ def scan_calls(source: Source, functions: dict[str, Function]) -> list[CallGroup
             sorted(offsets),
         )
         for (callee, shape), offsets in groups.items()
-    ]
-
-
-def whole_call_line(text: str, offset: int) -> str:
-    """The line of the call at an offset, for a quick look; empty if its arguments run on."""
-    line = text[offset : max(text.find("\n", offset, offset + _LINE_LIMIT), offset)]
-    callee = _CALLEE.search(line)
-    rest = line[callee.start() :] if callee else "("
-    return line if rest.count("(") == rest.count(")") else ""
+    ], irregular
 
 
 def scan_aliases(source: Source) -> dict[str, Alias]:

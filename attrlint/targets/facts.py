@@ -17,6 +17,8 @@ class Target(NamedTuple):
     word: int
     llc_flags: tuple[str, ...] = ()
     verified: bool = True
+    # Whether a variant depends on the `target-abi` module flag, which `when` sees as `abi=NAME`.
+    reads_abi_flag: bool = False
 
     # -- Where values travel --
     # A virtual machine has typed slots instead of registers: one a value, or one a parameter.

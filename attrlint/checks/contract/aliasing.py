@@ -66,7 +66,7 @@ def _aliased_arguments(
     if caller is None:
         return
     body, operands = module.body(caller), module.detail(call).operands
-    bases = [base_object(operands[index], body) for index in pointers]
+    bases = [base_object(operands[index], body, call.offset) for index in pointers]
     if len(set(bases)) == len(bases) and not any("(" in base for base in bases):
         return
     addresses = {index: origin(operands[index], body, unit.types) for index in pointers}

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from attrlint.checks.unit import Unit
 from attrlint.findings import Finding, Location
 from attrlint.ir.model import Call, Function
-from attrlint.ir.scanner import whole_call_line
 from attrlint.names import quoted
 
 
@@ -16,7 +15,8 @@ def check_null_arguments(unit: Unit) -> Iterator[Finding]:
         declared = callee.shape if callee else shape
         if "nonnull" in shape.names or "nonnull" in declared.names:
             for offset in offsets:
-                if _may_pass_null(module.source.text, offset):
+                line = module.call_line(offset)
+                if not line or line.count("null") > line.count("nonnull"):
                     yield from _null_arguments(unit, Call(name, shape, offset), callee)
 
 
@@ -29,12 +29,6 @@ def check_null_results(unit: Unit) -> Iterator[Finding]:
                 if ret.operands[0].value == "null" and body.is_reachable(ret.offset):
                     at = unit.locate_instruction(ret)
                     yield _finding(unit, function.name, 0, "noundef" in names, at, function)
-
-
-def _may_pass_null(text: str, offset: int) -> bool:
-    """A quick look at the call's line, which saves parsing most calls."""
-    line = whole_call_line(text, offset)
-    return not line or line.count("null") > line.count("nonnull") + line.count("_or_null")
 
 
 def _null_arguments(unit: Unit, call: Call, callee: Function | None) -> Iterator[Finding]:

@@ -10,7 +10,6 @@ from attrlint.ir.body import Body
 from attrlint.ir.instructions import Instruction, parse_instruction
 from attrlint.ir.model import Call, Function, Param
 from attrlint.ir.pointers import access, base_object, uses
-from attrlint.ir.scanner import whole_call_line
 from attrlint.ir.source import BLANK, NAME, find_all, keyword
 from attrlint.ir.tokens import Tokens
 from attrlint.names import quoted
@@ -32,16 +31,14 @@ _GUARANTEED_TAIL_CONVENTIONS = ("tailcc", "swifttailcc")
 def check_tail_arguments(unit: Unit) -> Iterator[Finding]:
     module = unit.module
     text = module.source.text
-    if "tail" not in text:
-        return
     for function in _with_stack_objects(unit):
-        for match in _TAIL_CALL.finditer(text, function.offset, module.limit(function)):
-            body, line = module.body(function), whole_call_line(text, match.start(1))
-            is_whole = line and '%"' not in line
+        matches = _TAIL_CALL.finditer(text, function.offset, module.limit(function))
+        for offset in [match.start(1) for match in matches]:
+            line = module.call_line(offset)
             pointers = _POINTER_OPERAND.findall(line)
-            if not is_whole or any(_stack_object(each, function, body) for each in pointers):
-                call = parse_instruction(Tokens(module.source, match.start(1)))
-                yield from _check_tail_call(unit, function, body, call)
+            if not line or '%"' in line or _any_on_stack(pointers, offset, function, unit):
+                call = parse_instruction(Tokens(module.source, offset))
+                yield from _check_tail_call(unit, function, module.body(function), call)
 
 
 def check_musttail(unit: Unit) -> Iterator[Finding]:
@@ -83,9 +80,16 @@ def _with_stack_objects(unit: Unit) -> Iterator[Function]:
                 yield function
 
 
-def _stack_object(value: str, function: Function, body: Body) -> str:
+def _any_on_stack(pointers: list[str], offset: int, function: Function, unit: Unit) -> bool:
+    body = unit.module.body(function) if pointers else None
+    return body is not None and any(
+        _stack_object(each, function, body, offset) for each in pointers
+    )
+
+
+def _stack_object(value: str, function: Function, body: Body, near: int) -> str:
     """The alloca or `byval` parameter that a pointer points into, or nothing."""
-    base = base_object(value, body)
+    base = base_object(value, body, near)
     if base in body.parameters:
         return base if "byval" in function.shape.params[body.parameters.index(base)].names else ""
     return base if body.opcode(base) == "alloca" else ""
@@ -102,7 +106,7 @@ def _check_tail_call(
     for index, param in enumerate(call.shape.params_with(callee.shape if callee else None)):
         if param.type.kind != "ptr" or param.names & _NOT_ACCESSED:
             continue
-        local = _stack_object(instruction.operands[index].value, caller, body)
+        local = _stack_object(instruction.operands[index].value, caller, body, call.offset)
         severity = local and _access_by_callee(unit, instruction, callee, index)
         if severity and body.is_reachable(call.offset):
             kind = "the `byval` parameter" if local in body.parameters else "the alloca"
