@@ -38,6 +38,14 @@ def emit_bytes(data: bytes, output: str | None = None) -> None:
         raise UsageError(f"cannot write the output: {(error.strerror or '').lower()}") from None
 
 
+def emit_patch(patch: bytes, output: str | None = None) -> None:
+    """Exact, except on a terminal, which a file's control characters must not reach."""
+    if output in (None, "-") and sys.stdout.isatty():
+        lines = patch.decode(errors="replace").replace("\r\n", "\n").expandtabs().split("\n")
+        patch = "\n".join(map(printable, lines)).encode()
+    emit_bytes(patch, output)
+
+
 def complain(error: Exception) -> None:
     lines = str(error).split("\n") if isinstance(error, UsageError) else [str(error)]
     remark("attrlint: " + "\n".join(map(printable, lines)))

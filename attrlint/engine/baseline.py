@@ -63,9 +63,14 @@ def stable_name(symbol: str | None) -> str | None:
     return symbol
 
 
+def recordable(findings: Iterable[Finding]) -> list[Finding]:
+    """An unused waiver is to be deleted, not waived in its turn."""
+    return [each for each in findings if each.rule != UNUSED]
+
+
 def render_baseline(findings: Iterable[Finding]) -> str:
     """One sorted entry a line, so that it diffs and merges well."""
-    counts = Counter((*key_of(each), each.severity) for each in findings if each.rule != UNUSED)
+    counts = Counter((*key_of(each), each.severity) for each in findings)
     ordered = sorted(counts, key=lambda key: [(each is not None, each) for each in key])
     lines = [json.dumps(dict(zip(_FIELDS, (*key, counts[key]), strict=True))) for key in ordered]
     entries = ",".join(f"\n    {line}" for line in lines)

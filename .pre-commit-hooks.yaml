@@ -1,0 +1,17 @@
+- id: attrlint
+  name: attrlint
+  description: Check the parameter attributes in each changed LLVM IR file.
+  entry: attrlint check --no-link --force-exclude
+  language: python
+  files: '\.(ll|bc)$'
+  # attrlint uses every core itself.
+  require_serial: true
+
+# pre-commit passes only the changed files, and splits long lists, so a link takes none.
+- id: attrlint-link
+  name: attrlint (whole program)
+  description: Check calls between all the configured LLVM IR files, tracked or built.
+  entry: attrlint check --link
+  language: python
+  pass_filenames: false
+  always_run: true

@@ -1,0 +1,66 @@
+"""`--format junit`: a test case for each finding, each unreadable input and each clean module."""
+
+from collections import Counter
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+from attrlint.engine.check import CheckResult
+from attrlint.findings import Finding, Severity, at_least
+from attrlint.names import demangle
+from attrlint.output.annotations import Place, Repository, description
+from attrlint.output.escape import printable
+
+
+def render(result: CheckResult, fail_on: Severity = "warning") -> str:
+    """Findings that do not fail the run are skipped tests."""
+    repository, suite = Repository(), Element("testsuite", name="attrlint")
+    seen: Counter[tuple[str, str]] = Counter()
+
+    def add_case(place: Place, name: str) -> Element:
+        # GitLab drops a case whose class and name repeat.
+        key = path, name = printable(place.path), printable(name)
+        seen[key] += 1
+        name += f" #{seen[key]}" if seen[key] > 1 else ""
+        case = SubElement(suite, "testcase", classname=path, name=name, file=path)
+        if place.line:
+            case.set("line", str(place.line))
+        return case
+
+    for error in result.errors:
+        case = add_case(Place(repository.file(error.path or "."), error.line), "incomplete")
+        SubElement(case, "error", message=printable(error.message)).text = printable(str(error))
+    for finding in result.findings:
+        place = repository.place(finding.location)
+        tag = "failure" if at_least(finding.severity, fail_on) else "skipped"
+        outcome = SubElement(
+            add_case(place, _name(finding)), tag, message=printable(finding.message)
+        )
+        outcome.text = "\n".join([printable(str(place)), *description(finding, repository)])
+        if tag == "failure":
+            outcome.set("type", finding.severity)
+    blamed = {each.location.path for each in result.findings} | {e.path for e in result.errors}
+    for module in result.modules:
+        if module.path not in blamed:
+            add_case(Place(module.path), "no findings")
+    return _document(suite)
+
+
+def _name(finding: Finding) -> str:
+    words = [finding.rule, demangle(finding.symbol or "")]
+    if finding.parameter is not None:
+        words.append(f"parameter {finding.parameter}" if finding.parameter else "result")
+    if finding.location.function:
+        words.append(f"in {demangle(finding.location.function)}")
+    return " ".join(filter(None, words))
+
+
+def _document(suite: Element) -> str:
+    tags = Counter(outcome.tag for case in suite for outcome in case)
+    counts = {"tests": len(suite), "failures": tags["failure"], "errors": tags["error"]}
+    root = Element(
+        "testsuites", {key: str(count) for key, count in counts.items()}, name="attrlint"
+    )
+    suite.attrib |= root.attrib | {"skipped": str(tags["skipped"])}
+    root.append(suite)
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'

@@ -1,0 +1,3 @@
+#include "box.h"
+
+long area(struct Box box) { return box.width * box.height; }

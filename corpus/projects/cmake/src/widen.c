@@ -1,0 +1,1 @@
+int widen(signed char level) { return level; }
