@@ -51,7 +51,7 @@ def _may_be_output(param: Param) -> bool:
 
 def _out_arguments(unit: Unit, function: Function, indices: list[int]) -> dict[int, _Candidate]:
     used = _stored_bytes(unit, function.shape.result.type) // 4
-    if used >= _RESULT_REGISTERS or "optnone" in unit.module.attributes(function):
+    if used >= _RESULT_REGISTERS:
         return {}
     body = unit.module.body(function)
     waiting = {
@@ -59,6 +59,8 @@ def _out_arguments(unit: Unit, function: Function, indices: list[int]) -> dict[i
         for index in indices
         if (candidate := _candidate(unit, body, body.parameters[index], _RESULT_REGISTERS - used))
     }
+    if not waiting or "optnone" in unit.module.attributes(function):
+        return {}
     found: dict[int, _Candidate] = {}
     # A store that becomes a result no longer stands between an earlier one and the `ret`.
     gone: set[int] = set()

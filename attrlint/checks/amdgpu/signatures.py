@@ -26,7 +26,8 @@ _UNCALLABLE = ENTRY_POINTS | CHAINS
 
 
 def check_signatures(unit: Unit) -> Iterator[Finding]:
-    is_hsa = "amdhsa" in unit.triple.split("-")
+    # `--target` alone does not count: it is often given only to name the architecture.
+    is_hsa = all("amdhsa" in triple.split("-") for triple in (unit.triple, unit.module.triple))
     for function in unit.module.functions.values():
         convention = function.shape.convention
         problems = list(_rejected(function)) if convention in _RESTRICTED else []

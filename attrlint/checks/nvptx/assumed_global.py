@@ -117,7 +117,8 @@ def _overwritten(unit: Unit, lowering: Lowering) -> Iterator[Finding]:
         if not affected:
             continue
         is_certain = _is_certain(unit, kernel, overwrite, affected, reached)
-        loads = [load for load in loads if load not in affected]
+        explained = {load.instruction.offset for load in affected}
+        loads = [load for load in loads if load.instruction.offset not in explained]
         related = [
             unit.locate_instruction(each.instruction, "loaded here, and taken for global")
             for each in sorted(affected, key=lambda each: each.instruction.offset)[:3]

@@ -25,8 +25,8 @@ def check_unhandled_uses(unit: Unit) -> Iterator[Finding]:
 
 def _problem(llvm: int, lowering: Lowering, use: ParamUse) -> Problem | None:
     if use.kind == "atomic":
-        # On a marked parameter this is an `nvptx-param-write`.
-        if lowering.is_marked:
+        # That case is an `nvptx-param-write`.
+        if lowering.is_marked and lowering.is_grid_constant:
             return None
         severity: Severity = "error"
         why = "it is not copied, so the write goes to read-only parameter space"

@@ -29,7 +29,8 @@ _THROUGH_PARAM_POINTER = Problem(
 def check_writes(unit: Unit) -> Iterator[Finding]:
     reported = set()
     for lowering in lowerings(unit).values():
-        if lowering.is_marked and (lowering.is_kernel or lowering.is_grid_constant):
+        is_ignored = lowering.is_kernel and bool(lowering.copied_for)
+        if lowering.is_marked and (lowering.is_grid_constant or is_ignored):
             function, problem = lowering.function, _written_constant(lowering)
             for write in writes(unit, function, lowering.name):
                 reported.add(write.use.instruction.offset)
