@@ -112,7 +112,7 @@ def snapshot(*sources: Source, exports_only: bool = False, **settings: Unpack[Se
     if errors:
         raise ExceptionGroup("some sources cannot be read", errors)
     if exports_only:
-        sections = [section._replace(uses=frozenset()) for section in sections]
+        sections = [section._replace(uses=()) for section in sections]
     return write_snapshot(sections)
 
 

@@ -9,7 +9,7 @@ import click
 from attrlint.cli.console import complain
 from attrlint.errors import InputError, UsageError
 
-COMMANDS = ("check", "query", "snapshot", "diff", "rules", "explain")
+COMMANDS = ("check", "query", "report", "snapshot", "diff", "rules", "explain")
 
 
 class _Commands(click.Group):

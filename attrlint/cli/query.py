@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from attrlint import api
-from attrlint.cli.console import complain, emit
+from attrlint.cli.console import complain, emit, remark
 from attrlint.cli.options import format_option, options_from, reading_options
 from attrlint.output import tables
 
@@ -75,5 +75,5 @@ def query(
     rows = [list(row.values()) for row in result.rows]
     emit(_RENDERERS[format_name](result.columns, rows), output, color)
     if len(rows) < result.total and format_name == "table":
-        click.echo(f"Showing {len(rows):,} of {result.total:,} rows.", err=True)
+        remark(f"Showing {len(rows):,} of {result.total:,} rows.")
     raise SystemExit(result.exit_status())

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from attrlint.cli.console import emit
-from attrlint.cli.options import format_option
+from attrlint.cli.options import config_from, config_options, format_option
 from attrlint.engine.examples import Trial, try_examples
 from attrlint.engine.rules import Rule, catalogue
 from attrlint.output.escape import printable
@@ -20,12 +20,13 @@ _COLUMNS = ("id", "family", "severity", "default", "summary")
 
 def catalogue_options(command: F) -> F:
     """Where custom rules come from. Pass the values to `rule_folders`."""
-    return click.option("--rules", "rule_dirs", multiple=True, metavar="DIR",
-                        help="Load custom rule pages from a folder.")(command)  # fmt: skip
+    folders = click.option("--rules", "rule_dirs", multiple=True, metavar="DIR",
+                           help="Load custom rule pages from a folder.")  # fmt: skip
+    return folders(config_options(command))
 
 
 def rule_folders(values: dict[str, Any]) -> tuple[str, ...]:
-    return tuple(values["rule_dirs"])
+    return config_from(values).options.rule_dirs
 
 
 @click.command()

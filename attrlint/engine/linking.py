@@ -1,7 +1,7 @@
 """Turn a link's mismatches into findings, reading again only the modules that they name."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from attrlint.abi.link import Interface, Mismatch
@@ -13,26 +13,36 @@ from attrlint.engine.scan import Scanned, scan
 from attrlint.errors import InputError
 from attrlint.findings import Finding, Location
 
+# Answers for a module that has no IR to read again, such as a snapshot's.
+Answerer = Callable[[Request], Answer]
+
 
 def link_findings(
-    mismatches: Sequence[Mismatch], modules: Sequence[Scanned[Interface]], options: Options
+    mismatches: Sequence[Mismatch],
+    modules: Sequence[Scanned[Interface]],
+    options: Options,
+    answerers: Mapping[int, Answerer] = {},
 ) -> tuple[list[tuple[int, Finding]], list[InputError]]:
     """Each finding comes with the index of the module that it is in."""
     requests: defaultdict[str, set[Request]] = defaultdict(set)
     sources = {}
     for mismatch in mismatches:
         for index, request in _requests(mismatch):
-            requests[modules[index].path].add(request)
-            sources[modules[index].source.path] = modules[index].source
+            if index not in answerers:
+                requests[modules[index].path].add(request)
+                sources[modules[index].source.path] = modules[index].source
     scanned, errors = scan(list(sources.values()), options, partial(_answer_all, dict(requests)))
     answers = {each.path: each.value for each in scanned}
 
+    def ask(index: int, request: Request) -> Answer:
+        if index in answerers:
+            return answerers[index](request)
+        path = modules[index].path
+        return answers.get(path, {}).get(request, Answer(Location(path)))
+
     findings = []
     for mismatch in mismatches:
-        call, callee = (
-            answers.get(modules[index].path, {}).get(request, Answer(Location(modules[index].path)))
-            for index, request in _requests(mismatch)
-        )
+        call, callee = (ask(index, request) for index, request in _requests(mismatch))
         difference = unless_unused(mismatch.difference, call.is_result_used)
         finding = mismatch_finding(difference, mismatch.symbol, call.location, callee.location)
         if not mismatch.is_defined:

@@ -9,6 +9,7 @@ from attrlint.checks.edges import function_signature
 from attrlint.checks.exports import is_hidden, is_ifunc
 from attrlint.checks.kernels import is_kernel
 from attrlint.checks.linkage import external_symbols, interface_of, link_name
+from attrlint.checks.result_use import read_results
 from attrlint.checks.unit import Unit
 from attrlint.engine.options import Options
 from attrlint.engine.scan import Progress, scan
@@ -46,7 +47,8 @@ class Use(NamedTuple):
 
     symbol: str
     declared: Signature
-    calls: frozenset[Signature]
+    calls: tuple[Signature, ...]
+    ignores_result: bool = False
 
 
 class Section(NamedTuple):
@@ -54,8 +56,8 @@ class Section(NamedTuple):
 
     platform: Platform
     producers: frozenset[str]
-    definitions: frozenset[Definition]
-    uses: frozenset[Use]
+    definitions: tuple[Definition, ...]
+    uses: tuple[Use, ...]
 
 
 Snapshot = list[Section]
@@ -78,28 +80,29 @@ def merged(sections: Iterable[Section]) -> Snapshot:
 
 
 def _merge(platform: Platform, sections: list[Section]) -> Section:
-    definitions = frozenset().union(*(each.definitions for each in sections))
+    definitions = dict.fromkeys(each for section in sections for each in section.definitions)
     final = {(each.symbol, each.signature) for each in definitions if each.linkage == "external"}
-    calls: defaultdict[tuple[str, Signature], set[Signature]] = defaultdict(set)
-    for section in sections:
-        for symbol, declared, made in section.uses:
-            is_complete = not (declared.is_unprototyped or declared.vector_bits)
-            if not (is_complete and (symbol, declared) in final):
-                calls[symbol, declared] |= made
-    return Section(
-        platform,
-        frozenset().union(*(each.producers for each in sections)),
-        definitions,
-        frozenset(Use(*key, frozenset(made)) for key, made in calls.items()),
-    )
+    uses: dict[tuple[str, Signature], Use] = {}
+    for use in (each for section in sections for each in section.uses):
+        key = use.symbol, use.declared
+        is_complete = not (use.declared.is_unprototyped or use.declared.vector_bits)
+        if not (is_complete and key in final):
+            known = uses.get(key, use)
+            calls = tuple(dict.fromkeys(known.calls + use.calls))
+            uses[key] = Use(*key, calls, known.ignores_result and use.ignores_result)
+    producers = frozenset().union(*(section.producers for section in sections))
+    return Section(platform, producers, tuple(definitions), tuple(uses.values()))
 
 
 def _section(unit: Unit) -> Section:
-    interface = interface_of(unit)
+    interface, read = interface_of(unit), read_results(unit)
     known = interface.definitions | interface.declarations
-    uses = (Use(name, known[name], frozenset(calls)) for name, calls in interface.calls.items())
+    uses = (
+        Use(name, known[name], calls, name not in read and any(c.result.parts for c in calls))
+        for name, calls in interface.calls.items()
+    )
     producers = frozenset(unit.module.metadata.producers)
-    return Section(_platform(unit), producers, frozenset(_definitions(unit)), frozenset(uses))
+    return Section(_platform(unit), producers, tuple(_definitions(unit)), tuple(uses))
 
 
 def _platform(unit: Unit) -> Platform:

@@ -149,8 +149,8 @@ def _section(fields: _Fields) -> Section:
             fields.take("triple", str), fields.take("abi", str, ""), fields.number_or_null("llvm")
         ),
         frozenset(fields.strings("producers")),
-        frozenset(fields.each("definitions", _definition)),
-        frozenset(fields.each("uses", _use)),
+        tuple(fields.each("definitions", _definition)),
+        tuple(fields.each("uses", _use)),
     )
 
 
@@ -166,8 +166,8 @@ def _definition(fields: _Fields) -> Definition:
 
 def _use(fields: _Fields) -> Use:
     symbol, declared = _symbol(fields), _signature(fields)
-    calls = frozenset(fields.each("calls", _signature)) if fields.has("calls") else None
-    return Use(symbol, declared, calls or frozenset({declared}))
+    calls = tuple(fields.each("calls", _signature)) if fields.has("calls") else ()
+    return Use(symbol, declared, calls or (declared,), fields.take("ignores_result", bool, False))
 
 
 def _symbol(fields: _Fields) -> str:

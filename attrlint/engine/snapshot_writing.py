@@ -49,8 +49,9 @@ def _definition(definition: Definition) -> _Object:
 
 
 def _use(use: Use) -> _Object:
-    calls = [] if use.calls == {use.declared} else _sorted(map(_signature, use.calls))
-    return {"symbol": use.symbol, **_signature(use.declared), **_unless_empty(calls=calls)}
+    calls = [] if use.calls == (use.declared,) else _sorted(map(_signature, use.calls))
+    extras = _unless_empty(calls=calls, ignores_result=use.ignores_result)
+    return {"symbol": use.symbol, **_signature(use.declared), **extras}
 
 
 def _signature(signature: Signature) -> _Object:

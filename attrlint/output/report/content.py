@@ -1,0 +1,269 @@
+"""What the report says, as sentences and tables that any format can lay out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from attrlint.abi.signature import ABI_ATTRIBUTES
+from attrlint.engine.audit import Audit
+from attrlint.engine.rules import Rule
+from attrlint.findings import SEVERITIES, Finding, Location, Severity, at_least
+from attrlint.names import demangle
+from attrlint.output.text import counted
+from attrlint.query.tree import Cell
+
+SITES = ("declarations", "definitions", "calls")
+FALLBACK_SITES = ("call", "formals", "return")
+
+_NO_TRIPLE = "(no triple)"
+
+
+class Table(NamedTuple):
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    caption: str = ""
+    # The column of numbers to draw as bars, and the one that holds each bar's full length.
+    bar: str = ""
+    bar_limit: str = ""
+
+
+class Chapter(NamedTuple):
+    title: str
+    sentences: list[str]
+    tables: list[Table]
+
+
+class RuleFindings(NamedTuple):
+    rule: Rule
+    counts: dict[Severity, int]
+    listed: list[Finding]
+    # Notes beyond the limit.
+    unlisted: int
+
+
+def tool_version() -> str:
+    from importlib.metadata import version
+
+    return version("attrlint")
+
+
+def verdict_sentence(audit: Audit) -> str:
+    result = audit.result
+    failing = sum(at_least(each.severity, audit.fail_on) for each in result.findings)
+    found = f"{counted(failing, 'finding') if failing else 'No finding'} of severity "
+    found += audit.fail_on + " or above" * (audit.fail_on != "error")
+    sentence = f"{found} in {counted(result.summary.modules, 'module')}"
+    if result.waived:
+        sentence += f", apart from {len(result.waived):,} waived"
+    if result.errors:
+        return f"{counted(len(result.errors), 'problem')} left inputs unchecked. {sentence}."
+    return f"{sentence}."
+
+
+def severity_counts(findings: Sequence[Finding]) -> dict[Severity, int]:
+    """The most serious first."""
+    counts = Counter(finding.severity for finding in findings)
+    return {severity: counts[severity] for severity in reversed(SEVERITIES)}
+
+
+def spell_counts(counts: dict[Severity, int]) -> str:
+    return ", ".join(counted(count, severity) for severity, count in counts.items() if count)
+
+
+def findings_by_rule(audit: Audit, note_limit: int | None) -> list[RuleFindings]:
+    """The rule with the most errors first; in each, errors, then warnings, then notes."""
+    by_rule = defaultdict(list)
+    for finding in audit.result.findings:
+        by_rule[finding.rule].append(finding)
+    groups = []
+    for rule in audit.rules_run:
+        if findings := sorted(by_rule[rule.id], key=lambda each: -SEVERITIES.index(each.severity)):
+            counts = severity_counts(findings)
+            unlisted = 0 if note_limit is None else max(counts["note"] - note_limit, 0)
+            groups.append(
+                RuleFindings(rule, counts, findings[: len(findings) - unlisted], unlisted)
+            )
+    return sorted(groups, key=lambda group: [-count for count in group.counts.values()])
+
+
+def place(path: str, *numbers: int | None) -> str:
+    return ":".join([path, *(str(number) for number in numbers if number)])
+
+
+def describe(location: Location) -> str:
+    text = place(location.path, location.line, location.column)
+    text += f" in {demangle(location.function)}" if location.function else ""
+    return text + (f" ({place(*location.source)})" if location.source else "")
+
+
+def chapters(audit: Audit) -> list[Chapter]:
+    """Everything after the findings. Empty tables are left out."""
+    found = [
+        _waived(audit),
+        _gaps(audit),
+        _objects(audit),
+        _kernels(audit),
+        _fallbacks(audit),
+        _inventory(audit),
+        _coverage(audit),
+    ]
+    return [each._replace(tables=[t for t in each.tables if t.rows]) for each in found]
+
+
+def _waived(audit: Audit) -> Chapter:
+    result = audit.result
+    rows = [
+        (
+            finding.severity, finding.rule, finding.message,
+            place(finding.location.path, finding.location.line),
+            f"{kind} ({place(origin.path, origin.line)})", reason or "(none given)",
+        )
+        for finding, kind, reason, origin in result.waived
+    ]  # fmt: skip
+    sentences = [f"{counted(len(rows), 'finding')} waived." if rows else "Nothing was waived."]
+    if result.stale_baseline:
+        gone = counted(result.stale_baseline, "finding")
+        sentences.append(f"The baseline accepts {gone} that this run did not have.")
+    columns = ("severity", "rule", "finding", "where", "waived by", "reason")
+    return Chapter("Waived", sentences, [Table("Waived findings", columns, rows)])
+
+
+def _gaps(audit: Audit) -> Chapter:
+    errors = [(place(each.path, each.line), each.message) for each in audit.result.errors]
+    unresolved = [(demangle(symbol), count) for symbol, count in audit.unresolved.most_common()]
+    indirect = [(p, m.unchecked_calls, m.indirect_calls) for p, m in audit.modules.items()]
+    indirect = sorted((row for row in indirect if row[1]), key=lambda row: -row[1])
+    tables = [
+        Table("Inputs that could not be checked", ("input", "problem"), errors),
+        Table("Unresolved declarations", ("function", "modules that declare it"), unresolved),
+        Table("Unchecked indirect calls", ("module", "unchecked", "indirect"), indirect),
+        _rules_table("Rules not run", audit.rules_not_run),
+    ]
+    return Chapter("Not covered", list(_gap_sentences(audit)), tables)
+
+
+def _gap_sentences(audit: Audit) -> Iterator[str]:
+    summary, modules = audit.result.summary, audit.modules.values()
+    if audit.unlinked:
+        declarations = counted(audit.unlinked, "declaration")
+        yield f"Not compared without --link: {declarations} that another input defines."
+    if audit.unresolved:
+        functions = counted(len(audit.unresolved), "declared function")
+        yield f"No input defines {functions}; their real signatures are unseen."
+    elif modules:
+        yield "Every declared function has a definition among the inputs."
+    if indirect := sum(each.indirect_calls for each in modules):
+        unchecked = sum(each.unchecked_calls for each in modules)
+        total = counted(indirect, "indirect call")
+        yield f"No callee could be proved for {unchecked:,} of {total}."
+    if summary.unknown_targets:
+        unknown = counted(summary.unknown_targets, "module")
+        yield f"No known target for {unknown}, so only what harms some target was looked for."
+    if summary.skipped:
+        yield f"Skipped {counted(summary.skipped, 'file')} without IR."
+    if summary.copies:
+        yield f"Skipped {counted(summary.copies, 'module')} identical to another."
+
+
+def _objects(audit: Audit) -> Chapter:
+    tables = [
+        Table(
+            f"Largest {attribute} objects",
+            ("function", "parameter", "type", "bytes", "where"),
+            [
+                (demangle(o.symbol), o.parameter, o.type, o.size, place(o.path, o.line))
+                for o in audit.largest(attribute)
+            ],
+            bar="bytes",
+        )
+        for attribute in ("byval", "sret")
+    ]
+    absent = [name for name, table in zip(("byval", "sret"), tables, strict=True) if not table.rows]
+    sentences = [f"No function has a {' or '.join(absent)} parameter."] if absent else []
+    return Chapter("Largest objects", sentences, tables)
+
+
+def _kernels(audit: Audit) -> Chapter:
+    rows = [
+        (demangle(k.symbol), k.parameter_bytes, k.limit, k.copied_bytes, place(k.path, k.line))
+        for k in audit.kernels
+    ]
+    columns = ("kernel", "parameter bytes", "limit", "bytes copied", "where")
+    caption = "Bytes copied go to local memory in every thread. AMDGPU sets no limit."
+    table = Table("Kernel parameters", columns, rows, caption, "parameter bytes", "limit")
+    return Chapter("GPU kernels", [] if rows else ["No input defines a GPU kernel."], [table])
+
+
+def _fallbacks(audit: Audit) -> Chapter:
+    columns = ("cause", "total", "calls", "formal arguments", "returns")
+    caption = "Predicted for a build at -O0; an optimised build does not use FastISel."
+    rows = _breakdown(audit.fallbacks, FALLBACK_SITES)
+    table = Table("Fallbacks by cause", columns, rows, caption, "total")
+    return Chapter("FastISel", [] if rows else ["No fallback is predicted."], [table])
+
+
+def _inventory(audit: Audit) -> Chapter:
+    tables = [
+        Table(
+            f"Attributes on {triple or _NO_TRIPLE}",
+            ("attribute", "total", *SITES),
+            _breakdown(counts, SITES),
+            bar="total",
+        )
+        for triple, counts in audit.attributes_by_triple.items()
+    ]
+    totals = {path: _by_first(module.attributes) for path, module in audit.modules.items()}
+    shown = sorted(ABI_ATTRIBUTES & {name for counts in totals.values() for name in counts})
+    rows = [
+        (path, *(counts[name] for name in shown), counts.total() - sum(counts[n] for n in shown))
+        for path, counts in totals.items()
+    ]
+    caption = "Those that change the ABI are named; the others are hints and promises."
+    tables.append(Table("Attributes by module", ("module", *shown, "others"), rows, caption))
+    return Chapter("Attributes", [], tables)
+
+
+def _coverage(audit: Audit) -> Chapter:
+    summary, modules = audit.result.summary, audit.modules.values()
+    sizes = f"{counted(summary.functions, 'function')} and {counted(summary.calls, 'call')}"
+    sentences = [f"Checked {counted(summary.modules, 'module')} with {sizes}."]
+    if summary.linked:
+        total = counted(summary.declarations, "declaration")
+        sentences.append(f"Linked: {summary.resolved:,} of {total} found a definition.")
+    targets = Counter((m.triple or _NO_TRIPLE, m.target or "unknown", m.llvm) for m in modules)
+    producers = Counter(p for m in modules for p in dict.fromkeys(m.producers or ["(not stated)"]))
+    settings = [("configuration", audit.config), ("baseline", audit.baseline)]
+    tables = [
+        Table(
+            "Targets",
+            ("triple", "target", "judged for LLVM", "modules"),
+            [(*key, count) for key, count in targets.most_common()],
+        ),
+        Table("Producers", ("producer", "modules"), producers.most_common()),
+        Table("Settings", ("setting", "file"), [row for row in settings if row[1]]),
+        _rules_table("Rules run", audit.rules_run),
+        Table(
+            "Inputs",
+            ("file", "modules", "bytes", "SHA-256"),
+            [(each.path, each.modules, each.size, each.sha256) for each in audit.files],
+        ),
+    ]
+    return Chapter("Covered", sentences, tables)
+
+
+def _rules_table(title: str, rules: Sequence[Rule]) -> Table:
+    return Table(title, ("rule", "family", "finds"), [(r.id, r.family, r.summary) for r in rules])
+
+
+def _breakdown(counts: Counter[tuple[str, str]], kinds: Sequence[str]) -> list[tuple[Cell, ...]]:
+    """A row for each name: its total, then its count of each kind."""
+    totals = sorted(_by_first(counts).items(), key=lambda item: (-item[1], item[0]))
+    return [(name, total, *(counts[name, kind] for kind in kinds)) for name, total in totals]
+
+
+def _by_first(counts: Counter[tuple[str, str]]) -> Counter[str]:
+    totals: Counter[str] = Counter()
+    for (name, _), count in counts.items():
+        totals[name] += count
+    return totals

@@ -1,0 +1,55 @@
+"""The report as one JSON object: that of `check`, with the rest of the audit beside it."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from attrlint.engine.audit import Audit
+from attrlint.output import json as check_json
+from attrlint.output.report.content import FALLBACK_SITES, SITES, tool_version
+
+
+def render_json(audit: Audit) -> str:
+    document = json.loads(check_json.render(audit.result)) | {
+        "attrlint": tool_version(),
+        "verdict": audit.verdict,
+        "fail_on": audit.fail_on,
+        "config": audit.config,
+        "baseline": audit.baseline,
+        "rules_run": [rule.id for rule in audit.rules_run],
+        "rules_not_run": [rule.id for rule in audit.rules_not_run],
+        "inputs": [each._asdict() for each in audit.files],
+        "modules": _modules(audit),
+        "unresolved": dict(audit.unresolved),
+        "unlinked": audit.unlinked,
+        "attributes": {
+            triple: _nested(counts, SITES) for triple, counts in audit.attributes_by_triple.items()
+        },
+        "largest": {
+            name: [each._asdict() for each in audit.largest(name)] for name in ("byval", "sret")
+        },
+        "kernels": [each._asdict() for each in audit.kernels],
+        "fallbacks": _nested(audit.fallbacks, FALLBACK_SITES),
+    }
+    return json.dumps(document, indent=1) + "\n"
+
+
+def _modules(audit: Audit) -> list[dict[str, Any]]:
+    return [
+        {
+            "path": path,
+            "triple": module.triple,
+            "target": module.target,
+            "llvm": module.llvm,
+            "producers": module.producers,
+            "indirect_calls": module.indirect_calls,
+            "unchecked_calls": module.unchecked_calls,
+            "attributes": _nested(module.attributes, SITES),
+        }
+        for path, module in audit.modules.items()
+    ]
+
+
+def _nested(counts: Counter[tuple[str, str]], kinds: Sequence[str]) -> dict[str, dict[str, int]]:
+    return {name: {kind: counts[name, kind] for kind in kinds} for name, _ in sorted(counts)}

@@ -1,0 +1,89 @@
+"""The report as text for a terminal, and as Markdown."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from attrlint.engine.audit import Audit
+from attrlint.findings import Finding, Location
+from attrlint.output import tables
+from attrlint.output.escape import printable
+from attrlint.output.report import content
+from attrlint.output.text import counted
+
+NOTES_LISTED = 10
+
+
+class _Style(NamedTuple):
+    heading: Callable[[int, str], str]
+    text: Callable[[str], str]
+    code: Callable[[str], str]
+    table: Callable[[Sequence[str], tables.Rows], str]
+
+
+def render_text(audit: Audit, show_notes: bool) -> str:
+    style = _Style(_underlined, printable, _indented, tables.render_table)
+    return "\n\n".join(_blocks(audit, show_notes, style)) + "\n"
+
+
+def render_markdown(audit: Audit, show_notes: bool) -> str:
+    style = _Style(_hashed, tables.markdown_text, _fenced, tables.render_markdown)
+    return "\n\n".join(_blocks(audit, show_notes, style)) + "\n"
+
+
+def _blocks(audit: Audit, show_notes: bool, style: _Style) -> Iterator[str]:
+    yield style.heading(1, f"attrlint audit: {audit.verdict}")
+    yield content.verdict_sentence(audit)
+    yield style.heading(2, "Findings")
+    groups = content.findings_by_rule(audit, None if show_notes else NOTES_LISTED)
+    if not groups:
+        yield "There are none."
+    for rule, counts, listed, unlisted in groups:
+        yield style.heading(3, f"{rule.id}: {content.spell_counts(counts)}")
+        yield style.text(rule.summary)
+        yield from (style.code("\n".join(_finding(each))) for each in listed)
+        if unlisted:
+            yield f"{counted(unlisted, 'more note')} not listed; use --show-notes."
+    for chapter in content.chapters(audit):
+        yield style.heading(2, chapter.title)
+        yield from chapter.sentences
+        for table in chapter.tables:
+            yield style.heading(3, table.title)
+            yield from [table.caption] * bool(table.caption)
+            yield style.table(table.columns, table.rows).rstrip("\n")
+    yield f"Made by attrlint {content.tool_version()}."
+
+
+def _finding(finding: Finding) -> Iterator[str]:
+    yield printable(f"{finding.severity}: {finding.message}")
+    for location in (finding.location, *finding.related):
+        yield from _excerpt(location)
+    notes = (finding.why, finding.help and f"help: {finding.help}")
+    yield from (f"  = {printable(note)}" for note in notes if note)
+
+
+def _excerpt(location: Location) -> Iterator[str]:
+    yield f"  --> {printable(content.describe(location))}"
+    if location.excerpt:
+        text, (start, end) = location.excerpt.replace("\t", " "), location.underline
+        marks = " " * len(printable(text[:start])) + "^" * len(printable(text[start:end]))
+        yield f"   | {printable(text)}"
+        yield f"   | {marks} {printable(location.message)}".rstrip()
+
+
+def _underlined(level: int, title: str) -> str:
+    title = printable(title)
+    return f"{title}\n{'#=~'[level - 1] * len(title)}"
+
+
+def _hashed(level: int, title: str) -> str:
+    return f"{'#' * level} {tables.markdown_text(title)}"
+
+
+def _indented(code: str) -> str:
+    return "\n".join(f"  {line}" for line in code.split("\n"))
+
+
+def _fenced(code: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}text\n{code}\n{fence}"
