@@ -15,7 +15,7 @@ A variant replaces a key, or extends a list with `"+key"` and shortens it with `
 
 Types have LLVM's machine names (`i32`, `f64`, `v4i32`); a pointer is the integer of its width.
 `i8 signext`, `i8 zeroext` and `i8 plain` match one extension only. `v128` is any vector of that
-size with ordinary elements, `odd` an integer of unusual width, `narrow` any integer below 32 bits,
+size with ordinary elements, `odd` an integer of unusual width, `below 32` any narrower integer,
 `aggregate` a struct or array, and `empty` one that holds nothing.
 """
 

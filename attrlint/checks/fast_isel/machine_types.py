@@ -27,7 +27,8 @@ class MachineType(NamedTuple):
         """Its name and those of the groups that it belongs to."""
         groups = {
             "odd": self.is_integer and self.bits not in _USUAL_WIDTHS,
-            "narrow": self.is_integer and self.bits < 32,
+            "below 32": self.is_integer and self.bits < 32,
+            "below 64": self.is_integer and self.bits < 64,
             "vector": self.element is not None,
             f"v{self.bits}": self.element is not None and self.element.name in _ORDINARY_ELEMENTS,
         }

@@ -17,7 +17,13 @@ from attrlint.ir.tokens import Tokens
 from attrlint.targets.fast_isel import Limits
 
 _RET = re.compile(keyword("ret"), re.ASCII)
-_TAIL = re.compile(rf"tail{BLANK}+(?=call)")
+# The first thing after a call that settles whether it is in tail position.
+_LANDMARK = re.compile(
+    r"(?<![-\w.$%@!#])(?:(ret)|br|switch|store|load|call(?![^(]*@llvm\.))(?=[ \t\r\n])", re.ASCII
+)
+_MARKERS = {
+    word: re.compile(rf"{keyword(word)}{BLANK}+(?=call)", re.ASCII) for word in ("tail", "musttail")
+}
 _ASSIGNMENT = re.compile(rf"(%{NAME}){BLANK}*={BLANK}*tail{BLANK}+\Z")
 _BUNDLE = re.compile(rf'\[{BLANK}*"([^"]*)"{BLANK}*\(')
 _INTEGER = re.compile(r"-?[0-9]+|true|false")
@@ -49,9 +55,7 @@ def tail_markers(unit: Unit) -> dict[int, str]:
     """`tail` or `musttail`, by the offset of the call."""
     text = unit.module.source.text
     return {
-        match.end(): "musttail" if text.endswith("must", 0, match.start()) else "tail"
-        for match in _TAIL.finditer(text)
-        if not text.endswith("no", 0, match.start())
+        match.end(): word for word, pattern in _MARKERS.items() for match in pattern.finditer(text)
     }
 
 
@@ -68,9 +72,12 @@ def bundles(unit: Unit) -> dict[int, str]:
 
 def is_in_tail_position(unit: Unit, call: Call, caller: Function) -> bool:
     """Whether only a `ret` of nothing, or of the call's own result, has an effect after it."""
+    source = unit.module.source
+    landmark = _LANDMARK.search(source.text, call.offset + 1, unit.module.limit(caller))
+    if not (landmark and landmark[1]):
+        return False
     if unit.module.attributes(caller).get("disable-tail-calls") == "true":
         return False
-    source = unit.module.source
     tokens = Tokens(source, call.offset)
     operands = parse_instruction(tokens).operands
     named = _ASSIGNMENT.search(source.text, max(call.offset - _NAME_REACH, 0), call.offset)

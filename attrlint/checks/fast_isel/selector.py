@@ -67,6 +67,7 @@ def _settings(unit: Unit, function: Function) -> str:
             words.append(f"cpu={attributes['target-cpu']}")
         if attributes.get("use-soft-float") == "true":
             words.append("soft-float")
+        words += [f"+{mode}" for mode in ("micromips", "mips16") if mode in attributes]
         if unit.target and unit.target.family == "x86":
             words.append(f"vectors={vector_register_bits(attributes)}")
         known[function.offset] = " ".join(words)

@@ -64,7 +64,7 @@ def check_disabled(unit: Unit) -> Iterator[Finding]:
         position,
         f"at -O0, SelectionDAG compiles {count:,} definition{'s' * (count != 1)} from here on, "
         "which can double their compile time",
-        "define functions with a `swiftasync` parameter last, or in a module of their own",
+        "to limit the cost, define such functions last or in a module of their own",
     )
 
 
