@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from attrlint.abi.lowering import Allocator, result_place
 from attrlint.checks.edges import edges
-from attrlint.checks.unit import Unit
+from attrlint.checks.unit import Unit, once_per_unit
 from attrlint.findings import Finding, Severity
 from attrlint.ir.model import Function, Shape, Site
 from attrlint.ir.pointers import access, uses
@@ -54,7 +54,12 @@ def _problems(unit: Unit, target: Target, site: Site, shape: Shape) -> Iterator[
     refused = f"the {target.name} back end refuses it"
     for position, param in enumerate(shape.params, 1):
         for name in sorted(param.names.intersection(target.rejected)):
-            yield position, "error", f"has `{name}`", refused, "pass a plain pointer instead"
+            # A `byval` definition compiles on BPF; only a call to it does not.
+            is_latent = (
+                name == "byval" and isinstance(site, Function) and site.name not in _callees(unit)
+            )
+            severity: Severity = "warning" if is_latent else "error"
+            yield position, severity, f"has `{name}`", refused, "pass a plain pointer instead"
         if "byval" in param.names and target.byval == "ignored":
             yield (
                 position,
@@ -76,6 +81,11 @@ def _problems(unit: Unit, target: Target, site: Site, shape: Shape) -> Iterator[
     if "sret" in target.rejected and result_place(signature.result, target) is None:
         problem = f"returns `{signature.result.type}`, which needs a hidden `sret`"
         yield 0, "error", problem, refused, "return it through a plain pointer parameter"
+
+
+@once_per_unit
+def _callees(unit: Unit) -> set[str]:
+    return {edge.callee.name for edge in edges(unit)}
 
 
 def _ignored_byval_severity(unit: Unit, site: Site, position: int) -> Severity:

@@ -30,14 +30,20 @@ _VOCABULARY = frozenset().union(
 _CONTEXT = 1 << 12
 
 _LAST_NODE = re.compile(r"\n!([0-9]{1,9}) =")
-_LAST_STATEMENT = re.compile(rf"(?:[%@$!^]{NAME}|attributes|target|source_filename|module)(?!\w)")
+_STATEMENT_START = re.compile(
+    rf"^(?:[%@$!^]{NAME}?{BLANK}*(?:=|\Z)|(?:attributes|target|source_filename|module)(?![\w(]))"
+    r"|^(?:define|declare)\b",
+    re.MULTILINE,
+)
 _WHOLE_STATEMENT = re.compile(
     rf"(?:%{NAME}{BLANK}*={BLANK}*type{BLANK}*\S"
     rf"|@{NAME}{BLANK}*=.*?\b(?:global|constant|alias|ifunc)\b{BLANK}*\S"
     rf"|\${NAME}{BLANK}*={BLANK}*comdat{BLANK}+\S"
-    rf'|[!^].*[)}}0-9"]|attributes.*}}|[tsm].*").*(?<![,=])',
+    rf'|[!^][^=]*=.*[)}}0-9"]|attributes.*}}|[tsm].*"|de|%.*}}).*(?<![,=])',
     re.DOTALL,
 )
+_TAKES_A_NAME = re.compile(r"(?:ptr|\*|,|=|type|!\D+|personality)\Z")
+_GLOBAL_KEYWORD = re.compile(rf"(?<=[=\s])(?:global|constant)(?={BLANK})")
 
 
 def check_intact(source: Source) -> None:
@@ -108,13 +114,23 @@ def _check_line_starts(source: Source) -> None:
 
 
 def _check_last_statement(source: Source) -> None:
-    text = source.text
-    end = len(text.rstrip(" \t\r\n")) if text[-200:].isspace() else len(text)
-    start = text.rfind("\n", 0, max(end - 1, 0)) + 1
-    last = text[start:end].rstrip(" \t\r\n")
-    complete = _WHOLE_STATEMENT.fullmatch(last) or ("=" not in last and last[:1] in "%@$!")
-    if last.endswith((",", "=")) or (_LAST_STATEMENT.match(last) and not complete):
-        raise source.error("the file ends in the middle of a statement", start)
+    """A cut inside brackets has been caught already; this looks for one outside them."""
+    tail = max(len(source.text) - _CONTEXT, 0)
+    starts = [match.start() for match in _STATEMENT_START.finditer(source.text, tail)]
+    if not starts:
+        return
+    last = source.text[starts[-1] :].rstrip(" \t\r\n")
+    # A name alone on the last line may finish the statement before it.
+    before = source.text[tail : starts[-1]].split()[-1:]
+    if "=" not in last and last[0] in "%@$!" and before and _TAKES_A_NAME.search(before[0]):
+        return
+    if not _WHOLE_STATEMENT.fullmatch(last):
+        raise source.error("the file ends in the middle of a statement", starts[-1])
+    variable = _GLOBAL_KEYWORD.search(last) if last[0] == "@" else None
+    if variable and "extern" not in last[: variable.start()]:
+        tokens = Tokens(source, starts[-1] + variable.end())
+        tokens.type()
+        tokens.value()
 
 
 def _check_metadata_is_whole(source: Source) -> None:

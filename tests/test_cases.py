@@ -1,0 +1,42 @@
+"""Reconstructions of public bug reports, and the Rust and C demo."""
+
+import json
+
+import pytest
+from support import CORPUS, check, serious, verdicts
+
+CASES = sorted((CORPUS / "cases").glob("*/case.json"))
+each_case = pytest.mark.parametrize("path", CASES, ids=lambda path: path.parent.name)
+
+
+@each_case
+def test_the_bug_is_caught(path):
+    case = json.loads(path.read_text())
+    report = check(path.parent / "bad", "--link", "--select", "all")
+    assert report["errors"] == []
+    found = [
+        each for each in report["findings"] if case["symbol"] in (each["symbol"], each["function"])
+    ]
+    assert serious(found) if case["effect"] in ("miscompile", "crash") else found
+
+
+@each_case
+def test_the_fix_is_quiet(path):
+    report = check(path.parent / "good", "--link", "--select", "all")
+    assert (report["status"], serious(report["findings"])) == (0, [])
+
+
+def test_right_bindings_are_silent_though_spelled_differently():
+    report = check(CORPUS / "rust-ffi" / "right", "--link", "--select", "abi,contract")
+    assert report["findings"] == []
+    assert report["summary"]["resolved"] == 5
+
+
+def test_wrong_bindings_are_found_at_their_source_lines():
+    findings = check(CORPUS / "rust-ffi" / "wrong", "--link", "--select", "abi,contract")[
+        "findings"
+    ]
+    assert verdicts(findings) == [("mismatched-extension", "error"), ("mismatched-byval", "error")]
+    places = [(each["symbol"], each["source"]["path"], each["source"]["line"]) for each in findings]
+    assert places == [("widen", "app.rs", 20), ("area", "app.rs", 22)]
+    assert findings[0]["related"][0]["source"] == {"path": "geometry.c", "line": 8, "column": None}
