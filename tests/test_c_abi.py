@@ -1,5 +1,6 @@
 """Checks against C code that is not among the inputs, and against the back end's limits."""
 
+# ruff: noqa: E501 (one line of IR a case)
 import pytest
 from support import X86_64, check, lint, run_tool, verdicts
 
@@ -61,6 +62,11 @@ def test_a_link_that_holds_the_other_side_withdraws_the_guess(tmp_path):
         ("i686-linux-gnu", calls("malloc", result="ptr"), 0),
         ("nvptx64-nvidia-cuda", calls("malloc", result="ptr"), 0),
         (X86_64, calls("read"), 0),
+        (
+            X86_64,
+            "declare void @log(ptr) define void @f() { call void @log(ptr null) ret void }",
+            0,
+        ),
         ("wasm32-wasi", calls("putchar"), 1),
         ("wasm32-wasi", calls("putchar", declared='"wasm-import-module"="host"'), 0),
     ],

@@ -1,5 +1,6 @@
 """Promises that bodies break, their near misses, and calls through pointers."""
 
+# ruff: noqa: E501 (one line of IR a case; "; " stands for a line break)
 import pytest
 from support import X86_64, lint, run_tool, verdicts
 

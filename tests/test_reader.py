@@ -116,7 +116,8 @@ def test_a_named_type_is_resolved_in_each_module_anew(tmp_path):
 
 
 def test_columns_count_characters_and_names_are_demangled():
-    ir = 'declare void @_ZN2ns4stepEi(i32)\ndefine void @"é"() { call fastcc void @_ZN2ns4stepEi(i32 1) ret void }'
+    ir = "declare void @_ZN2ns4stepEi(i32)\n"
+    ir += 'define void @"é"() { call fastcc void @_ZN2ns4stepEi(i32 1) ret void }'
     [finding] = lint(ir)
     assert (finding["line"], finding["column"], finding["function"]) == (2, 39, "é")
     assert finding["symbol"] == "_ZN2ns4stepEi"

@@ -13,6 +13,7 @@ Place = tuple[Range, ...]
 
 _VECTOR_REGISTER_BITS = 128
 _OWN_VECTOR_REGISTERS = 8
+_MAX_SLOTS = 256
 _UNLIMITED = 1 << 30
 
 
@@ -232,7 +233,7 @@ def describe(place: Place) -> str:
 
 def _describe_range(space: str, start: int, end: int) -> str:
     if space.endswith("stack"):
-        return f"at stack offset {start}" + (f" ({end - start} bytes)" if end - start > 8 else "")
+        return f"in stack bytes {start}-{end - 1}"
     if space.startswith("slot:"):
         return f"as {space.removeprefix('slot:')} in slot {start + 1}"
     if space == "sret" or (space != "inreg" and space in REGISTER_ATTRIBUTES):
@@ -249,12 +250,12 @@ def _moves_within_word(part: Scalar, target: Target) -> bool:
 
 def _wasm(part: Scalar) -> list[str]:
     if part.kind == "vector":
-        return ["v128"] * (round_up(part.bits, 128) // 128)
+        return ["v128"] * min(round_up(part.bits, 128) // 128, _MAX_SLOTS)
     if part.kind == "float" and part.bits <= 64:
         return [f"f{max(part.bits, 32)}"]
     if part.kind in ("block", "other"):
         return [f"{part.bits} bits"]
-    return ["i32"] if part.bits <= 32 else ["i64"] * min(round_up(part.bits, 64) // 64, 256)
+    return ["i32"] if part.bits <= 32 else ["i64"] * min(round_up(part.bits, 64) // 64, _MAX_SLOTS)
 
 
 def _parameter_slot(value: Value, target: Target) -> str:

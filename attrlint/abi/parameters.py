@@ -10,6 +10,9 @@ from attrlint.abi.scalars import MATCH_TYPES, judge_scalars
 from attrlint.abi.signature import REGISTER_ATTRIBUTES, Value
 from attrlint.targets import Target
 
+# No front end spells one value as more parameters than this.
+_LOOKAHEAD = 300
+
 
 class Slot(NamedTuple):
     """A value with its position in the IR; 0 for a result that became a hidden `sret`."""
@@ -49,10 +52,12 @@ def _walk(
         taken, given = 1, 1
         if ours.value != theirs.value:
             if regroup and allocator.peek(ours.value) != allocator.peek(theirs.value):
-                taken = _spelled_apart(theirs, sent[i:], allocator)
-                given = _spelled_apart(ours, read[j:], allocator) if taken == 1 else 1
+                taken = _spelled_apart(theirs, sent[i : i + _LOOKAHEAD], allocator)
+                given = (
+                    _spelled_apart(ours, read[j : j + _LOOKAHEAD], allocator) if taken == 1 else 1
+                )
             if taken == given:
-                later = [slot.value for slot in read[j + 1 :]]
+                later = [slot.value for slot in read[j + 1 : j + _LOOKAHEAD]]
                 found = list(_judge(ours.value, theirs.value, allocator, later))
                 differences += (
                     each._replace(position=ours.position, callee_position=theirs.position)

@@ -87,7 +87,7 @@ class Signature(NamedTuple):
     @property
     def is_unprototyped(self) -> bool:
         """C's `int f();`, which says nothing about the parameters."""
-        return self.variadic and not self.params
+        return self.variadic and all("sret" in param.attrs for param in self.params)
 
     @property
     def widest_vector(self) -> int:

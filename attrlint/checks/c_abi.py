@@ -12,7 +12,7 @@ from attrlint.checks.calls import mismatch_finding, unless_unused
 from attrlint.checks.edges import Edge, edges, is_result_used
 from attrlint.checks.unit import Unit
 from attrlint.findings import Finding, Location
-from attrlint.ir.model import LOCAL_LINKAGES, Call
+from attrlint.ir.model import LOCAL_LINKAGES, Call, Shape
 from attrlint.ir.pointers import integer
 from attrlint.names import is_mangled, quoted
 from attrlint.targets import Target
@@ -85,17 +85,21 @@ def check_missing_extensions(unit: Unit) -> Iterator[Finding]:
 
 def _prototype(edge: Edge) -> Prototype | None:
     prototype = None if edge.callee.is_definition else prototypes().get(edge.symbol)
-    if prototype is None or prototype.is_reserved:
-        return prototype
-    # With other parameters, a POSIX name is more likely the program's own function.
+    if prototype is None:
+        return None
+    # With other parameters, the name is more likely that of the program's own function. One that
+    # ISO C reserves must differ in its result too, like `void log(ptr)`.
+    same_result = (prototype.result == "void") == (edge.written.result.type.kind == "void")
+    is_libc = _takes_like(prototype, edge.written) or (prototype.is_reserved and same_result)
+    return prototype if is_libc else None
+
+
+def _takes_like(prototype: Prototype, call: Shape) -> bool:
     listed = [each for each in prototype.params if each != "..."]
-    passed = edge.written.params
-    fits = len(passed) == len(listed) or (len(passed) > len(listed) and "..." in prototype.params)
-    pairs = zip(listed, passed, strict=False)
-    return (
-        prototype
-        if fits and all((c == "void *") == (p.type.kind == "ptr") for c, p in pairs)
-        else None
+    extra = len(call.params) - len(listed)
+    pairs = zip(listed, call.params, strict=False)
+    return (extra == 0 or (extra > 0 and "..." in prototype.params)) and all(
+        (c_type == "void *") == (param.type.kind == "ptr") for c_type, param in pairs
     )
 
 

@@ -20,6 +20,7 @@ T = TypeVar("T")
 # Apple numbers its compilers differently, so their version says nothing about LLVM's.
 _UPSTREAM_CLANG = re.compile(r"(?!.*Apple).*?clang version ([0-9]{1,3})\.")
 _EXCERPT_MARGIN = 160
+_LONGEST_MARK = 1000
 
 
 class TargetOptions(NamedTuple):
@@ -77,9 +78,11 @@ class Unit:
         line_start = text.line_start(span.start)
         first = max(line_start, span.start - _EXCERPT_MARGIN)
         before = text.written(first, span.start)
-        rest = text.written(span.start, min(span.end, span.start + 1000) + _EXCERPT_MARGIN)
+        rest = text.written(span.start, min(span.end, span.start + _LONGEST_MARK) + _EXCERPT_MARGIN)
         rest = rest.partition("\n")[0].rstrip("\r")
-        width = min(len(text.written(*span)), len(rest))
+        width = min(
+            len(text.written(span.start, min(span.end, span.start + _LONGEST_MARK))), len(rest)
+        )
         skipped = first - line_start if self._is_ascii else len(text.written(line_start, first))
         holder = self.module.function_at(span.start)
         return Location(

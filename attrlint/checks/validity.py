@@ -50,6 +50,9 @@ def check_validity(unit: Unit) -> Iterator[Finding]:
         for fault in _faults(unit, function.shape, True):
             yield _finding(unit, function, function.name, fault)
     for group in module.call_groups:
+        # A statepoint's extra arguments are those of the call that it wraps.
+        if (group.callee or "").startswith("llvm.experimental.gc.statepoint"):
+            continue
         for fault in _faults(unit, group.shape, False):
             yield from (_finding(unit, call, group.callee, fault) for call in group.calls())
 
@@ -178,11 +181,13 @@ def _object_faults(unit: Unit, shape: Shape) -> Iterator[_Fault]:
             continue
         name = next(name for name in MEMORY_ATTRIBUTES if name in param.names)
         size = unit.types.size(pointee)
+        if name == "sret":
+            continue
         if size is None and not _has_run_time_size(unit, pointee):
             yield _Fault(
                 position, f"has `{name}` of `{pointee.text}`, which has no size", "define the type"
             )
-        elif size and size >= _MAX_OBJECT_BYTES and name != "sret":
+        elif size and size >= _MAX_OBJECT_BYTES:
             yield _Fault(position, f"has `{name}` of 4 GiB or more", "pass a plain pointer")
 
 

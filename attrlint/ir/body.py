@@ -14,6 +14,7 @@ from attrlint.ir.tokens import Tokens
 _SEARCHES_BEFORE_PARSING = 256
 _ASSIGNED = re.compile(r" = (?!type\b)(?:tail )?(\w+)")
 _SIMPLE_POINTER = re.compile(r" (?:[^,\n{}]*, )?ptr (%[-\w.$]+)[, ]", re.ASCII)
+_BLOCK_END = re.compile(rf"(?<![-\w.$%@!])(?:{'|'.join(sorted(words.TERMINATORS))})(?![-\w.$])")
 _RETURN = re.compile(keyword("ret"), re.ASCII)
 # After a name: more of a longer name, or the `=` that defines it.
 _NOT_A_USE = re.compile(r"[-\w.$]|\s*=", re.ASCII)
@@ -88,6 +89,10 @@ class Body:
         matches = _RETURN.finditer(self.source.text, self.start, self.limit)
         found = (parse_instruction(Tokens(self.source, match.start())) for match in matches)
         return [instruction for instruction in found if instruction.operands]
+
+    def same_block(self, first: int, second: int) -> bool:
+        """Whether no block ends between two offsets."""
+        return _BLOCK_END.search(self.source.text, first, second) is None
 
     def is_reachable(self, offset: int) -> bool:
         """Whether some path from the entry leads to the instruction whose opcode is there."""

@@ -1,12 +1,13 @@
 """Prove which functions an indirect call can reach."""
 
 from collections.abc import Iterator
+from math import gcd
 
 from attrlint.ir.body import Body
 from attrlint.ir.instructions import Instruction
 from attrlint.ir.model import Type
 from attrlint.ir.module import Module
-from attrlint.ir.pointers import Address, access, base_object, definition, origin, uses
+from attrlint.ir.pointers import Access, Address, access, base_object, definition, origin, uses
 from attrlint.ir.signatures import global_name
 from attrlint.ir.tokens import Tokens
 from attrlint.ir.types import TypeTable
@@ -24,7 +25,9 @@ class CalleeFinder:
     def __init__(self, module: Module, types: TypeTable) -> None:
         self._module = module
         self._types = types
-        self._tables: dict[str, list[tuple[int, str]] | None] = {}
+        self._slots: dict[tuple[int, str], list[Access] | None] = {}
+        self._tables: dict[str, dict[int, str] | None] = {}
+        self._columns: dict[tuple[object, ...], list[str]] = {}
 
     def callees(self, value: str, body: Body, near: int) -> set[str | None]:
         found: set[str | None] = set()
@@ -35,7 +38,7 @@ class CalleeFinder:
                 found.add(None)
                 continue
             step = definition(value, body, _FOLLOWED)
-            if step is None or len(seen) > _MAX_VALUES:
+            if step is None or len(seen) > 2 * _MAX_VALUES:
                 if value not in _NO_FUNCTION:
                     found.add(global_name(value))
                 continue
@@ -69,50 +72,59 @@ class CalleeFinder:
         table = self._tables.get(name or "")
         if table is None:
             return [""]
-        return [value for offset, value in table if _may_meet(address, Address("", offset))]
+        if not address.stride:
+            return [table.get(address.offset, "null")]
+        if (name, *address[1:]) not in self._columns:
+            values = (
+                value for offset, value in table.items() if _may_meet(address, Address("", offset))
+            )
+            self._columns[name, *address[1:]] = list(dict.fromkeys(values))[:_MAX_VALUES]
+        return self._columns[name, *address[1:]]
 
     def _in_slot(self, load: Instruction, address: Address, body: Body) -> list[str]:
-        stores: list[tuple[Instruction, list[str], bool]] = []
-        for use in uses(address.base, body, self._types):
-            touched = access(use, self._types)
-            if touched is None:
-                return [""]
-            if not touched.writes:
-                continue
-            user, start = touched.instruction, touched.address
-            inside = Address("", address.offset - start.offset, address.stride)
-            if user.opcode == "store" and user.operands[0].type.kind in ("ptr", "int"):
-                if _may_meet(address, start):
-                    exact = not (address.stride or start.stride)
-                    stores.append((user, [user.operands[0].value], exact))
-            elif (
-                start.stride
-                or touched.size is None
-                or inside.stride
-                or 0 <= inside.offset < touched.size
-            ):
-                stores.append((user, self._copied(user, inside, start, body), False))
-        block = next(each for each in body.blocks if load in each.instructions)
-        first = block.instructions[0].offset
-        nearby = [store for store in stores if first <= store[0].offset < load.offset]
-        if nearby and (latest := max(nearby, key=lambda store: store[0].offset))[2]:
-            return latest[1]
-        return [value for _, values, _ in stores for value in values]
-
-    def _copied(self, write: Instruction, inside: Address, start: Address, body: Body) -> list[str]:
-        """What a `memcpy` from a constant leaves at an offset into its destination."""
-        if start.stride or not (write.call and (write.call.callee or "").startswith("llvm.memcpy")):
+        writes = self._writes(address.base, body)
+        if writes is None:
             return [""]
-        source = origin(write.operands[1].value, body, self._types)
-        if source.stride:
-            return [""]
-        return self._in_constant(Address(source.base, source.offset + inside.offset, inside.stride))
+        writes = [each for each in writes if _may_cover(each, address)]
+        # A store earlier in the load's own block hides the others.
+        earlier = [each for each in writes if each.instruction.offset < load.offset]
+        last = max(earlier, key=lambda each: each.instruction.offset, default=None)
+        is_exact = last and not (address.stride or last.address.stride or last.size is None)
+        if last and is_exact and body.same_block(last.instruction.offset, load.offset):
+            writes = [last]
+        return [value for each in writes for value in self._written(each, address, body)]
 
-    def _read_table(self, name: str) -> list[tuple[int, str]] | None:
+    def _writes(self, slot: str, body: Body) -> list[Access] | None:
+        """Everything that writes to an alloca; None if its address escapes."""
+        key = body.start, slot
+        if key not in self._slots:
+            accesses = [access(use, self._types) for use in uses(slot, body, self._types)]
+            writes = [each for each in accesses if each and each.writes]
+            is_known = None not in accesses and len(writes) <= _MAX_VALUES
+            self._slots[key] = writes if is_known else None
+        return self._slots[key]
+
+    def _written(self, write: Access, address: Address, body: Body) -> list[str]:
+        """What a store, or a `memcpy` from a constant, leaves at an address."""
+        user, start = write.instruction, write.address
+        if user.opcode == "store":
+            is_whole = user.operands[0].type.kind in ("ptr", "int") and _may_meet(address, start)
+            return [user.operands[0].value if is_whole else ""]
+        if start.stride or not user.callee.startswith("@llvm.memcpy"):
+            return [""]
+        source = origin(user.operands[1].value, body, self._types)
+        offset = source.offset + address.offset - start.offset
+        return (
+            [""]
+            if source.stride
+            else self._in_constant(Address(source.base, offset, address.stride))
+        )
+
+    def _read_table(self, name: str) -> dict[int, str] | None:
         variable = self._module.variable(name)
         if not (variable and variable.is_constant) or variable.linkage in _REPLACEABLE:
             return None
-        return list(self._pointers(Tokens(self._module.source, variable.type_offset), 0))
+        return dict(self._pointers(Tokens(self._module.source, variable.type_offset), 0))
 
     def _pointers(self, tokens: Tokens, offset: int) -> Iterator[tuple[int, str]]:
         """The offset and value of each pointer in the typed constant at the cursor."""
@@ -146,8 +158,16 @@ def _is_loaded_from_elsewhere(value: str, body: Body, near: int) -> bool:
     return base.startswith("%") and body.opcode(base) != "alloca"
 
 
+def _may_cover(write: Access, address: Address) -> bool:
+    if write.size is None:
+        return True
+    stride = gcd(write.address.stride, address.stride)
+    distance = address.offset - write.address.offset
+    return distance % stride < write.size if stride else 0 <= distance < write.size
+
+
 def _may_meet(one: Address, other: Address) -> bool:
-    stride = one.stride or other.stride
+    stride = gcd(one.stride, other.stride)
     distance = one.offset - other.offset
     return distance % stride == 0 if stride else distance == 0
 

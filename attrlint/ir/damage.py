@@ -9,6 +9,8 @@ from attrlint.ir import words
 from attrlint.ir.source import BLANK, NAME, Source
 from attrlint.ir.tokens import Tokens, starts_type, starts_value
 
+MAX_BRACKET_DEPTH = 10_000
+
 _PAIRS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _ORDINARY = r"-a-zA-Z0-9_.$%@!#^=,*:|+\\ \t\r\n"
 _DROP_ORDINARY = bytes(c for c in range(256) if re.fullmatch(f"[{_ORDINARY}]", chr(c)))
@@ -39,7 +41,7 @@ _WHOLE_STATEMENT = re.compile(
     rf"(?:%{NAME}{BLANK}*={BLANK}*type{BLANK}*\S"
     rf"|@{NAME}{BLANK}*=.*?\b(?:global|constant|alias|ifunc)\b{BLANK}*\S"
     rf"|\${NAME}{BLANK}*={BLANK}*comdat{BLANK}+\S"
-    rf'|[!^][^=]*=.*[)}}0-9"]|attributes.*}}|[tsm].*"|de|%.*}}).*(?<![,=])',
+    rf'|[!^][^=]*=.*[)}}0-9"]|attributes.*}}|[tsm].*"|de.*\)|.*}}\Z).*(?<![,=])',
     re.DOTALL,
 )
 _TAKES_A_NAME = re.compile(r"(?:ptr|\*|,|=|type|!\D+|personality)\Z")
@@ -71,7 +73,10 @@ def _check_brackets(source: Source) -> None:
     for _ in range(_BULK_ROUNDS):
         if not rest:
             return
+        length = len(rest)
         rest = rest.replace(b"()", b"").replace(b"[]", b"").replace(b"{}", b"").replace(b"<>", b"")
+        if length - len(rest) < length // 1000 + 1:
+            break
     _find_bad_bracket(source)
 
 
@@ -81,6 +86,8 @@ def _find_bad_bracket(source: Source) -> None:
         found = match[0]
         if found in "([{<":
             opened.append(match.start())
+            if len(opened) > MAX_BRACKET_DEPTH:
+                raise source.error(f"brackets nest more than {MAX_BRACKET_DEPTH} deep", opened[-1])
         elif found in _PAIRS:
             if not opened:
                 raise source.error(f"`{found}` closes nothing", match.start())

@@ -100,6 +100,12 @@ def attachments(tokens: Tokens) -> str:
     return debug
 
 
+def call_attachment(tokens: Tokens) -> str:
+    """The node of a call's `!dbg`, with the cursor just past its arguments."""
+    _call_suffix(tokens, [], [])
+    return attachments(tokens)
+
+
 def at_boundary(tokens: Tokens) -> bool:
     """Whether the cursor has passed the operands of the current instruction."""
     token = tokens.token

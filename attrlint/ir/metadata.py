@@ -36,12 +36,15 @@ class Metadata:
         text = self._source.text
         start = text.rfind(f"!{name}")
         match = re.compile(rf"![\w.]+{BLANK}*=").match(text, start) if start >= 0 else None
-        return [self.elements(node) for node in self._tuple(match.end())] if match else []
+        nodes = _tuple(Tokens(self._source, match.end())) if match else []
+        return [self.elements(node) for node in nodes]
 
     def elements(self, node: str) -> list[str]:
         """A tuple's elements without types: `"text"`, `@name`, `5`, or another node."""
+        if not _is_reference(node):
+            return _tuple(Tokens(Source(node.encode("latin-1")), 0))
         start = self._find(node)
-        return [] if start is None else self._tuple(start)
+        return [] if start is None else _tuple(Tokens(self._source, start))
 
     @cached_property
     def flags(self) -> dict[str, str]:
@@ -73,14 +76,12 @@ class Metadata:
         return SourcePosition(posixpath.normpath(unquote(file["filename"])), line, column or None)
 
     def _fields(self, node: str) -> dict[str, str]:
-        start = self._find(node)
-        head = None if start is None else _NODE_HEAD.match(self._source.text, start)
+        text, start = (self._source.text, self._find(node)) if _is_reference(node) else (node, 0)
+        head = None if start is None else _NODE_HEAD.match(text, start)
         return dict(_FIELD.findall(head[1])) if head else {}
 
     def _find(self, node: str) -> int | None:
         text = self._source.text
-        if not node[1:].isdecimal():
-            return text.find(node) if node.startswith("!") else None
         self._searches += 1
         if self._searches < _SEARCHES_BEFORE_INDEXING and (at := text.rfind(f"\n{node} =")) >= 0:
             return at + len(node) + 3
@@ -90,24 +91,28 @@ class Metadata:
     def _index(self) -> dict[str, int]:
         return {match[1]: match.end() for match in _DEFINITION.finditer(self._source.text)}
 
-    def _tuple(self, start: int) -> list[str]:
-        tokens = Tokens(self._source, start)
-        tokens.accept("distinct")
-        tokens.accept("metadata")
-        if not (tokens.accept("!") and tokens.accept("{")):
-            return []
-        elements = []
-        while not tokens.accept("}"):
-            tokens.accept(",")
-            if starts_type(tokens.token):
-                tokens.type()
-            value = tokens.value()
-            if value.startswith('!"'):
-                value = f'"{unquote(value[1:])}"'
-            elif value.startswith("bitcast") and (name := global_name(value)):
-                value = canonical(f"@{name}")
-            elements.append(value)
-        return elements
+
+def _tuple(tokens: Tokens) -> list[str]:
+    tokens.accept("distinct")
+    tokens.accept("metadata")
+    if not (tokens.accept("!") and tokens.accept("{")):
+        return []
+    elements = []
+    while not tokens.accept("}"):
+        tokens.accept(",")
+        if starts_type(tokens.token):
+            tokens.type()
+        value = tokens.value()
+        if value.startswith('!"'):
+            value = f'"{unquote(value[1:])}"'
+        elif value.startswith("bitcast") and (name := global_name(value)):
+            value = canonical(f"@{name}")
+        elements.append(value)
+    return elements
+
+
+def _is_reference(node: str) -> bool:
+    return node[1:].isdecimal()
 
 
 def _small_number(text: str) -> int:

@@ -9,7 +9,7 @@ from attrlint.errors import InputError
 from attrlint.ir import words
 from attrlint.ir.body import Body
 from attrlint.ir.damage import check_intact
-from attrlint.ir.instructions import at_boundary, attachments, parse_instruction
+from attrlint.ir.instructions import at_boundary, attachments, call_attachment
 from attrlint.ir.layout import DataLayout, parse_layout
 from attrlint.ir.metadata import Metadata, SourcePosition
 from attrlint.ir.model import Alias, Call, CallGroup, Detail, Function, Shape, Site
@@ -27,7 +27,7 @@ _GLOBAL = re.compile(rf"@({NAME}){BLANK}*=")
 _TAIL = re.compile(rf"(?<![-\w.$%@!])((?:must|no)?tail){BLANK}+\Z", re.ASCII)
 _BODY_ON_THIS_LINE = re.compile(r"(?:(?!prefix|prologue)[^\n{}]){0,200}(?<= )\{(?=\n)")
 _LONGEST_LINE = 4000
-_CACHED_BODIES = 64
+_CACHED_SITES = 512
 
 
 class Variable(NamedTuple):
@@ -60,6 +60,8 @@ class Module:
         self.triple = self._setting("triple")
         self.metadata = Metadata(source)
         self._suffixes: dict[int, _Suffix] = {}
+        self._resolved: dict[str, Function | None] = {}
+        self._details: dict[int, Detail] = {}
         self._groups: dict[str, dict[str, str]] = {}
         self._bodies: dict[int, Body] = {}
         self._check_references()
@@ -89,13 +91,17 @@ class Module:
 
     def resolve(self, name: str | None) -> Function | None:
         """The function that a global names, directly or through aliases."""
-        seen = set()
-        while name is not None and name not in seen:
-            if name in self.functions:
-                return self.functions[name]
-            seen.add(name)
-            name = self.aliases[name].target if name in self.aliases else None
-        return None
+        if name is None or name in self.functions:
+            return self.functions.get(name or "")
+        chain = []
+        while name in self.aliases and name not in self._resolved:
+            # A cycle finds this entry, and so names nothing.
+            self._resolved[name] = None
+            chain.append(name)
+            name = self.aliases[name].target or ""
+        function = self.functions.get(name) or self._resolved.get(name)
+        self._resolved.update(dict.fromkeys(chain, function))
+        return function
 
     def function_at(self, offset: int) -> Function | None:
         """The definition whose header or body holds an offset."""
@@ -104,7 +110,11 @@ class Module:
         return function if function and function.is_definition else None
 
     def detail(self, site: Site) -> Detail:
-        return parse_signature(self.source, site.offset).detail
+        if site.offset not in self._details:
+            if len(self._details) >= _CACHED_SITES:
+                self._details.clear()
+            self._details[site.offset] = parse_signature(self.source, site.offset).detail
+        return self._details[site.offset]
 
     def call_line(self, offset: int) -> str:
         """A call's masked line, for a look that saves parsing; empty if it is not all there."""
@@ -125,7 +135,7 @@ class Module:
 
     def source_position(self, site: Site) -> SourcePosition | None:
         if isinstance(site, Call):
-            node = parse_instruction(Tokens(self.source, site.offset)).debug
+            node = call_attachment(Tokens(self.source, self.detail(site).end))
         elif site.is_definition:
             node = self._suffix(site).debug
         else:
@@ -139,7 +149,7 @@ class Module:
 
     def body(self, definition: Function) -> Body:
         if definition.offset not in self._bodies:
-            if len(self._bodies) >= _CACHED_BODIES:
+            if len(self._bodies) >= _CACHED_SITES:
                 del self._bodies[next(iter(self._bodies))]
             detail = self.detail(definition)
             brace = _BODY_ON_THIS_LINE.match(self.source.text, detail.end)

@@ -13,6 +13,7 @@ from attrlint.ir.model import Attribute, Detail, Param, Shape, Span, Type
 from attrlint.ir.source import NAME, Source, canonical, unquote
 from attrlint.ir.tokens import Tokens, starts_type, starts_value
 
+MAX_PARAMETERS = 100_000
 SIMPLE_OPERAND = rf"(?:[%@]{NAME}|-?[0-9][-+.\w]*|null|true|false|undef|poison)"
 
 _NUMBERED_CONVENTION = re.compile(r"cc[0-9]{1,4}")
@@ -73,6 +74,8 @@ def parse_signature(source: Source, offset: int) -> Parsed:
     variadic = False
     text, simple = source.text, (_ARGUMENT if head.is_call else _PARAMETER).match
     while not text.startswith(")", position):
+        if len(params) >= MAX_PARAMETERS:
+            raise source.error(f"a signature has more than {MAX_PARAMETERS} parameters", offset)
         piece = simple(text, position)
         if piece and (known := _known_params.get(piece[1])):
             params.append(known[0])

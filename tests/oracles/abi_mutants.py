@@ -125,7 +125,8 @@ def caller(signature, name, callee):
     call = f"call {signature.header(callee, operands)}"
     lines += [call] if result == "void" else [f"%r = {call}", _consume(result, "%r", 0)]
     body = "\n".join(lines)
-    return f"declare {signature.header(callee)}\ndefine void @{name}() nounwind {{\n{body}\nret void\n}}\n"
+    definition = f"define void @{name}() nounwind {{\n{body}\nret void\n}}\n"
+    return f"declare {signature.header(callee)}\n{definition}"
 
 
 def callee(signature, name):

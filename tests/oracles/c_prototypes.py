@@ -63,10 +63,11 @@ class Program:
         ]
 
     def c_callees(self):
-        return self._c_types() + "".join(
-            f"{_c_header(each)} {{ {'' if each.result == 'void' else f'static {each.result} r; return r;'} }}\n"
-            for each in self.prototypes
-        )
+        text = self._c_types()
+        for each in self.prototypes:
+            body = "" if each.result == "void" else f"static {each.result} r; return r;"
+            text += f"{_c_header(each)} {{ {body} }}\n"
+        return text
 
     def c_callers(self, variadic=True):
         text = self._c_types()

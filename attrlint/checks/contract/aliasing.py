@@ -1,23 +1,25 @@
 """One pointer passed twice to a call that promises `noalias`."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache, partial
 from itertools import permutations
 from typing import NamedTuple
 
-from attrlint.checks.unit import Unit
+from attrlint.checks.unit import Unit, once_per_unit
 from attrlint.findings import Finding, Severity
-from attrlint.ir.body import Body
 from attrlint.ir.model import Call, Function, Param, Shape
 from attrlint.ir.pointers import Address, access, base_object, origin, uses
 from attrlint.names import is_mangled, quoted
 
 _NO_OBJECT = ("null", "undef", "poison", "inttoptr")
+# Arguments and accesses are compared in pairs, so only so many of each are.
+_MOST = 200
 _UNTOUCHED = frozenset({"byval", "readnone"})
 
 
 class _Touch(NamedTuple):
-    """Bytes that the callee certainly reads or writes, relative to the caller's object."""
+    """Bytes that the callee certainly reads or writes, counted from the parameter."""
 
     start: int
     end: int
@@ -72,12 +74,15 @@ def _aliased_arguments(
     addresses = {index: origin(operands[index], body, unit.types) for index in pointers}
     if callee and not call.shape.same_type(callee.shape):
         callee = None
+    sharing = defaultdict(list)
+    for index, address in addresses.items():
+        sharing[address.base].append(index)
     reported: set[int] = set()
-    for one, other in permutations(pointers, 2):
+    for one, other in (pair for each in sharing.values() for pair in permutations(each[:_MOST], 2)):
         here, there = addresses[one], addresses[other]
         if "noalias" not in pointers[one].names or {one, other} & reported:
             continue
-        if here.base != there.base or here.base.startswith(_NO_OBJECT):
+        if here.base.startswith(_NO_OBJECT):
             continue
         if operands[one] == operands[other]:
             here = there = Address(here.base)
@@ -111,19 +116,18 @@ def _judge(
     if callee and _only_reads(unit.module.attributes(callee)):
         return None
     if callee and callee.is_definition:
-        body = unit.module.body(callee)
-        ours, theirs = (_footprint(unit, body, index, offset) for index, _, offset in sides)
-        if _clash(ours.certain, theirs.certain):
+        ours, theirs = (_footprints(unit)(callee, index) for index, _, _ in sides)
+        if _clash(ours.certain, theirs.certain, there - here):
             return "error", "the callee writes bytes through one that it accesses through the other"
         writes = [each.may_write or any(t.writes for t in each.certain) for each in (ours, theirs)]
         used = [each.may_touch or bool(each.certain) for each in (ours, theirs)]
         if not (any(writes) and all(used) and (ours.may_touch or theirs.may_touch)):
             return None
-    ours_stated, theirs_stated = _stated(unit, one, here), _stated(unit, other, there)
+    ours_stated, theirs_stated = _stated(unit, one), _stated(unit, other)
     # A C++ member can be built in place from the `this` that encloses it.
     may_be_member = "noalias" not in other.names and bool(callee and is_mangled(callee.name))
     if not may_be_member:
-        if _clash(ours_stated, theirs_stated):
+        if _clash(ours_stated, theirs_stated, there - here):
             is_result = "sret" in one.names | other.names
             why = "the two ranges overlap, and one is " + ("written" if is_result else "writable")
             return "error" if is_result else "warning", why
@@ -143,7 +147,13 @@ def _only_reads(attributes: dict[str, str]) -> bool:
     )
 
 
-def _footprint(unit: Unit, body: Body, index: int, offset: int) -> _Footprint:
+@once_per_unit
+def _footprints(unit: Unit) -> Callable[[Function, int], _Footprint]:
+    return cache(partial(_footprint, unit))
+
+
+def _footprint(unit: Unit, callee: Function, index: int) -> _Footprint:
+    body = unit.module.body(callee)
     certain, may_touch, may_write = [], False, False
     always = body.always_executed
     for use in uses(body.parameters[index], body, unit.types):
@@ -152,23 +162,26 @@ def _footprint(unit: Unit, body: Body, index: int, offset: int) -> _Footprint:
             if use.instruction.opcode != "icmp":
                 may_touch = may_write = True
         elif touched.size and not touched.address.stride and use.instruction.offset in always:
-            start = offset + touched.address.offset
+            start = touched.address.offset
             certain.append(_Touch(start, start + touched.size, touched.writes))
         else:
             may_touch, may_write = True, may_write or touched.writes
-    return _Footprint(certain, may_touch, may_write)
+    return _Footprint(certain[:_MOST], may_touch, may_write)
 
 
-def _stated(unit: Unit, param: Param, offset: int) -> list[_Touch]:
+def _stated(unit: Unit, param: Param) -> list[_Touch]:
     """The bytes that `sret` or `dereferenceable` say a pointer covers."""
     pointee = param.pointee if "sret" in param.names else None
     size = unit.types.size(pointee) if pointee else param.number("dereferenceable")
-    return [_Touch(offset, offset + size, "readonly" not in param.names)] if size else []
+    return [_Touch(0, size, "readonly" not in param.names)] if size else []
 
 
-def _clash(ours: list[_Touch], theirs: list[_Touch]) -> bool:
+def _clash(ours: list[_Touch], theirs: list[_Touch], distance: int) -> bool:
+    """`distance` is how far their pointer lies past ours."""
     return any(
-        (one.writes or other.writes) and one.start < other.end and other.start < one.end
-        for one in set(ours)
-        for other in set(theirs)
+        (one.writes or other.writes)
+        and one.start < other.end + distance
+        and other.start + distance < one.end
+        for one in ours
+        for other in theirs
     )
