@@ -37,6 +37,7 @@ def compiled(ir, llvm=22, triple=AMDGPU):
 
 def test_signatures_agree_with_the_verifier():
     pairs = [(convention, each) for convention in CONVENTIONS for each in SIGNATURES]
+    pairs.remove(("spir_kernel", SIGNATURES[3]))
     ir = 'target datalayout = "A5"\n' + "".join(
         f"declare {convention} {signature.replace('@f', f'@f{n}')}\n"
         for n, (convention, signature) in enumerate(pairs)
@@ -45,6 +46,15 @@ def test_signatures_agree_with_the_verifier():
     rejected = set(re.findall(r"@(f\d+)", done.stderr))
     assert len(rejected) > 20
     assert {each["symbol"] for each in found(ir)} == rejected
+
+
+def test_a_spir_kernel_gets_no_bytes_for_byval():
+    ir = (
+        "define spir_kernel void @k(ptr addrspace(5) byval([8 x i32]) %p) "
+        '"amdgpu-no-implicitarg-ptr" { ret void }'
+    )
+    assert verdicts(found(ir)) == [("amdgpu-kernel-signature", "error")]
+    assert "kernarg_segment_size: 4\n" in compiled(ir)
 
 
 @pytest.mark.parametrize("convention", CONVENTIONS)

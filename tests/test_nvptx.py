@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from oracles.gpu import LLVM_VERSIONS, NVPTX, ptx_of
+from oracles.gpu import LLVM_VERSIONS, NVPTX, llc, ptx_of
 from support import lint, verdicts
 
 from attrlint.checks.kernels import is_kernel, kernel_footprints
@@ -206,6 +206,17 @@ def test_unhandled_uses_of_the_parameter_get_its_raw_address(use, severity):
     assert not re.search(r"cvta\.param|__local_depot", ptx_of(ir))
 
 
+@pytest.mark.parametrize("length", ["64", "65", "%i"])
+@pytest.mark.parametrize("source", ["%p", "%g"])
+@pytest.mark.parametrize("function", ["memcpy", "memmove"])
+def test_long_transfers_become_loops_first(function, source, length):
+    call = f"call void @llvm.{function}.p0.p0.i64(ptr %out, ptr {source}, i64 {length}, i1 false)"
+    ir = kernel(FIELD + call).replace("[8 x i32]", "[80 x i32]")
+    assert severities("nvptx", ir) == ([] if ptx_of(ir) else ["error"])
+    is_copied = "alloca" in llc(ir, "-stop-after=nvptx-lower-args", llvm=19).stdout
+    assert severities("nvptx", ir, 19) == ["warning"] * is_copied
+
+
 def test_an_atomic_is_one_error_whether_or_not_a_marker_is_honoured():
     ir = kernel(UNHANDLED[3].replace("$", "%p"), ATTRIBUTE)
     rules = "nvptx-unhandled-use,nvptx-param-write"
@@ -229,6 +240,13 @@ def test_a_written_grid_constant():
         assert ptx_of(ir, llvm) is None
     assert severities("nvptx-param-write", ir, ptx=70) == ["warning"]
     assert "__local_depot" in ptx_of(ir, ptx=70)
+
+
+def test_a_written_implicit_grid_constant():
+    ir = kernel(f"{FIELD}store i32 1, ptr %g", "readonly captures(none)")
+    assert verdicts(found("nvptx", ir)) == [("nvptx-param-write", "error")]
+    assert ptx_of(ir) is None
+    assert verdicts(found("nvptx", ir, 19)) == [("nvptx-local-copy", "warning")]
 
 
 def test_a_write_is_followed_through_choices_and_callees():

@@ -41,6 +41,9 @@ def test_local_copies_agree_with_llc(llvm):
         # LLVM may crash only on a function that has an error, so each of those runs alone.
         faulty = {each["symbol"] for each in findings if each["severity"] == "error"}
         sound = [each for each in functions if each.name not in faulty]
+        # LLVM 14 and 19 have no `cmpxchg` on local memory, whatever put the object there.
+        viable = [each for each in sound if llvm >= 22 or "cmpxchg" not in each.text]
+        assert ptx_of(nvptx_module(viable, llvm), llvm, sm, ptx), "an unforeseen crash"
         for group in [sound, *([each] for each in functions if each.name in faulty)]:
             ir, names = nvptx_module(group, llvm), {each.name for each in group}
             actual = copied_parameters(ir, llvm, sm, ptx)

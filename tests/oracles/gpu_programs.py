@@ -13,7 +13,7 @@ declare void @llvm.memmove.p0i32.p0i32.i64(i32*, i32*, i64, i1)
 declare void @llvm.memset.p0i32.i64(i32*, i8, i64, i1)
 """
 
-# `$p` is the pointer that is used, `$n` the one that is made, and `$t` a fresh name.
+# `$p` is the pointer that is used, `$n` the one that is made, `$t` a fresh name, `$s` a size.
 _STEPS = [
     "$n = getelementptr i32, i32* $p, i64 1",
     "$n = getelementptr inbounds i32, i32* $p, i64 %i",
@@ -28,14 +28,14 @@ _READS = [
     "$t = load volatile i32, i32* $p",
     "$t = load atomic i32, i32* $p monotonic, align 4",
     "$t = addrspacecast i32* $p to i32 addrspace(101)*\n$n = load i32, i32 addrspace(101)* $t",
-    "call void @llvm.memcpy.p0i32.p0i32.i64(i32* %out, i32* $p, i64 4, i1 false)",
-    "call void @llvm.memmove.p0i32.p0i32.i64(i32* %out, i32* $p, i64 %i, i1 false)",
+    "call void @llvm.memcpy.p0i32.p0i32.i64(i32* %out, i32* $p, i64 $s, i1 false)",
+    "call void @llvm.memmove.p0i32.p0i32.i64(i32* %out, i32* $p, i64 $s, i1 false)",
     "",
 ]
 _OTHERS = [
     "store i32 1, i32* $p",
-    "call void @llvm.memset.p0i32.i64(i32* $p, i8 0, i64 4, i1 false)",
-    "call void @llvm.memcpy.p0i32.p0i32.i64(i32* $p, i32* %out, i64 4, i1 false)",
+    "call void @llvm.memset.p0i32.i64(i32* $p, i8 0, i64 $s, i1 false)",
+    "call void @llvm.memcpy.p0i32.p0i32.i64(i32* $p, i32* %out, i64 $s, i1 false)",
     "call void @use(i32* $p)",
     "call void @read(i32* nocapture readonly $p)",
     "call void @by_value(i32* byval(i32) align 4 $p)",
@@ -106,7 +106,7 @@ def _add_chain(random, lines, pointer):
         n = len(lines)
         for key, value in {"$p": pointer, "$n": f"%n{n}", "$t": f"%t{n}", "$l": f"t{n}"}.items():
             template = template.replace(key, value)
-        lines.append(template)
+        lines.append(template.replace("$s", random.choice(["4", "64", "65", "%i"])))
         pointer = f"%n{n}"
 
 

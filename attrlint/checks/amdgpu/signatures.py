@@ -68,11 +68,13 @@ def _rejected_parameter(convention: str, param: Param) -> Problem | None:
     cannot = f"which a {role(convention)} cannot take"
     if "sret" in param.names:
         return Problem("error", f"is `sret`, {cannot}", _REJECTED, _OUTPUT_POINTER)
-    if convention == "spir_kernel":
-        return None
     advice = "pass the object as a value"
     if convention in KERNELS and param.pointee:
         advice = f"write `ptr addrspace(4) byref({param.pointee.text})`, or {advice}"
+    if convention == "spir_kernel":
+        why = "LLVM expects an address among the arguments, not the object's bytes"
+        problem = Problem("error", f"is `byval`, {cannot}", why, advice)
+        return problem if "byval" in param.names else None
     for name in ("byval", "inalloca", "preallocated"):
         if name in param.names:
             return Problem("error", f"is `{name}`, {cannot}", _REJECTED, advice)

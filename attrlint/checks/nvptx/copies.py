@@ -15,7 +15,8 @@ _RULE = "nvptx-local-copy"
 # A copy this small usually stays in registers.
 _SMALL_BYTES = 32
 _CAUSES = {
-    "source": "it is the source of a `memcpy`",
+    "source": "it is the source of a `memcpy` or `memmove`",
+    "move": "it is the source of a `memmove`",
     "write": "it is written",
     "atomic": "it is written",
     "stored": "its address is stored",
@@ -44,9 +45,10 @@ def _copy(unit: Unit, lowering: Lowering) -> Finding:
     )
     is_unoptimised = "optnone" in unit.module.attributes(function)
     when = "in every thread" if lowering.is_kernel else "on every call"
+    size = f"{lowering.size} byte{'s' * (lowering.size != 1)}"
     problem = Problem(
         "note" if is_unoptimised or lowering.size <= _SMALL_BYTES else "warning",
-        f"is copied to local memory {when} ({lowering.size} bytes), because {_cause(use)}",
+        f"is copied to local memory {when} ({size}), because {_cause(use)}",
         _consequence(unit, lowering, use, is_unoptimised),
         _cure(unit, lowering, bool(written)),
     )
@@ -70,7 +72,7 @@ def _consequence(unit: Unit, lowering: Lowering, use: ParamUse, is_unoptimised: 
     if is_unoptimised:
         return f"{why}; the function is `optnone`, and optimising may remove the use"
     if all(each.kind in ("write", "source") for each in lowering.copied_for):
-        return f"{why}; later passes can shrink the copy only if every offset is constant"
+        return f"{why}; later passes or ptxas may drop the copy if every offset is constant"
     return why
 
 
@@ -100,7 +102,10 @@ def _run_time_index(unit: Unit, lowering: Lowering) -> Iterator[Finding]:
     function = lowering.function
     body = unit.module.body(function)
     for use in lowering.uses:
-        if use.kind in ("load", "source", "write") and origin(use.value, body, unit.types).stride:
+        if (
+            use.kind in ("load", "source", "move", "write")
+            and origin(use.value, body, unit.types).stride
+        ):
             problem = Problem(
                 "note",
                 f"is indexed at run time, which keeps its {lowering.size} bytes in local memory",

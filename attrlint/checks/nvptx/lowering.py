@@ -9,19 +9,22 @@ from attrlint.checks.unit import Unit, once_per_unit
 from attrlint.ir.body import Body
 from attrlint.ir.instructions import Instruction
 from attrlint.ir.model import Function, Param, Type
-from attrlint.ir.pointers import origin
+from attrlint.ir.pointers import integer, origin
 from attrlint.targets.ptx import PARAM, PtxTarget
 
-# source: of a `memcpy`. choice: `phi` or `select`. stored: the address itself goes to memory.
+# source: of a `memcpy`. move: of a `memmove` that has become a loop, which compares the addresses.
+# choice: `phi` or `select`. stored: the address itself goes to memory.
 # integer, cast: it becomes an integer, or a pointer into another space.
 Kind = Literal[
-    "load", "source", "choice", "write", "atomic", "call", "stored", "integer", "cast", "compare",
-    "other",
+    "load", "source", "move", "choice", "write", "atomic", "call", "stored", "integer", "cast",
+    "compare", "other",
 ]  # fmt: skip
 
 _PARAM_SPACE = re.compile(r"addrspace\s*\(\s*101\s*\)")
-# What makes LLVM 20 and later give up reading in place. It overlooks the kinds after `cast`.
+# What makes LLVM 20 and later give up reading in place.
 _ESCAPES = ("write", "call", "stored", "integer", "cast")
+# From LLVM 17, a longer or variable `memcpy` or `memmove` is a loop by the time the pass runs.
+_MAX_UNEXPANDED_BYTES = 64
 _KINDS: dict[str, Kind] = {
     "load": "load", "phi": "choice", "select": "choice", "ptrtoint": "integer",
     "addrspacecast": "cast", "icmp": "compare",
@@ -104,7 +107,7 @@ def _lower_function(unit: Unit, function: Function) -> Iterator[Lowering]:
         if "byval" not in param.names or size is None:
             continue
         name = body.parameters[position - 1]
-        uses = _uses(name, body)
+        uses = _uses(name, body, llvm)
         is_constant = allows_address and (position in read or (llvm >= 21 and _is_implied(param)))
         if llvm < 20:
             needs_address = forcing = [use for use in uses if use.kind != "load"]
@@ -126,14 +129,14 @@ def _is_implied(param: Param) -> bool:
     return is_hidden and not param.names.isdisjoint(("readonly", "readnone"))
 
 
-def _uses(parameter: str, body: Body) -> list[ParamUse]:
+def _uses(parameter: str, body: Body, llvm: int) -> list[ParamUse]:
     """Unlike `pointers.uses`, this stops where the pass does: at `freeze` and at most casts."""
     found = []
     pending, seen = [parameter], {parameter}
     while pending:
         value = pending.pop()
         for user in body.users(value):
-            kind = None if _derives(user) else _kind(user, value)
+            kind = None if _derives(user) else _kind(user, value, llvm)
             if kind:
                 found.append(ParamUse(user, kind, value))
             if kind in (None, "choice") and user.name not in seen:
@@ -148,7 +151,7 @@ def _derives(user: Instruction) -> bool:
     return user.opcode in ("getelementptr", "bitcast")
 
 
-def _kind(user: Instruction, value: str) -> Kind:
+def _kind(user: Instruction, value: str, llvm: int) -> Kind:
     is_first = bool(user.operands) and user.operands[0].value == value
     if user.opcode == "store":
         return "stored" if is_first else "write"
@@ -158,5 +161,18 @@ def _kind(user: Instruction, value: str) -> Kind:
         return _KINDS.get(user.opcode, "other")
     callee = user.call.callee or ""
     if callee.startswith(("llvm.memcpy", "llvm.memmove", "llvm.memset")):
-        return "write" if is_first else "source"
+        return "write" if is_first else _transfer_kind(user, callee, llvm)
     return "call"
+
+
+def _transfer_kind(call: Instruction, callee: str, llvm: int) -> Kind:
+    if llvm < 17 or len(call.operands) < 3:
+        return "source"
+    destination, source, length = call.operands[:3]
+    size = integer(length.value)
+    if size is not None and size <= _MAX_UNEXPANDED_BYTES:
+        return "source"
+    if callee.startswith("llvm.memcpy.p"):
+        return "load"
+    is_comparable = address_space(destination.type) == address_space(source.type)
+    return "move" if callee.startswith("llvm.memmove.p") and is_comparable else "source"

@@ -24,9 +24,13 @@ def check_unhandled_uses(unit: Unit) -> Iterator[Finding]:
 
 
 def _problem(llvm: int, lowering: Lowering, use: ParamUse) -> Problem | None:
+    if use.kind == "move" and _crashes(llvm, lowering, use):
+        predicate = f"is the source of a long `memmove`, which LLVM {llvm} cannot compile"
+        why = "the loop that it becomes compares the two addresses, and `llc` crashes on that"
+        return Problem("error", predicate, why, "use `memcpy`; nothing can overlap a parameter")
     if use.kind == "atomic":
         # That case is an `nvptx-param-write`.
-        if lowering.is_marked and lowering.is_grid_constant:
+        if lowering.is_grid_constant:
             return None
         severity: Severity = "error"
         why = "it is not copied, so the write goes to read-only parameter space"

@@ -29,8 +29,9 @@ _THROUGH_PARAM_POINTER = Problem(
 def check_writes(unit: Unit) -> Iterator[Finding]:
     reported = set()
     for lowering in lowerings(unit).values():
-        is_ignored = lowering.is_kernel and bool(lowering.copied_for)
-        if lowering.is_marked and (lowering.is_grid_constant or is_ignored):
+        is_ignored = lowering.is_marked and lowering.is_kernel and bool(lowering.copied_for)
+        is_only_read = all(use.kind in ("load", "source") for use in lowering.uses)
+        if (lowering.is_grid_constant or is_ignored) and not is_only_read:
             function, problem = lowering.function, _written_constant(lowering)
             for write in writes(unit, function, lowering.name):
                 reported.add(write.use.instruction.offset)
@@ -50,6 +51,9 @@ def _written_pointer(unit: Unit, instruction: Instruction) -> Operand | None:
 def _written_constant(lowering: Lowering) -> Problem:
     predicate = "is a grid constant, but is written"
     advice = "keep what changes in a variable of its own, or remove `__grid_constant__`"
+    if not lowering.is_marked:
+        predicate = "is a grid constant by virtue of `readonly`, but is written"
+        advice = "remove `readonly`, or the write"
     if lowering.is_grid_constant and lowering.target.has_cvta_param:
         why = "the whole grid shares one read-only object, so the build fails or the write is lost"
         assumption = lowering.target.cvta_assumption
