@@ -47,7 +47,7 @@ runs:
         [ -e "$attrlint" ] || attrlint=$RUNNER_TEMP/attrlint/Scripts/attrlint
         read -r -d '' -a command <<< "check $ATTRLINT_ARGS" || true
         command+=(--format "$ATTRLINT_FORMAT" --output "${ATTRLINT_OUTPUT:--}" --)
-        while IFS=$' \t\r' read -r path; do
+        while read -r path; do
           if [ -n "$path" ]; then command+=("$path"); fi
-        done <<< "$ATTRLINT_PATHS"
+        done <<< "${ATTRLINT_PATHS//$'\r'/}"
         "$attrlint" "${command[@]}"

@@ -1,6 +1,7 @@
 """A project's settings, and where they are found."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from attrlint.errors import UsageError
 from attrlint.findings import Location, Severity
 
 FILE_NAMES = ("attrlint.toml", "pyproject.toml")
+
+_OUR_TABLE = re.compile(r"tool\W{1,5}attrlint|\[ *tool *\]")
 
 
 class Program(NamedTuple):
@@ -86,7 +89,7 @@ def _may_configure(file: Path) -> bool:
     """Another tool's broken `pyproject.toml` is not our concern."""
     if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises in a forbidden folder)
         return False
-    return file.name != "pyproject.toml" or "attrlint" in read_text(str(file))
+    return file.name != "pyproject.toml" or bool(_OUR_TABLE.search(read_text(str(file))))
 
 
 def _common_folder(paths: Sequence[str]) -> list[Path]:

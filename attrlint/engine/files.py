@@ -7,6 +7,8 @@ from pathlib import Path
 
 from attrlint.errors import UsageError
 
+_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/")
+
 
 def read_text(path: str) -> str:
     """However an editor saved it. Bytes that are not UTF-8 stay as file names would have them."""
@@ -23,8 +25,9 @@ def write_file(path: str, data: bytes) -> None:
     """Replace a file in one step, keeping its mode and any link to it."""
     try:
         # A device or pipe cannot be replaced by renaming.
-        if Path(path).exists() and not Path(path).is_file():
-            Path(path).write_bytes(data)
+        if path.startswith(_STREAMS) or (Path(path).exists() and not Path(path).is_file()):
+            with Path(path).open("ab") as stream:
+                stream.write(data)
         else:
             _replace(Path(os.path.realpath(path)), data)
     except BrokenPipeError:

@@ -40,6 +40,8 @@ class _Worker(Generic[Task, Result]):
         self.since = time.monotonic()
 
     def give(self, index: int) -> None:
+        if not self.held:
+            self.since = time.monotonic()
         self.held.append(index)
         # A dead worker is noticed when its result is read.
         with suppress(OSError):

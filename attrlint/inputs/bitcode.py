@@ -13,6 +13,8 @@ from attrlint.errors import InputError
 from attrlint.inputs import advice, converter
 from attrlint.inputs.converter import receive, send
 
+_PIPE_BYTES = 1 << 20
+
 
 class _Child:
     def __init__(self) -> None:
@@ -25,6 +27,12 @@ class _Child:
             stderr=self._log,
         )
         atexit.register(self.stop)
+        if sys.platform == "linux" and self._process.stdout:
+            import fcntl
+
+            # A module's text then takes one write instead of many, each with a context switch.
+            with suppress(OSError):
+                fcntl.fcntl(self._process.stdout, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
     def ask(self, bitcode: bytes) -> bytes | None:
         """None if the child died."""

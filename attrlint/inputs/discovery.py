@@ -110,6 +110,9 @@ def _files(folder: str, exclude: Patterns | None, errors: list[InputError]) -> I
         if is_virtual_environment:
             folders.clear()
             continue
+        # Cargo's cache keeps the IR of the previous build, with faults that are mended since.
+        if "incremental" in folders and ".fingerprint" in folders:
+            folders.remove("incremental")
         folders[:] = [
             name
             for name in folders
