@@ -1,18 +1,20 @@
 """Which of a module's functions the outside world can rely on."""
 
 import re
+from collections.abc import Iterator
 
 from attrlint.checks.linkage import external_symbols
 from attrlint.checks.unit import Unit, once_per_unit
-from attrlint.ir.model import Alias
-from attrlint.ir.source import BLANK, NAME
+from attrlint.ir.model import LOCAL_LINKAGES
+from attrlint.ir.source import BLANK, NAME, unquote
+from attrlint.ir.words import LINKAGES
 from attrlint.targets import Target
 
 # Every user holds its own copy, so an optimiser is free to drop this one.
 DISCARDABLE_LINKAGES = frozenset({"linkonce", "linkonce_odr", "available_externally"})
 
 _HIDDEN = re.compile(rf"(?:@{NAME}{BLANK}*={BLANK}*)?(?:\w+{BLANK}+){{0,3}}hidden\b")
-_IFUNC = re.compile(rf"@{NAME}{BLANK}*={BLANK}*(?:\w+{BLANK}+){{0,5}}ifunc\b")
+_IFUNC = re.compile(rf"@({NAME}){BLANK}*={BLANK}*((?:\w+{BLANK}+){{0,5}})ifunc\b")
 _HIDDEN_BY_DEFAULT = ("wasm", "amdgpu")
 
 
@@ -23,8 +25,13 @@ def is_hidden(unit: Unit, symbol: str) -> bool:
     return _HIDDEN.match(module.source.text, named.offset) is not None
 
 
-def is_ifunc(unit: Unit, alias: Alias) -> bool:
-    return _IFUNC.match(unit.module.source.text, alias.offset) is not None
+def external_ifuncs(unit: Unit) -> Iterator[tuple[str, str, bool]]:
+    """The name and linkage of each, and whether it is hidden."""
+    text = unit.module.source.text
+    for name, prefix in _IFUNC.findall(text) if "ifunc" in text else ():
+        linkage = next((word for word in prefix.split() if word in LINKAGES), "external")
+        if linkage not in LOCAL_LINKAGES:
+            yield unquote(name), linkage, "hidden" in prefix.split()
 
 
 def hides_by_default(target: Target | None) -> bool:

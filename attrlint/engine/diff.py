@@ -29,6 +29,8 @@ class Reason(NamedTuple):
 
 
 class Change(NamedTuple):
+    """What became of one exported function."""
+
     symbol: str
     status: Status
     reasons: tuple[Reason, ...]
@@ -48,6 +50,8 @@ class BackendWarning(NamedTuple):
 
 
 class DiffResult(NamedTuple):
+    """The changes come with the most serious first."""
+
     changes: list[Change]
     warnings: list[BackendWarning]
     unchanged: int

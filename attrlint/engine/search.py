@@ -33,6 +33,8 @@ class Arrangement(NamedTuple):
 
 
 class QueryResult(NamedTuple):
+    """Each row maps the columns to their values."""
+
     rows: list[Row]
     columns: tuple[str, ...]
     # How many rows there were before `limit`.

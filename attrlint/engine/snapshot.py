@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attrlint.abi.signature import Signature
 from attrlint.checks.edges import function_signature
-from attrlint.checks.exports import is_hidden, is_ifunc
+from attrlint.checks.exports import external_ifuncs, is_hidden
 from attrlint.checks.kernels import is_kernel
 from attrlint.checks.linkage import external_symbols, interface_of, link_name
 from attrlint.checks.result_use import read_results
@@ -15,7 +15,6 @@ from attrlint.engine.options import Options
 from attrlint.engine.scan import Progress, scan
 from attrlint.errors import InputError
 from attrlint.inputs import Input
-from attrlint.ir.model import LOCAL_LINKAGES
 from attrlint.targets import NEWEST_LLVM, Target, find_target
 
 
@@ -121,6 +120,5 @@ def _definitions(unit: Unit) -> Iterable[Definition]:
             signature, kernel = function_signature(unit, function), is_kernel(unit, function)
             hidden = is_hidden(unit, name)
             yield Definition(link_name(name, unit), signature, linkage, hidden, kernel)
-    for name, alias in unit.module.aliases.items():
-        if alias.linkage not in LOCAL_LINKAGES and is_ifunc(unit, alias):
-            yield Definition(link_name(name, unit), None, alias.linkage, is_hidden(unit, name))
+    for name, linkage, hidden in external_ifuncs(unit):
+        yield Definition(link_name(name, unit), None, linkage, hidden)

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,8 @@ NOTES_LISTED = 200
 ROWS_UNFOLDED = 10
 
 _TEMPLATES = Path(__file__).parent / "templates"
+# Backticks around whole words; any others are part of a name.
+_QUOTED = re.compile(r"(?<![^ (])`([^`]+)`(?![^ ,.:;)])")
 
 
 class _Shown(NamedTuple):
@@ -61,11 +64,7 @@ def _visible(value: object) -> object:
 
 
 def _with_code(text: str) -> Markup:
-    """Set what is between backticks as code. Unpaired ones are part of a name."""
-    pieces = printable(text).split("`")
-    if len(pieces) % 2 == 0:
-        return Markup.escape("`".join(pieces))
-    code = Markup("<code>{}</code>")
+    pieces, code = _QUOTED.split(printable(text)), Markup("<code>{}</code>")
     return Markup().join(code.format(each) if n % 2 else each for n, each in enumerate(pieces))
 
 

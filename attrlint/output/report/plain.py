@@ -56,8 +56,9 @@ def _blocks(audit: Audit, show_notes: bool, style: _Style) -> Iterator[str]:
 
 def _finding(finding: Finding) -> Iterator[str]:
     yield printable(f"{finding.severity}: {finding.message}")
-    for location in (finding.location, *finding.related):
-        yield from _excerpt(location)
+    yield from _excerpt(finding.location)
+    for location in finding.related:
+        yield from _excerpt(location._replace(function=None))
     notes = (finding.why, finding.help and f"help: {finding.help}")
     yield from (f"  = {printable(note)}" for note in notes if note)
 
