@@ -115,6 +115,13 @@ def test_copies_are_reported_once_in_a_link_only():
     assert places(check("bad")) == [("bad/a.ll", 4), ("bad/b.ll", 4)]
 
 
+def test_text_is_kept_rather_than_its_bitcode():
+    assemble("a.bc", faulty())
+    run_tool("llvm-dis-22", "a.bc")
+    [(path, line)] = places(check("--link", "."))
+    assert path == "a.ll" and line
+
+
 def test_what_a_folder_walk_reads():
     write("printed.s", f"; ModuleID = 'x'\n{faulty()}")
     write(".libs/x.ll", faulty())
@@ -144,7 +151,8 @@ def test_no_ir_is_status_2_with_the_way_to_get_some():
     compile_pair("-fembed-bitcode=marker")
     run_tool("llvm-ar-22", "rcs", "libx.a", "lib.o")
     Path("empty").mkdir()
-    for path in ("lib.o", "libx.a", "lib.c", ".", "empty"):
+    write("empty.o", "")
+    for path in ("empty.o", "lib.o", "libx.a", "lib.c", ".", "empty"):
         report = check(path)
         assert report["status"] == 2
         [error] = report["errors"]

@@ -145,10 +145,12 @@ def _digest(text: bytes) -> bytes:
 
 
 def _without_copies(scanned: Sequence[Scanned[_Checked]]) -> list[Scanned[_Checked]]:
-    first: dict[bytes, Scanned[_Checked]] = {}
+    """The first of each, but text rather than bitcode, since it has lines and can be fixed."""
+    kept: dict[bytes, Scanned[_Checked]] = {}
     for each in scanned:
-        first.setdefault(each.value.digest, each)
-    return list(first.values())
+        if each.value.is_text > kept.setdefault(each.value.digest, each).value.is_text:
+            kept[each.value.digest] = each
+    return list(kept.values())
 
 
 def _add_link_findings(

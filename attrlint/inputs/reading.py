@@ -72,7 +72,7 @@ def _is_text_ir(source: Input, head: bytes) -> bool:
         return True
     if head.startswith(_NVCC_FAT_BINARY) and source.folder is None:
         raise InputError(advice.NVCC)
-    is_binary = b"\0" in head and source.data is None
+    is_binary = (not head or b"\0" in head) and source.data is None
     return source.folder is None and not is_binary and not source.path.endswith(_SOURCE_SUFFIXES)
 
 
