@@ -224,6 +224,13 @@ def test_an_atomic_is_one_error_whether_or_not_a_marker_is_honoured():
     assert verdicts(found(rules, ir, ptx=70)) == [("nvptx-unhandled-use", "error")]
 
 
+def test_ptrtoint_of_a_grid_constant_hides_nothing():
+    compare = UNHANDLED[0].replace("$", "%g")
+    ir = kernel(f"{FIELD}%n = ptrtoint ptr %g to i64\n{compare}", ATTRIBUTE)
+    assert verdicts(found("nvptx", ir)) == [("nvptx-unhandled-use", "error")]
+    assert ptx_of(ir) is None
+
+
 def test_a_generic_address_makes_a_comparison_safe():
     ir = kernel(f"{FIELD}%s = select i1 %c, ptr %g, ptr %out\n" + UNHANDLED[0].replace("$", "%s"))
     assert found("nvptx", ir) == []

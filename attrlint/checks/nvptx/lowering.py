@@ -21,8 +21,9 @@ Kind = Literal[
 ]  # fmt: skip
 
 _PARAM_SPACE = re.compile(r"addrspace\s*\(\s*101\s*\)")
-# What makes LLVM 20 and later give up reading in place.
-_ESCAPES = ("write", "call", "stored", "integer", "cast")
+# What makes LLVM 20 and later give up reading in place: for a grid constant, and otherwise.
+_CONSTANT_ESCAPES = ("choice", "call", "stored", "cast")
+_ESCAPES = (*_CONSTANT_ESCAPES, "write", "integer")
 # From LLVM 17, a longer or variable `memcpy` or `memmove` is a loop by the time the pass runs.
 _MAX_UNEXPANDED_BYTES = 64
 _KINDS: dict[str, Kind] = {
@@ -112,7 +113,8 @@ def _lower_function(unit: Unit, function: Function) -> Iterator[Lowering]:
         if llvm < 20:
             needs_address = forcing = [use for use in uses if use.kind != "load"]
         else:
-            needs_address = [use for use in uses if use.kind in (*_ESCAPES, "choice")]
+            escapes = _CONSTANT_ESCAPES if is_constant else _ESCAPES
+            needs_address = [use for use in uses if use.kind in escapes]
             forcing = [use for use in needs_address if use.kind != "choice" or not allows_address]
         is_spared = is_constant or (llvm >= 21 and not is_kernel)
         yield Lowering(
