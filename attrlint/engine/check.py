@@ -140,7 +140,7 @@ def _digest(text: bytes) -> bytes:
     """The first comment only says which file the module was loaded from."""
     from hashlib import sha256
 
-    start = text.find(b"\n") if text.startswith(b"; ModuleID") else 0
+    start = text.find(b"\n") + 1 if text.startswith(b"; ModuleID") else 0
     return sha256(memoryview(text)[start:]).digest()
 
 

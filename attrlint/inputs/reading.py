@@ -20,7 +20,7 @@ _NVCC_FAT_BINARY = b"\x50\xed\x55\xba"
 # Flex scanners for C++ are named `.ll` too.
 _FLEX_STARTS = (b"%{", b"%top", b"%option", b"/*")
 # How long LLVM may spend failing on one input's modules before the rest are given up.
-_WASTED_SECONDS = 2
+_WASTED_SECONDS = 3
 
 
 class ModuleText(NamedTuple):
