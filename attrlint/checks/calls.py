@@ -78,15 +78,19 @@ def _says_nothing(unit: Unit, edge: Edge, declared: Signature) -> bool:
 def _differences(unit: Unit, edge: Edge, call: Signature, callee: Signature) -> list[Difference]:
     differences = list(compare(call, callee, unit.target, True))
     if edge.effective is edge.written:
-        return [_explain_loss(each, edge) for each in differences]
+        inherits = edge.route == "direct" and edge.written.same_type(edge.callee.shape)
+        return differences if inherits else [_explain_loss(each, edge) for each in differences]
     reported = {each.position for each in differences if each.harm > Harm.NOTE}
     if None in reported:
         return differences
-    for each in compare(unit.signature(edge.written), callee, unit.target, True):
-        if each.position not in reported and each not in differences:
-            differences = [other for other in differences if other.position != each.position]
-            differences.append(_inherited(each, edge))
-    return differences
+    known = set(differences)
+    inherited = [
+        _inherited(each, edge)
+        for each in compare(unit.signature(edge.written), callee, unit.target, True)
+        if each.position not in reported and each not in known
+    ]
+    replaced = {each.position for each in inherited}
+    return [each for each in differences if each.position not in replaced] + inherited
 
 
 def _explain_loss(difference: Difference, edge: Edge) -> Difference:
@@ -94,8 +98,7 @@ def _explain_loss(difference: Difference, edge: Edge) -> Difference:
     on_callee = (
         position is not None and difference.attribute in edge.callee.shape.at(position).names
     )
-    inherits = edge.route == "direct" and edge.written.same_type(edge.callee.shape)
-    if not on_callee or inherits or difference.harm < Harm.WARNING:
+    if not on_callee or difference.harm < Harm.WARNING:
         return difference
     return difference._replace(why=f"{difference.why} ({_LOST_BECAUSE[edge.route]})")
 

@@ -15,6 +15,7 @@ _SEARCHES_BEFORE_PARSING = 256
 _ASSIGNED = re.compile(r" = (?!type\b)(?:tail )?(\w+)")
 _SIMPLE_POINTER = re.compile(r" (?:[^,\n{}]*, )?ptr (%[-\w.$]+)[, ]", re.ASCII)
 _BLOCK_END = re.compile(rf"(?<![-\w.$%@!])(?:{'|'.join(sorted(words.TERMINATORS))})(?![-\w.$])")
+_NEARBY_BYTES = 1 << 13
 _RETURN = re.compile(keyword("ret"), re.ASCII)
 # After a name: more of a longer name, or the `=` that defines it.
 _NOT_A_USE = re.compile(r"[-\w.$]|\s*=", re.ASCII)
@@ -61,7 +62,7 @@ class Body:
     def definition(self, value: str) -> Instruction | None:
         if not value.startswith("%") or value in self.parameters:
             return None
-        if match := self._search(value):
+        if "blocks" not in self.__dict__ and (match := self._search(value)):
             return parse_instruction(Tokens(self.source, match.start() - len(value)))
         return self._named.get(value)
 
@@ -91,8 +92,11 @@ class Body:
         return [instruction for instruction in found if instruction.operands]
 
     def same_block(self, first: int, second: int) -> bool:
-        """Whether no block ends between two offsets."""
-        return _BLOCK_END.search(self.source.text, first, second) is None
+        """Whether two offsets are close, with no end of a block between them."""
+        return (
+            second - first < _NEARBY_BYTES
+            and _BLOCK_END.search(self.source.text, first, second) is None
+        )
 
     def is_reachable(self, offset: int) -> bool:
         """Whether some path from the entry leads to the instruction whose opcode is there."""

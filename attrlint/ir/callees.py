@@ -17,6 +17,7 @@ _FOLLOWED = (*_PASS_THROUGH, "select", "phi", "load", "extractvalue")
 _NO_FUNCTION = ("null", "undef", "poison", "zeroinitializer")
 _REPLACEABLE = ("weak", "linkonce", "common", "extern_weak", "external")
 _MAX_VALUES = 256
+_MAX_STEPS = 16
 
 
 class CalleeFinder:
@@ -31,17 +32,18 @@ class CalleeFinder:
 
     def callees(self, value: str, body: Body, near: int) -> set[str | None]:
         found: set[str | None] = set()
-        pending, seen = [value], {value}
+        pending, seen, steps = [value], {value}, 0
         while pending:
             value = pending.pop()
             if _is_loaded_from_elsewhere(value, body, near):
                 found.add(None)
                 continue
-            step = definition(value, body, _FOLLOWED)
-            if step is None or len(seen) > 2 * _MAX_VALUES:
+            step = definition(value, body, _FOLLOWED) if steps < _MAX_STEPS else None
+            if step is None:
                 if value not in _NO_FUNCTION:
                     found.add(global_name(value))
                 continue
+            steps += 1
             for source in self._sources(step, body):
                 if source not in seen:
                     seen.add(source)
@@ -90,7 +92,12 @@ class CalleeFinder:
         earlier = [each for each in writes if each.instruction.offset < load.offset]
         last = max(earlier, key=lambda each: each.instruction.offset, default=None)
         is_exact = last and not (address.stride or last.address.stride or last.size is None)
-        if last and is_exact and body.same_block(last.instruction.offset, load.offset):
+        if (
+            len(writes) > 1
+            and last
+            and is_exact
+            and body.same_block(last.instruction.offset, load.offset)
+        ):
             writes = [last]
         return [value for each in writes for value in self._written(each, address, body)]
 

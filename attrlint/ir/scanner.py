@@ -97,10 +97,11 @@ def scan_calls(source: Source, functions: dict[str, Function]) -> tuple[list[Cal
 
 def scan_aliases(source: Source) -> dict[str, Alias]:
     text = source.text
-    aliases = {}
+    aliases, done = {}, 0
     for match in find_all("alias", _ALIAS, text):
-        offset = text.rfind("@", 0, match.start())
-        named = _ALIAS_NAME.fullmatch(text, max(offset, 0), match.start())
+        offset = text.rfind("@", done, match.start())
+        named = offset >= 0 and _ALIAS_NAME.fullmatch(text, offset, match.start())
+        done = match.end()
         if not named:
             raise source.error("`alias` has no name", match.start())
         linkage = next((w for w in named[2].split() if w in words.LINKAGES), "external")

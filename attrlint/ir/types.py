@@ -70,11 +70,12 @@ class TypeTable:
     @cached_property
     def _offsets(self) -> dict[str, int]:
         text = self._source.text
-        offsets = {}
+        offsets, done = {}, 0
         for match in find_all("type", _KEYWORD, text):
-            start = max(text.rfind("%", 0, match.start()), 0)
+            start = max(text.rfind("%", done, match.start()), done)
             if named := _NAME.fullmatch(text, start, match.start()):
                 offsets[canonical(named[1])] = match.end()
+            done = match.end()
         return offsets
 
     def _definition(self, name: str) -> Type:

@@ -62,7 +62,7 @@ def _false_returned(
     body = unit.module.body(function)
     if index is None or index >= len(body.parameters):
         return
-    for ret in body.returns():
+    for ret in body.returns()[:_MAX_VALUES]:
         value = ret.operands[0].value
         if arguments and _is_same_argument(value, index, arguments, body):
             continue

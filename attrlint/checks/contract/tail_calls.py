@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
-from attrlint.checks.unit import Unit
+from attrlint.checks.unit import Unit, once_per_unit
 from attrlint.findings import Finding, Severity
 from attrlint.ir.body import Body
 from attrlint.ir.instructions import Instruction, parse_instruction
@@ -136,6 +137,15 @@ def _access_by_callee(
         return None
     if not (callee and callee.is_definition) or index >= len(callee.shape.params):
         return "warning"
+    return _body_accesses(unit)(callee, index)
+
+
+@once_per_unit
+def _body_accesses(unit: Unit) -> Callable[[Function, int], Severity | None]:
+    return cache(partial(_body_access, unit))
+
+
+def _body_access(unit: Unit, callee: Function, index: int) -> Severity | None:
     body = unit.module.body(callee)
     found = list(uses(body.parameters[index], body, unit.types))
     if any(access(use, unit.types) for use in found):
