@@ -2,7 +2,7 @@
 
 import pytest
 from scenes import CALLEE, CALLER, TRIPLE, assemble, faulty, here, places, unused, write  # noqa: F401
-from support import check, run
+from support import check, run, run_tool
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -122,3 +122,12 @@ def test_an_entry_is_called_unused_only_by_a_whole_run():
     assert check()["status"] == 1
     assert check("a.ll")["status"] == 0
     assert check("--ignore=abi")["status"] == 0
+
+
+@pytest.mark.parametrize(("pattern", "status"), [("vendor/*.c", 0), ("src/", 1)])
+def test_an_entry_can_name_the_source_file(pattern, status):
+    write("vendor/app.c", "int widen(unsigned char);\nint run(int x) { return widen(x); }\n")
+    run_tool("clang-22", "--target=x86_64-linux-gnu", "-g", "-flto", "-c", "vendor/app.c")
+    write("lib.ll", CALLEE)
+    write("attrlint.toml", f'[[allow]]\nrule = "abi"\npath = "{pattern}"\nreason = "not ours"')
+    assert check("--link")["status"] == status
