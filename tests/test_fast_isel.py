@@ -196,6 +196,18 @@ def test_nest_on_arm_matters_once_a_shifted_parameter_is_read(used, count):
     assert verdicts(lint(ir, triple=ARM)) == [("fast-isel-miscompile", "warning")] * count
 
 
+@pytest.mark.parametrize(("pointee", "count"), [("{}", 0), ("{ i8 }", 1)])
+def test_a_skipped_copy_matters_only_if_there_are_bytes(pointee, count):
+    ir = f"""
+        declare void @f(ptr byval({pointee}))
+        define void @main(ptr %p) {{
+          call void @f(ptr %p)
+          ret void
+        }}
+    """
+    assert verdicts(family(ir, "wasm32")) == [("fast-isel-miscompile", "warning")] * count
+
+
 def test_fallbacks_are_available_as_data():
     ir = SRET + "define i128 @wide() { ret i128 0 }"
     unit = Unit(Module(ir.encode()), "a.ll", True, TargetOptions(ARM))

@@ -51,6 +51,8 @@ def _lost_inheritance(
     if not (caller and selector) or call_cause(unit, call, caller, selector):
         return
     for position, param in enumerate(effective.params, 1):
+        if param.pointee and unit.types.size(param.pointee) == 0:
+            continue
         inherited = param.names - call.shape.at(position).names
         for name in inherited & selector.call.miscompiled_attributes:
             yield Finding(
