@@ -43,9 +43,9 @@ def rename_locals(text, rng):
     spelling = rng.choice(["{}.call", '"{} (ret"', "alloca.{}"])
 
     def renamed(match):
-        return match[0] if match[0] in types else spelling.format(match[0])
+        return match[0] if match[0] in types or match[0][0] == '"' else spelling.format(match[0])
 
-    return re.sub(r"(?m)(?<=%)[a-zA-Z][\w.]*|^[a-z][\w.]*(?=:)", renamed, text)
+    return re.sub(r'(?m)"[^"]*"|(?<=%)[a-zA-Z][\w.]*|^[a-z][\w.]*(?=:)', renamed, text)
 
 
 def reorder(text, rng):

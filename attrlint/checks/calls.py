@@ -14,6 +14,7 @@ from attrlint.checks.edges import (
     function_signature,
     is_result_used,
 )
+from attrlint.checks.kernels import is_kernel
 from attrlint.checks.unit import Unit
 from attrlint.findings import Finding, Location, Severity
 from attrlint.ir.model import Call
@@ -31,6 +32,13 @@ def check_calls(unit: Unit) -> Iterator[Finding]:
     can_skip = not depends_on_features(unit)
     for edge in edges(unit):
         if edge.is_plain and can_skip:
+            continue
+        # Calling a kernel is a fault of its own, which no convention on the call would cure.
+        if (
+            unit.target
+            and unit.target.family in ("nvptx", "amdgpu")
+            and is_kernel(unit, edge.callee)
+        ):
             continue
         callee = function_signature(unit, edge.callee)
         if not edge.callee.is_definition and _says_nothing(unit, edge, callee):

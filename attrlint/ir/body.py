@@ -158,7 +158,7 @@ class Body:
         """Parse only the lines that mention a value. None if a line is no whole instruction."""
         if "blocks" in self.__dict__ or len(self._found_users) >= _SEARCHES_BEFORE_PARSING:
             return None
-        if self.mentions('%"'):
+        if '"' in value or self.mentions(f'%"{value[1:]}"'):
             return None
         text, users = self.source.text, []
         at = text.find(value, self.start, self.limit)

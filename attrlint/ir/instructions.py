@@ -12,6 +12,12 @@ from attrlint.ir.tokens import Tokens, starts_type, starts_value
 _STARTERS = (words.OPCODES | words.TAIL_MARKERS | {"uselistorder"}) - {"unwind"}
 _FLAG_WORDS = words.CONTINUATIONS | words.FAST_MATH | {"inalloca", "swifterror", "weak", "unwind"}
 _INRANGE = re.compile(r"\binrange\b(?:\s*\([^)]*\))?")
+# Checks index the operands of these without looking.
+_LEAST_OPERANDS = {
+    **dict.fromkeys([*words.CASTS, "load", "getelementptr", "freeze", "switch", "va_arg"], 1),
+    **dict.fromkeys(["store", "atomicrmw", "extractvalue"], 2),
+    **dict.fromkeys(["select", "cmpxchg", "insertvalue"], 3),
+}
 _WITH_LISTS = frozenset({"switch", "indirectbr", "catchswitch", "catchpad", "cleanuppad"})
 
 
@@ -72,6 +78,8 @@ def parse_instruction(tokens: Tokens) -> Instruction:
             if opcode in ("atomicrmw", "fcmp") and not starts_type(tokens.token):
                 flags.add(tokens.take())
             _operands(tokens, opcode, operands, types, labels)
+    if len(operands) < _LEAST_OPERANDS.get(opcode, 0):
+        raise tokens.source.error(f"`{opcode}` lacks an operand", offset)
     debug = attachments(tokens)
     return Instruction(
         opcode, name, offset, tuple(operands), tuple(types), frozenset(flags), tuple(labels),
