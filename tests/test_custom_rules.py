@@ -122,6 +122,13 @@ def test_it_can_be_kept_to_some_targets(folder):
     assert lint(BIG, *args, triple="aarch64-linux-gnu") == []
 
 
+def test_its_name_cannot_make_it_swallow_another_finding(folder):
+    write(folder, "query = 'callee.byval and not byval'\nmessage = 'm'\n", "missing-byval.md")
+    ir = BIG + "define void @f(ptr %p) { call void @_Z4draw3Big(i32 1, ptr %p) ret void }"
+    found = lint(ir, "--rules", folder, "--select", "abi,custom", triple=X86_64)
+    assert sorted(each["rule"] for each in found) == ["mismatched-byval", "missing-byval"]
+
+
 def test_it_runs_in_worker_processes(folder, tmp_path):
     write(folder, QUERY)
     for name in "abc":

@@ -86,6 +86,7 @@ def test_hints_and_respellings_are_no_change(diff, old, new):
         ),
         ("void @f()", "internal void @f()", "removed", "does not export it"),
         ("void @f()", "hidden void @f()", "removed", "now `hidden`"),
+        ("void @f()", "linkonce_odr hidden void @f()", "removed", "now `hidden`"),
     ],
 )
 def test_a_change_is_classified_with_its_reason(diff, old, new, status, reason):

@@ -3,20 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrlint.abi.link import Interface, Link, Mismatch
 from attrlint.abi.signature import Signature
 from attrlint.checks.linkage import interface_of
 from attrlint.checks.unit import Unit
-from attrlint.engine.linking import link_findings
+from attrlint.engine.linking import Answerer, link_findings
 from attrlint.engine.options import Options
 from attrlint.engine.rules import Rule, catalogue, checks_for, selected_rules
 from attrlint.engine.scan import Progress, Scanned, placed, scan_counting
+from attrlint.engine.snapshot_inputs import split_snapshots
 from attrlint.engine.suppression import UNUSED, Suppression, suppressions_in, unused_findings, waive
 from attrlint.errors import InputError
 from attrlint.findings import SEVERITIES, Finding, Location, Severity, Waived, at_least
 from attrlint.inputs import Input
+
+if TYPE_CHECKING:
+    from attrlint.engine.snapshot_linking import SavedModule
 
 
 class Summary(NamedTuple):
@@ -47,6 +51,8 @@ class Covered(NamedTuple):
 
 
 class CheckResult(NamedTuple):
+    """The findings come in the order of the inputs."""
+
     findings: list[Finding]
     # The inputs that could not be checked in full.
     errors: list[InputError]
@@ -78,19 +84,25 @@ def run_check(
 ) -> CheckResult:
     rules = selected_rules(options)
     visit = partial(_check_module, rules, options.link)
-    everything, errors, skipped = scan_counting(inputs, options, visit, progress)
+    ir, snapshots = split_snapshots(inputs)
+    everything, errors, skipped = scan_counting(ir, options, visit, progress)
     scanned = _without_copies(everything) if options.link else everything
+    saved, refused = _read_snapshots(snapshots, options)
     errors += (error for each in scanned for error in each.value.errors)
+    errors += refused
 
     modules = [Scanned(s.source, s.path, s.value.interface) for s in scanned if s.value.interface]
+    answerers: dict[int, Answerer] = {n: each.answer for n, each in enumerate(saved, len(modules))}
+    modules += (Scanned(each.source, each.source.path, each.interface) for each in saved)
     link = Link([each.value for each in modules])
-    by_module = {each.path: each.value.findings for each in scanned}
+    by_module = defaultdict(list, {each.path: each.value.findings for each in scanned})
     if options.link:
-        errors += _add_link_findings(by_module, link, modules, rules, options)
+        errors += _add_link_findings(by_module, link, modules, answerers, rules, options)
 
     findings, waived = _apply_comments(scanned, by_module, rules, options)
+    findings += (f for each in snapshots for f in sorted(by_module[each.path], key=_order))
     resolved = [is_defined for _, _, is_defined in link.declarations()]
-    covered = [each.value.covered for each in scanned]
+    covered = [each.value.covered for each in scanned] + _covered_by_snapshots(saved)
     summary = summary_of(covered)._replace(
         declarations=len(resolved),
         resolved=sum(resolved),
@@ -136,6 +148,29 @@ def _check_module(rules: dict[str, Rule], is_linked: bool, unit: Unit) -> _Check
     )
 
 
+def _read_snapshots(
+    snapshots: Sequence[Input], options: Options
+) -> tuple[list["SavedModule"], list[InputError]]:
+    if not (snapshots and options.link):
+        problem = "this is JSON, not IR; a snapshot can be checked only with --link"
+        return [], [InputError(problem, path=each.path) for each in snapshots]
+    from attrlint.engine.snapshot_linking import saved_modules
+
+    return saved_modules(snapshots, options)
+
+
+def _covered_by_snapshots(saved: Sequence["SavedModule"]) -> list[Covered]:
+    """Each counts as one module, whose functions are its signatures."""
+    covered: dict[str, Covered] = {}
+    for source, interface, _ in saved:
+        known = covered.get(source.path, Covered(source.path, 0, 0, True))
+        covered[source.path] = known._replace(
+            functions=known.functions + len(interface.definitions) + len(interface.declarations),
+            has_target=known.has_target and interface.target is not None,
+        )
+    return list(covered.values())
+
+
 def _digest(text: bytes) -> bytes:
     """The first comment only says which file the module was loaded from."""
     from hashlib import sha256
@@ -157,11 +192,12 @@ def _add_link_findings(
     by_module: dict[str, list[Finding]],
     link: Link,
     modules: Sequence[Scanned[Interface]],
+    answerers: dict[int, Answerer],
     rules: dict[str, Rule],
     options: Options,
 ) -> list[InputError]:
     mismatches = [each for each in link.mismatches() if each.difference.rule in rules]
-    found, errors = link_findings(mismatches, modules, options)
+    found, errors = link_findings(mismatches, modules, options, answerers)
     contested = _contested(mismatches, modules)
     across = defaultdict(list)
     for index, finding in found:
@@ -237,7 +273,8 @@ def _merge(*groups: Iterable[Finding]) -> list[Finding]:
     """Keep the most serious of the mismatches that several comparisons found in one place."""
     worst: dict[object, Finding] = {}
     for finding in (finding for group in groups for finding in group):
-        is_comparison = finding.rule.startswith(("mismatched-", "missing-"))
+        is_built_in = finding.rule in catalogue()
+        is_comparison = is_built_in and finding.rule.startswith(("mismatched-", "missing-"))
         subject = finding.rule.replace("missing-", "mismatched-")
         key = (subject, finding.location.offset, finding.symbol) if is_comparison else finding
         if key not in worst or at_least(finding.severity, worst[key].severity):

@@ -1,7 +1,7 @@
 """Compare two builds: what happens when code built against the old one calls the new one."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from attrlint.abi.backends import backend_changes
@@ -76,11 +76,11 @@ class _Side(NamedTuple):
 def diff_snapshots(old: Snapshot, new: Snapshot, include_hidden: bool = False) -> DiffResult:
     changes, warnings, unchanged, hidden = [], [], 0, 0
     for before, after in _paired(old, new):
-        were, are = (_exported(sides, include_hidden) for sides in (before, after))
-        hidden += bool(not (were or are) and _exported([*before, *after], True))
-        # An inline function comes and goes with optimisation, and no caller depends on it.
-        if were and (are or any(_is_inline(each) for each in after)):
-            change, found = _compared(were, are or after)
+        visible = _visible(after, include_hidden)
+        were, are = _promised(_visible(before, include_hidden)), _promised(visible)
+        hidden += bool(not (were or are) and _promised([*before, *after]))
+        if were and visible:
+            change, found = _compared(were, are or visible)
             changes += [change] if change else []
             warnings += found
             unchanged += not (change or found)
@@ -121,21 +121,20 @@ def _in_order(sides: list[_Side]) -> list[_Side]:
     return sorted(sides, key=_spelled) if len(sides) > 1 else sides
 
 
-def _exported(sides: Sequence[_Side], include_hidden: bool) -> list[_Side]:
-    """Those that a linker could choose for a caller outside the build."""
-    visible = [
+def _visible(sides: list[_Side], include_hidden: bool) -> list[_Side]:
+    return [
         side
         for side in sides
         if include_hidden
         or not side.definition.hidden
         or hides_by_default(side.section.platform.target)
-        if not _is_inline(side)
     ]
-    return [side for side in visible if side.definition.linkage == "external"] or visible
 
 
-def _is_inline(side: _Side) -> bool:
-    return side.definition.linkage in DISCARDABLE_LINKAGES
+def _promised(sides: list[_Side]) -> list[_Side]:
+    """Those that a linker could choose. An inline function comes and goes with optimisation."""
+    lasting = [side for side in sides if side.definition.linkage not in DISCARDABLE_LINKAGES]
+    return [side for side in lasting if side.definition.linkage == "external"] or lasting
 
 
 def _removed(old: _Side, remaining: list[_Side]) -> Change:

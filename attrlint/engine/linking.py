@@ -21,7 +21,7 @@ def link_findings(
     mismatches: Sequence[Mismatch],
     modules: Sequence[Scanned[Interface]],
     options: Options,
-    answerers: Mapping[int, Answerer] = {},
+    answerers: Mapping[int, Answerer],
 ) -> tuple[list[tuple[int, Finding]], list[InputError]]:
     """Each finding comes with the index of the module that it is in."""
     requests: defaultdict[str, set[Request]] = defaultdict(set)

@@ -7,9 +7,9 @@ from typing import Any
 
 from attrlint.abi.signature import Scalar, Signature, Value
 from attrlint.engine.snapshot import Definition, Section, Snapshot, Use
+from attrlint.engine.snapshot_inputs import FORMAT
 from attrlint.ir.words import FLOAT_BITS
 
-FORMAT = "attrlint-snapshot"
 VERSION = 1
 
 _INTEGER = re.compile(r"i([0-9]{1,8})")

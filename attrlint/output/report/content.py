@@ -215,7 +215,7 @@ def _inventory(audit: Audit) -> Chapter:
     ]
     totals = {path: _by_first(module.attributes) for path, module in audit.modules.items()}
     shown = sorted(ABI_ATTRIBUTES & {name for counts in totals.values() for name in counts})
-    rows = [
+    rows: list[tuple[Cell, ...]] = [
         (path, *(counts[name] for name in shown), counts.total() - sum(counts[n] for n in shown))
         for path, counts in totals.items()
     ]
