@@ -226,7 +226,8 @@ def test_real_shards_join_cleanly_and_show_planted_faults():
     planted = [ir.replace(" zeroext", "") for ir in parser]
     expected = across(attrlint.check(*folders, *planted, link=True, jobs=2))
     joined = across(attrlint.check(*shards, attrlint.snapshot(*planted), link=True))
-    assert set(joined) == set(expected)
+    # Where two declarations of an undefined symbol differ, either side may take the blame.
+    assert {each[:4] for each in joined} == {each[:4] for each in expected}
     assert len(joined) >= 3
 
 
