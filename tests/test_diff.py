@@ -228,15 +228,54 @@ def test_warnings_are_exactly_the_moves_that_llc_makes(triple):
         assert {each.symbol for each in attrlint.diff(old, new).warnings} == moved
 
 
-def test_real_compilers_show_the_hidden_i128_change(tmp_path):
+def compiled(source, version, triple=X86_64):
+    flags = "-target", triple, "-O1", "-S", "-emit-llvm", "-xc", "-", "-o-"
+    return run_tool(f"clang-{version}", *flags, stdin=source).stdout
+
+
+def test_real_compilers_show_the_hidden_i128_change():
     source = "__int128 f(long a, long b, long c, long d, long e, __int128 x) { return x; }"
-    old, middle, new = (
-        run_tool(f"clang-{n}", "-target", X86_64, "-O1", "-S", "-emit-llvm", "-xc", "-", "-o-",
-                 stdin=source).stdout
-        for n in (14, 19, 22)
-    )  # fmt: skip
+    old, middle, new = (compiled(source, version) for version in (14, 19, 22))
     assert [each.parameter for each in attrlint.diff(old, middle).warnings] == [6]
     assert attrlint.diff(middle, new)[:3] == ([], [], 1)
+
+
+@pytest.mark.parametrize(
+    "triple",
+    [
+        X86_64, "x86_64-pc-windows-msvc", "i686-linux-gnu", "aarch64-linux-gnu",
+        "arm64-apple-macosx", "armv7-linux-gnueabihf", "powerpc64le-linux-gnu",
+        "s390x-linux-gnu", "mips64el-linux-gnuabi64", "wasm32-wasi", "nvptx64-nvidia-cuda",
+    ],
+)  # fmt: skip
+def test_ordinary_c_survives_a_change_of_clang(triple):
+    scalars = ["_Bool", "signed char", "unsigned short", "int", "long", "float", "double", "void *"]
+    rng, source = random.Random(triple), ""
+    types = list(scalars)
+    for number in range(40):
+        members = (f"{rng.choice(scalars)} m{n};" for n in range(rng.choice([1, 1, 2, 2, 3, 5])))
+        source += f"struct S{number} {{ {' '.join(members)} }};\n"
+        types.append(f"struct S{number}")
+    for number in range(sample_size(60, 1000)):
+        result, *params = rng.choices(types, k=rng.randint(2, 8))
+        listed = ", ".join(f"{each} p{n}" for n, each in enumerate(params))
+        source += (
+            f"{result} f{number}({listed}) {{ extern {result} g{number}; return g{number}; }}\n"
+        )
+    old, new = (compiled(source, version, triple) for version in (14, 22))
+    result = attrlint.diff(old, new)
+    assert [each for each in result.changes if each.status != "compatible"] == []
+    assert result.unchanged > 30
+
+
+def test_a_real_break_between_clangs_is_found():
+    """On RISC-V, clang 14 leaves a narrow stack argument unextended, and clang 22 trusts it."""
+    source = f"long f({', '.join(f'long p{n}' for n in range(8))}, unsigned short x) {{return x;}}"
+    old, new = (compiled(source, version, "riscv64-linux-gnu") for version in (14, 22))
+    assert "lhu\ta0, 0(sp)" in run_tool("llc-14", stdin=old).stdout
+    assert "ld\ta0, 0(sp)" in run_tool("llc-22", stdin=new).stdout
+    (change,) = attrlint.diff(old, new).changes
+    assert (change.status, change.reasons[0].parameter) == ("breaking", 9)
 
 
 def test_a_real_compiler_upgrade_breaks_nothing_and_a_planted_extension_does(tmp_path):

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 _REQUIRED: Any = object()
 _ATTRIBUTES = ABI_ATTRIBUTES | {"noundef", "noext"}
-_PART = re.compile(r"(int|ptr|float|vector|block|other)([0-9]{1,60})")
+_PART = re.compile(r"(int|ptr|float|vector|block|other)([0-9]{1,4000})")
 _TYPE_NAMES = {
     str: "a string", int: "a whole number", bool: "true or false", list: "a list",
     dict: "an object",
