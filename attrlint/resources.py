@@ -1,5 +1,6 @@
 """Where the rule pages and target tables are."""
 
+import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,4 @@ RULES_DIR = _PACKAGE / "_rules" if (_PACKAGE / "_rules").is_dir() else _PACKAGE.
 
 
 def read_table(path: Path) -> dict[str, Any]:
-    import tomllib
-
     return tomllib.loads(path.read_text(encoding="utf-8"))

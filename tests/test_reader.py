@@ -71,7 +71,7 @@ def test_awkward_syntax_reads_as_written(name):
         ("!1 = !{}\n", "!1 = ", 14, "middle of a statement"),
         ("%Pair = type", 'target datalayout = "e-p:x"\n%Pair = type', 2, "data layout"),
         (WHOLE, "#include <stdio.h>\n", 1, "expected LLVM IR"),
-        (WHOLE, '{"not": "IR"}', 1, "expected LLVM IR"),
+        (WHOLE, "[1, 2]", 1, "expected LLVM IR"),
     ],
 )
 def test_damage_is_an_error_with_its_line_and_cause(old, new, line, cause):

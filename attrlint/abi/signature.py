@@ -22,6 +22,7 @@ ABI_ATTRIBUTES = frozenset((*EXTENSIONS, *MEMORY_ATTRIBUTES, *REGISTER_ATTRIBUTE
 _KEPT = ABI_ATTRIBUTES | {"noundef", "noext"}
 _MAX_PARTS = 256
 _MEMO_LIMIT = 1 << 16
+_packed: dict[int, tuple["Signature", bytes]] = {}
 _portable: dict[tuple[Shape, DataLayout], "Signature"] = {}
 
 
@@ -107,7 +108,7 @@ def signature_of(shape: Shape, types: TypeTable) -> Signature:
     signature = _portable.get((shape, types.layout))
     if signature is not None:
         return signature
-    if essentials(shape).params != shape.params:
+    if (essentials(shape).result, essentials(shape).params) != (shape.result, shape.params):
         signature = signature_of(essentials(shape), types)
     else:
         values = [_value(param, types) for param in (shape.result, *shape.params)]
@@ -136,9 +137,13 @@ def _essential_param(param: Param) -> Param:
     return make_param(param.type, sorted((a for a in param.attrs if a.name in kept), key=str))
 
 
-@lru_cache(maxsize=_MEMO_LIMIT)
 def _pack(signature: Signature) -> bytes:
-    return pickle.dumps(tuple(signature))
+    """Remembered by identity, since hashing a signature costs as much as pickling it."""
+    if id(signature) not in _packed:
+        if len(_packed) > _MEMO_LIMIT:
+            _packed.clear()
+        _packed[id(signature)] = signature, pickle.dumps(tuple(signature))
+    return _packed[id(signature)][1]
 
 
 @lru_cache(maxsize=_MEMO_LIMIT)

@@ -14,7 +14,6 @@ from attrlint.checks.edges import (
     function_signature,
     is_result_used,
 )
-from attrlint.checks.kernels import is_kernel
 from attrlint.checks.unit import Unit
 from attrlint.findings import Finding, Location, Severity
 from attrlint.ir.model import Call
@@ -33,12 +32,7 @@ def check_calls(unit: Unit) -> Iterator[Finding]:
     for edge in edges(unit):
         if edge.is_plain and can_skip:
             continue
-        # Calling a kernel is a fault of its own, which no convention on the call would cure.
-        if (
-            unit.target
-            and unit.target.family in ("nvptx", "amdgpu")
-            and is_kernel(unit, edge.callee)
-        ):
+        if _calls_a_kernel(unit, edge):
             continue
         callee = function_signature(unit, edge.callee)
         if not edge.callee.is_definition and _says_nothing(unit, edge, callee):
@@ -70,6 +64,15 @@ def unless_unused(difference: Difference, is_used: bool) -> Difference:
     if is_used or not difference.if_result_used:
         return difference
     return difference._replace(harm=Harm.NOTE, why="harmless while the result is unused")
+
+
+def _calls_a_kernel(unit: Unit, edge: Edge) -> bool:
+    """That is a fault of its own, which no convention on the call would cure."""
+    if not (unit.target and unit.target.family in ("nvptx", "amdgpu")):
+        return False
+    from attrlint.checks.kernels import is_kernel
+
+    return is_kernel(unit, edge.callee)
 
 
 def _says_nothing(unit: Unit, edge: Edge, declared: Signature) -> bool:

@@ -54,7 +54,8 @@ def edges(unit: Unit) -> list[Edge]:
 @once_per_unit
 def depends_on_features(unit: Unit) -> bool:
     """Whether any signature here means more than its text, given how its function is compiled."""
-    candidates = filter(_may_hold_vector, unit.module.shapes)
+    is_x86 = unit.target and unit.target.family == "x86"
+    candidates = filter(_may_hold_vector, unit.module.shapes if is_x86 else ())
     return _is_sanitized(unit) or any(_has_wide_vector(unit, unit.signature(s)) for s in candidates)
 
 

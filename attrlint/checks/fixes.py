@@ -140,13 +140,13 @@ def _may_be_the_object(ours: _Side, theirs: _Side, position: int) -> bool:
 def _insertion(side: _Side, position: int, text: bytes) -> Edit:
     """After the other attributes but before `align`, as LLVM prints them."""
     detail = side.unit.module.detail(side.site)
-    at = detail.type_spans[position].end if position else None
+    at = detail.type_end(position) if position else None
     for name, span in _attribute_spans(side, position).items():
         if name == "align":
             break
         at = span.end
     if at is None:
-        return Edit(detail.spans[0].start, detail.spans[0].start, 1, text + b" ")
+        return Edit(detail.span(0).start, detail.span(0).start, 1, text + b" ")
     # `ptr%p` and `i8*null` need no space after the type, but an attribute does.
     is_separated = side.unit.module.source.text[at] in " \t\r\n,)"
     return Edit(at, at, 1, b" " + text + (b"" if is_separated else b" "))
@@ -155,9 +155,7 @@ def _insertion(side: _Side, position: int, text: bytes) -> Edit:
 def _attribute_spans(side: _Side, position: int) -> dict[str, Span]:
     module = side.unit.module
     detail = module.detail(side.site)
-    tokens = Tokens(
-        module.source, detail.type_spans[position].end if position else detail.spans[0].start
-    )
+    tokens = Tokens(module.source, detail.type_end(position) if position else detail.span(0).start)
     spans = {}
     for _ in side.site.shape.at(position).attrs:
         start = tokens.start

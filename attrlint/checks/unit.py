@@ -57,9 +57,7 @@ class Unit:
 
     def locate(self, site: Site, parameter: int | None = None, message: str = "") -> Location:
         """A parameter (from 1), the result (0) or the name (None) of a call or function."""
-        detail = self.module.detail(site)
-        in_range = parameter is not None and parameter < len(detail.spans)
-        span = detail.spans[parameter or 0] if in_range else detail.callee_span
+        span = self.module.detail(site).span(parameter)
         return self.locate_span(span, self.module.source_position(site), message)
 
     def locate_callee(self, callee: Function, parameter: int | None = None) -> Location:

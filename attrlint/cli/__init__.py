@@ -41,4 +41,8 @@ def cli() -> None:
 def main() -> None:
     # The reader makes many small objects and few cycles, so frequent collection is wasted.
     gc.set_threshold(50_000, 20, 20)
-    cli(prog_name="attrlint")
+    try:
+        cli(prog_name="attrlint")
+    finally:
+        # Spares the collections that Python would run on its way out.
+        gc.freeze()

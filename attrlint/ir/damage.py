@@ -6,21 +6,27 @@ This is no verifier. It looks at what the scanner skips just closely enough to t
 import re
 
 from attrlint.ir import words
-from attrlint.ir.source import BLANK, NAME, Source
+from attrlint.ir.source import BLANK, NAME, PIECE_BYTES, Source
 from attrlint.ir.tokens import Tokens, starts_type, starts_value
 
 MAX_BRACKET_DEPTH = 10_000
 
 _PAIRS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _ORDINARY = r"-a-zA-Z0-9_.$%@!#^=,*:|+\\ \t\r\n"
-_DROP_ORDINARY = bytes(c for c in range(256) if re.fullmatch(f"[{_ORDINARY}]", chr(c)))
+_DROP_ORDINARY = re.sub(f"[^{_ORDINARY}]".encode(), b"", bytes(range(256)))
 _BRACKET_OR_STRAY = re.compile(rf'"[^"]*"|[^{_ORDINARY}]')
 _BULK_ROUNDS = 40
 
-_FREQUENT = "load|getelementptr|br|icmp|call|tail|store|phi|bitcast"
-_OPCODE = "|".join([_FREQUENT, *sorted(words.OPCODES | words.TAIL_MARKERS)])
+# The commonest line starts, passed over in bulk; any other is looked up word by word.
+_OPCODE = (
+    "load|getelementptr|icmp|call|tail|phi|bitcast|alloca|add|and|select|zext|sext|trunc|fmul|fadd|"
+    "extractelement|insertelement|shufflevector|extractvalue|insertvalue|or|sub|shl|lshr|ashr|mul|"
+    "xor|fsub|fneg|fcmp|fdiv|ptrtoint|inttoptr|freeze|invoke|landingpad"
+)
+_STATEMENT_OPCODE = "br|store|call|tail|ret|unreachable|switch|  i32|  i8"
 _UNUSUAL_LINE = re.compile(
-    rf"\n(?!  (?:%[-\w.$]++ = )?+(?:{_OPCODE})\b|[\n!@}}]|[\w.]++:|de(?:fine|clare) |    #dbg_)"
+    rf"\n(?!  %[-\w.$]++ = (?:{_OPCODE}) |  (?:{_STATEMENT_OPCODE})\b"
+    r"|[\n!@}]|[\w.]++:|de(?:fine|clare) |    #dbg_)"
     rf"[ \t]*+(?:{NAME}:[ \t]*+)?+(?:%{NAME}[ \t]*=[ \t]*+)?+([a-zA-Z_][\w.]*+(?!:)|==)",
     re.ASCII,
 )
@@ -68,7 +74,9 @@ def _check_first_statement(source: Source) -> None:
 
 
 def _check_brackets(source: Source) -> None:
-    rest = source.text.encode("latin-1").translate(None, _DROP_ORDINARY)
+    text = source.text
+    pieces = (text[at : at + PIECE_BYTES] for at in range(0, len(text), PIECE_BYTES))
+    rest = b"".join(piece.encode("latin-1").translate(None, _DROP_ORDINARY) for piece in pieces)
     rest = b"".join(rest.split(b'"')[::2])
     for _ in range(_BULK_ROUNDS):
         if not rest:
@@ -143,10 +151,10 @@ def _check_last_statement(source: Source) -> None:
 def _check_metadata_is_whole(source: Source) -> None:
     """Printed nodes are numbered in order, so a cut leaves a use of the next number."""
     text = source.text
-    if "!" not in text:
+    if (first_use := text.find("!")) < 0:
         return
     last = _LAST_NODE.match(text, max(text.rfind("\n!"), 0))
     missing = f"!{int(last[1]) + 1 if last else 0}"
-    use = re.search(rf"{missing}(?!\w)", text) if missing in text else None
+    use = re.search(rf"{missing}(?!\w)", text) if text.find(missing, first_use) >= 0 else None
     if use and not re.search(rf"{missing}{BLANK}*=", text):
         raise source.error(f"`{missing}` is never defined; is the file cut off?", use.start())

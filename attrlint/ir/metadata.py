@@ -12,7 +12,8 @@ from attrlint.ir.tokens import Tokens, starts_type
 _DEFINITION = re.compile(rf"!([0-9]+){BLANK}*=")
 _FIELD = re.compile(rf'(\w+):{BLANK}*("[^"]*"|!?\w+)', re.ASCII)
 _NODE_HEAD = re.compile(rf"{BLANK}*(?:distinct{BLANK}+)?!\w+{BLANK}*\(([^)]*)")
-_SEARCHES_BEFORE_INDEXING = 24
+_PRINTED = re.compile(r"\n!([0-9]+) =")
+_LONGEST_HEAD = 16
 _MAX_SCOPES = 64
 
 
@@ -29,7 +30,6 @@ class Metadata:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._searches = 0
 
     def named(self, name: str) -> list[list[str]]:
         """The elements of each node that a name such as `llvm.ident` lists."""
@@ -81,11 +81,23 @@ class Metadata:
         return dict(_FIELD.findall(head[1])) if head else {}
 
     def _find(self, node: str) -> int | None:
-        text = self._source.text
-        self._searches += 1
-        if self._searches < _SEARCHES_BEFORE_INDEXING and (at := text.rfind(f"\n{node} =")) >= 0:
-            return at + len(node) + 3
+        """LLVM prints nodes in order, one a line, so bisection nearly always finds one."""
+        text, wanted = self._source.text, _small_number(node[1:])
+        low, high = -1 if "_index" in self.__dict__ else self._first_printed, len(text)
+        while 0 <= low < high:
+            middle = (low + high) // 2
+            match = _PRINTED.search(text, middle, min(high + _LONGEST_HEAD, len(text)))
+            if match and match[1] == node[1:]:
+                return match.end()
+            if match and match.start() < high and _small_number(match[1]) < wanted:
+                low = match.end()
+            else:
+                high = middle
         return self._index.get(node[1:])
+
+    @cached_property
+    def _first_printed(self) -> int:
+        return self._source.text.rfind("\n!0 =")
 
     @cached_property
     def _index(self) -> dict[str, int]:

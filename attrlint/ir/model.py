@@ -156,9 +156,8 @@ class Span(NamedTuple):
 class Detail(NamedTuple):
     """What a shape leaves out, read again from the text for the few sites that need it."""
 
-    # Result, then each parameter: its whole text, and its type alone.
-    spans: tuple[Span, ...]
-    type_spans: tuple[Span, ...]
+    # For the result, then each parameter: its start, the end of its type, and its end.
+    extents: list[tuple[int, int, int]]
     # One for each parameter: a call's operand, or a definition's `%name` (empty if unnamed).
     operands: tuple[str, ...]
     # The function's name or the called operand, with its sigil.
@@ -168,3 +167,13 @@ class Detail(NamedTuple):
     convention_span: Span
     # Just past the parenthesis that closes the parameters.
     end: int
+
+    def span(self, position: int | None) -> Span:
+        """That of the result (0) or a parameter; else the name's."""
+        if position is None or position >= len(self.extents):
+            return self.callee_span
+        start, _, end = self.extents[position]
+        return Span(start, end)
+
+    def type_end(self, position: int) -> int:
+        return self.extents[position][1]

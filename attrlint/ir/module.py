@@ -13,9 +13,9 @@ from attrlint.ir.instructions import at_boundary, attachments, call_attachment
 from attrlint.ir.layout import DataLayout, parse_layout
 from attrlint.ir.metadata import Metadata, SourcePosition
 from attrlint.ir.model import Alias, Call, CallGroup, Detail, Function, Shape, Site
-from attrlint.ir.scanner import scan_aliases, scan_calls, scan_functions
+from attrlint.ir.scanner import plain_header, scan_aliases, scan_calls, scan_functions
 from attrlint.ir.signatures import parse_head, parse_signature
-from attrlint.ir.source import BLANK, NAME, Source, find_all, keyword, unquote
+from attrlint.ir.source import BLANK, NAME, Source, keyword, unquote
 from attrlint.ir.tokens import Tokens, starts_type
 
 _SETTINGS = {
@@ -25,7 +25,6 @@ _SETTINGS = {
 _GROUP = re.compile(rf"{keyword('attributes')}{BLANK}*(#[0-9]+){BLANK}*={BLANK}*{{", re.ASCII)
 _GLOBAL = re.compile(rf"@({NAME}){BLANK}*=")
 _TAIL = re.compile(rf"(?<![-\w.$%@!])((?:must|no)?tail){BLANK}+\Z", re.ASCII)
-_BODY_ON_THIS_LINE = re.compile(r"(?:(?!prefix|prologue)[^\n{}]){0,200}(?<= )\{(?=\n)")
 _LONGEST_LINE = 4000
 _CACHED_SITES = 512
 
@@ -151,11 +150,13 @@ class Module:
         if definition.offset not in self._bodies:
             if len(self._bodies) >= _CACHED_SITES:
                 del self._bodies[next(iter(self._bodies))]
-            detail = self.detail(definition)
-            brace = _BODY_ON_THIS_LINE.match(self.source.text, detail.end)
-            start = brace.end() if brace else self._suffix(definition).end + 1
-            body = Body(self.source, start, self.limit(definition), detail.operands)
-            self._bodies[definition.offset] = body
+            names, start = plain_header(self.source, definition) or (
+                self.detail(definition).operands,
+                self._suffix(definition).end + 1,
+            )
+            self._bodies[definition.offset] = Body(
+                self.source, start, self.limit(definition), names
+            )
         return self._bodies[definition.offset]
 
     def variable(self, name: str) -> Variable | None:
@@ -184,7 +185,7 @@ class Module:
 
     @cached_property
     def _group_offsets(self) -> dict[str, int]:
-        matches = find_all("attributes", _GROUP, self.source.text)
+        matches = self.source.statements("attributes", _GROUP)
         return {match[1]: match.end() for match in matches}
 
     def _group(self, name: str) -> dict[str, str]:
@@ -199,7 +200,7 @@ class Module:
         return self._groups[name]
 
     def _setting(self, name: str) -> str:
-        match = next(find_all(name, _SETTINGS[name], self.source.text), None)
+        match = next(self.source.statements(name, _SETTINGS[name]), None)
         return unquote(match[1]) if match else ""
 
     def _suffix(self, site: Site) -> _Suffix:

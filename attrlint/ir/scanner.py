@@ -6,11 +6,12 @@ are erased in bulk, and the parser runs only on a line that looks new.
 
 import re
 from collections import defaultdict
-from itertools import count
+from itertools import chain, count, islice
+from operator import attrgetter
 
 from attrlint.ir import words
 from attrlint.ir.model import Alias, CallGroup, Function, Shape
-from attrlint.ir.signatures import SIMPLE_OPERAND, global_name, parse_signature, shared_shape
+from attrlint.ir.signatures import global_name, parse_signature, shared_shape
 from attrlint.ir.source import BLANK, NAME, Source, find_all, keyword, unquote
 from attrlint.ir.tokens import Tokens
 
@@ -21,13 +22,15 @@ _HEADER = rf"(?=(?: ![a-z_.]+ ![0-9]+)*([^@\n]{{0,500}})@({NAME})(?=\(){_LINE}|)
 _HEADERS = {word: re.compile(keyword(word) + _HEADER, re.ASCII) for word in ("define", "declare")}
 _CALL = re.compile(rf"call(?<![-\w.$%@!#^]call)(?:br)?+(?=[ \t\r\n{{<\[%])(?={_LINE}|)", re.ASCII)
 _INVOKE = re.compile(rf"{keyword('invoke')}(?={_LINE}|)", re.ASCII)
-_AFTER_TYPE = r" (?<=[\w)*>}\]\"] )"
-_PARAMETER_NAME = re.compile(rf"{_AFTER_TYPE}%{NAME}(?=[,)])", re.ASCII)
-_OPERAND = re.compile(rf"{_AFTER_TYPE}{SIMPLE_OPERAND}(?=[,)])", re.ASCII)
+# An operand follows a type or an attribute, and ends its argument.
+_AFTER_TYPE = r'(?<=[\w)*>}\]"] .)'
+_PARAMETER_NAME = re.compile(rf"%{_AFTER_TYPE}{NAME}(?=[,)])", re.ASCII)
+_OPERAND = re.compile(rf' [%@0-9]{_AFTER_TYPE}(?:[-\w.$]*+|"[^"]*")(?=[,)])', re.ASCII)
 _CALLEE = re.compile(rf" ([%@]{NAME})\(")
 _ALIAS = re.compile(keyword("alias"), re.ASCII)
 _ALIAS_NAME = re.compile(rf"@({NAME}){BLANK}*=([^=]*)")
 
+_BATCH = 1 << 10
 _MEMO_LIMIT = 1 << 16
 _known_headers: dict[tuple[str, str], tuple[Shape, str]] = {}
 _known_calls: dict[tuple[str, str], Shape] = {}
@@ -40,7 +43,7 @@ def scan_functions(source: Source) -> list[Function]:
     functions = []
     for word, pattern in _HEADERS.items():
         is_definition = word == "define"
-        matches = list(find_all(word, pattern, source.text))
+        matches = list(source.statements(word, pattern))
         lists = [match[3] or "" for match in matches]
         if is_definition and matches:
             lists = _PARAMETER_NAME.sub("%", "\n".join(lists)).split("\n")
@@ -54,8 +57,8 @@ def scan_functions(source: Source) -> list[Function]:
                 if detail.callee_span.end == match.end(2) and detail.end <= match.end(3):
                     _known_headers[match[1], params] = known
             functions.append(Function(name, known[0], match.start(), known[1], is_definition))
-    functions.sort(key=lambda function: function.offset)
-    return _number_unnamed(functions) if '@""' in source.text else functions
+    functions.sort(key=attrgetter("offset"))
+    return functions if all(map(attrgetter("name"), functions)) else _number_unnamed(functions)
 
 
 def _number_unnamed(functions: list[Function]) -> list[Function]:
@@ -63,6 +66,17 @@ def _number_unnamed(functions: list[Function]) -> list[Function]:
     taken = {function.name for function in functions}
     free = (str(number) for number in count() if str(number) not in taken)
     return [each if each.name else each._replace(name=next(free)) for each in functions]
+
+
+def plain_header(source: Source, definition: Function) -> tuple[tuple[str, ...], int] | None:
+    """The parameters' names and the body's start, if the header is one line as LLVM prints it."""
+    text, start = source.text, definition.offset
+    end = text.find("\n", start, start + _LINE_LIMIT)
+    header = text[start : max(start, end)]
+    if not header.endswith(" {") or header.count("{") > 1 or " pr" in header or '"' in header:
+        return None
+    names = tuple(_PARAMETER_NAME.findall(header))
+    return (names, end) if len(names) == len(definition.shape.params) else None
 
 
 def scan_calls(source: Source, functions: dict[str, Function]) -> tuple[list[CallGroup], set[int]]:
@@ -98,7 +112,7 @@ def scan_calls(source: Source, functions: dict[str, Function]) -> tuple[list[Cal
 def scan_aliases(source: Source) -> dict[str, Alias]:
     text = source.text
     aliases, done = {}, 0
-    for match in find_all("alias", _ALIAS, text):
+    for match in source.statements("alias", _ALIAS):
         offset = text.rfind("@", done, match.start())
         named = offset >= 0 and _ALIAS_NAME.fullmatch(text, offset, match.start())
         done = match.end()
@@ -123,11 +137,12 @@ def _aliasee(tokens: Tokens) -> str | None:
 
 def _call_lines(text: str) -> dict[str, list[int]]:
     """Calls, grouped by their line without its operands."""
-    matches = [*_CALL.finditer(text), *find_all("invoke", _INVOKE, text)]
-    erased = _OPERAND.sub("%", "\n".join([match[1] or "" for match in matches])).split("\n")
+    found = chain(_CALL.finditer(text), find_all("invoke", _INVOKE, text))
     lines = defaultdict(list)
-    for line, match in zip(erased, matches, strict=False):
-        lines[line].append(match.start())
+    while matches := list(islice(found, _BATCH)):
+        erased = _OPERAND.sub(" %", "\n".join([match[1] or "" for match in matches])).split("\n")
+        for line, offset in zip(erased, map(re.Match.start, matches), strict=True):
+            lines[line].append(offset)
     return lines
 
 

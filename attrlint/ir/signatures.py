@@ -14,13 +14,13 @@ from attrlint.ir.source import NAME, Source, canonical, unquote
 from attrlint.ir.tokens import Tokens, starts_type, starts_value
 
 MAX_PARAMETERS = 100_000
-SIMPLE_OPERAND = rf"(?:[%@]{NAME}|-?[0-9][-+.\w]*|null|true|false|undef|poison)"
+_OPERAND = rf"(?:[%@]{NAME}|-?[0-9][-+.\w]*|null|true|false|undef|poison)"
 
 _NUMBERED_CONVENTION = re.compile(r"cc[0-9]{1,4}")
 _CAST_OF_GLOBAL = re.compile(rf"(?:bitcast|addrspacecast)\b[^@]*(@{NAME})[^@]*")
 _WORD = r"[^ ,()\n]++(?:\([^()\n]*+\))?+"
 _HEAD = re.compile(rf"([^\n]{{1,300}}?) ([%@]{NAME})\(", re.ASCII)
-_ARGUMENT = re.compile(rf"({_WORD}(?: {_WORD})*?) ({SIMPLE_OPERAND})(?:, |(?=\)))", re.ASCII)
+_ARGUMENT = re.compile(rf"({_WORD}(?: {_WORD})*?) ({_OPERAND})(?:, |(?=\)))", re.ASCII)
 _PARAMETER = re.compile(rf"({_WORD}(?: {_WORD})*?)(?: (%{NAME}))?(?:, |(?=\)))", re.ASCII)
 _MEMO_LIMIT = 1 << 16
 
@@ -45,7 +45,6 @@ class _Head(NamedTuple):
     # The function type, where a call spells it out.
     function_type: Type | None
     result_start: int
-    type_start: int
     end: int
 
 
@@ -67,8 +66,7 @@ def global_name(operand: str) -> str | None:
 def parse_signature(source: Source, offset: int) -> Parsed:
     """Read from a `define`, `declare`, `call`, `invoke` or `callbr` to the end of its list."""
     head, callee, callee_span, position = parse_head(source, offset)
-    spans = [Span(offset + head.result_start, offset + head.end)]
-    type_spans = [Span(offset + head.type_start, offset + head.end)]
+    extents = [(offset + head.result_start, offset + head.end, offset + head.end)]
     params: list[Param] = []
     operands: list[str] = []
     variadic = False
@@ -79,20 +77,19 @@ def parse_signature(source: Source, offset: int) -> Parsed:
         piece = simple(text, position)
         if piece and (known := _known_params.get(piece[1])):
             params.append(known[0])
-            operands.append(canonical(piece[2] or ""))
-            spans.append(Span(position, max(piece.end(1), piece.end(2))))
-            type_spans.append(Span(position, position + known[1]))
+            operand = piece[2] or ""
+            operands.append(canonical(operand) if '"' in operand else operand)
+            extents.append((position, position + known[1], piece.end(2 if operand else 1)))
             position = piece.end()
             continue
         tokens = Tokens(source, position)
         if tokens.accept("..."):
             variadic = not head.is_call
         elif params or tokens.token != ")":
-            param, operand, span, type_end = _param(tokens, head.is_call)
+            param, operand, extent = _param(tokens, head.is_call)
             params.append(param)
             operands.append(operand)
-            spans.append(span)
-            type_spans.append(Span(span.start, type_end))
+            extents.append(extent)
         if tokens.token != ")" and (variadic or not tokens.accept(",")):
             raise tokens.unexpected("`,` or `)`")
         position = tokens.start
@@ -102,14 +99,9 @@ def parse_signature(source: Source, offset: int) -> Parsed:
         fixed = min(fixed, len(head.function_type.members) - 1)
         variadic = head.function_type.flagged
     convention_span = Span(offset + head.convention_span.start, offset + head.convention_span.end)
-    return Parsed(
-        shared_shape(head.convention, head.result, tuple(params), fixed, variadic),
-        head.linkage,
-        Detail(
-            tuple(spans), tuple(type_spans), tuple(operands), callee, callee_span, convention_span,
-            position + 1,
-        ),
-    )  # fmt: skip
+    shape = shared_shape(head.convention, head.result, tuple(params), fixed, variadic)
+    detail = Detail(extents, tuple(operands), callee, callee_span, convention_span, position + 1)
+    return Parsed(shape, head.linkage, detail)
 
 
 def make_param(of_type: Type, attrs: list[Attribute]) -> Param:
@@ -144,24 +136,23 @@ def _head(tokens: Tokens, offset: int) -> _Head:
     convention_span = Span(start - offset, max(start, tokens.end) - offset)
     result_start = tokens.start - offset
     attrs = _result_attributes(tokens)
-    type_start = tokens.start - offset
     written = tokens.type()
     function_type = written if written.kind == "function" else None
     result = make_param(written.members[0] if function_type else written, attrs)
     return _Head(
         is_call, linkage, convention, convention_span, result, function_type, result_start,
-        type_start, tokens.end - offset,
+        tokens.end - offset,
     )  # fmt: skip
 
 
-def _param(tokens: Tokens, is_call: bool) -> tuple[Param, str, Span, int]:
-    """A parameter, its operand, its span and the end of its type."""
+def _param(tokens: Tokens, is_call: bool) -> tuple[Param, str, tuple[int, int, int]]:
+    """A parameter, its operand and its extent."""
     start = tokens.start
     of_type, type_end = tokens.type(), tokens.end
     if is_call and of_type.text == "metadata":
         while tokens.token not in (",", ")"):
             tokens.skip_group()
-        return Param(of_type), "metadata", Span(start, tokens.end), type_end
+        return Param(of_type), "metadata", (start, type_end, tokens.end)
     attrs = []
     while _starts_attribute(tokens.token):
         attrs.append(tokens.attribute())
@@ -174,7 +165,7 @@ def _param(tokens: Tokens, is_call: bool) -> tuple[Param, str, Span, int]:
         operand = tokens.value()
     else:
         operand = canonical(tokens.take()) if tokens.token.startswith("%") else ""
-    return param, operand, Span(start, tokens.end), type_end
+    return param, operand, (start, type_end, tokens.end)
 
 
 def _prefixes(tokens: Tokens) -> str:

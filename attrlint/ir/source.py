@@ -14,6 +14,8 @@ from attrlint.errors import InputError
 
 NAME = r'(?:[-a-zA-Z0-9_.$]+|"[^"]*")'
 BLANK = r"[ \t\r\n]"
+# Bulk work is done on pieces of about this size, which stay in the processor's cache.
+PIECE_BYTES = 1 << 16
 
 _PUNCTUATION = b" \t\n(){}[]<>,;=@%!#/\r"
 _STAND_INS = bytes([*range(0x02, 0x07), *range(0x0E, 0x1B), 0x7F, 0x1C])
@@ -45,7 +47,8 @@ def unquote(token: str) -> str:
     if not token.startswith('"'):
         return token
     raw = token[1:-1].encode("latin-1").translate(_REVEAL)
-    raw = _ESCAPE.sub(lambda m: b"\\" if m[1] == b"\\" else bytes([int(m[1], 16)]), raw)
+    if b"\\" in raw:
+        raw = _ESCAPE.sub(lambda m: b"\\" if m[1] == b"\\" else bytes([int(m[1], 16)]), raw)
     return raw.decode("utf-8", "backslashreplace")
 
 
@@ -68,9 +71,16 @@ class Source:
                 "NUL byte: the file is binary, damaged or UTF-16, not IR text in UTF-8",
                 data.index(b"\0"),
             )
-        plain = b" " * self._first + data[self._first :] if self._first else data
-        masked = _mask_in_bulk(plain) or _STRING_OR_COMMENT.sub(self._mask_one, plain)
-        self.text = masked.decode("latin-1")
+        self.text = self._mask(b" " * self._first + data[self._first :] if self._first else data)
+
+    def statements(self, word: str, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """`find_all` for a keyword that cannot occur in a body, so most text can be skipped."""
+        text = self.text
+        for start, end in self._outside_bodies:
+            while (start := text.find(word, start, end)) >= 0:
+                if match := pattern.match(text, start):
+                    yield match
+                start += len(word)
 
     def error(self, message: str, offset: int) -> InputError:
         return InputError(message, self.line(min(offset, max(len(self.data) - 1, 0))))
@@ -96,6 +106,37 @@ class Source:
             counts.append(counts[-1] + self.data.count(b"\n", start, start + _INDEX_STEP))
         return counts
 
+    @cached_property
+    def _outside_bodies(self) -> list[tuple[int, int]]:
+        """All the text but from each body's opening brace to the first closing one."""
+        find, ranges, start = self.text.find, [], 0
+        while (header := find("define", start)) >= 0 and (opened := find("{\n", header)) >= 0:
+            ranges.append((start, opened))
+            start = max(find("}", opened), opened + 1)
+        return [*ranges, (start, len(self.text))]
+
+    def _mask(self, data: bytes) -> str:
+        """Piece by piece, since fresh memory for whole copies costs more than the work."""
+        pieces, start = [], 0
+        while start < len(data):
+            end = data.find(b"\n", start + PIECE_BYTES) + 1 or len(data)
+            masked = _mask_in_bulk(data[start:end])
+            if masked is None:
+                masked = self._mask_exactly(data, start, end)
+            pieces.append(masked.decode("latin-1"))
+            start += len(masked)
+        return "".join(pieces)
+
+    def _mask_exactly(self, data: bytes, start: int, end: int) -> bytes:
+        """Up to `end`, or further if a string or comment runs past it."""
+        pieces: list[bytes] = []
+        for match in _STRING_OR_COMMENT.finditer(data, start):
+            if match.start() >= end:
+                break
+            pieces += data[start : match.start()], self._mask_one(match)
+            start = match.end()
+        return b"".join(pieces) + data[start:end]
+
     def _mask_one(self, match: re.Match[bytes]) -> bytes:
         piece = match[0]
         if piece.startswith(b'"'):
@@ -116,15 +157,17 @@ class Source:
 
 def _mask_in_bulk(data: bytes) -> bytes | None:
     """Mask by splitting at quotes, which is exact unless a comment holds one."""
-    pieces = data.split(b'"')
-    if len(pieces) % 2 == 0:
-        return None
-    if len(pieces) > 1:
+    if b'"' in data:
+        pieces = data.split(b'"')
+        if len(pieces) % 2 == 0:
+            return None
         pieces[1::2] = b'"'.join(pieces[1::2]).translate(_HIDE).split(b'"')
-    pieces = _LINE_COMMENT.split(b'"'.join(pieces))
-    comments = pieces[1::2]
-    if b'"' in b"".join(comments):
-        return None
-    pieces[1::2] = map(b" ".__mul__, map(len, comments))
-    masked = b"".join(pieces)
-    return None if b"/" in masked else masked
+        data = b'"'.join(pieces)
+    if b";" in data:
+        pieces = _LINE_COMMENT.split(data)
+        comments = pieces[1::2]
+        if b'"' in b"".join(comments):
+            return None
+        pieces[1::2] = map(b" ".__mul__, map(len, comments))
+        data = b"".join(pieces)
+    return None if b"/" in data else data

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
-from attrlint.errors import InputError
 from attrlint.ir.layout import DataLayout, round_up
 from attrlint.ir.model import Type
-from attrlint.ir.source import BLANK, NAME, Source, canonical, find_all, keyword
+from attrlint.ir.source import BLANK, NAME, Source, canonical, keyword
 from attrlint.ir.tokens import MAX_TYPE_DEPTH, Tokens
 
 _KEYWORD = re.compile(keyword("type"), re.ASCII)
@@ -25,6 +23,8 @@ class TypeTable:
     def __init__(self, source: Source, layout: DataLayout) -> None:
         self.layout = layout
         self._source = source
+        self._offsets: dict[str, int] = {}
+        self._unread = _definitions(source)
         self._resolved: dict[str, Type] = {}
         self._extents: dict[str, Extent | None] = {}
 
@@ -67,28 +67,21 @@ class TypeTable:
             yield offset
             offset += self.size(field) or 0
 
-    @cached_property
-    def _offsets(self) -> dict[str, int]:
-        text = self._source.text
-        offsets, done = {}, 0
-        for match in find_all("type", _KEYWORD, text):
-            start = max(text.rfind("%", done, match.start()), done)
-            if named := _NAME.fullmatch(text, start, match.start()):
-                offsets[canonical(named[1])] = match.end()
-            done = match.end()
-        return offsets
-
     def _definition(self, name: str) -> Type:
-        if name not in self._offsets:
-            use = max(self._source.text.find(name), 0)
-            raise self._source.error(f"type `{name}` is never defined", use)
+        # Types come first in a module, so reading only as far as needed skips most of it.
+        while name not in self._offsets:
+            found = next(self._unread, None)
+            if found is None:
+                use = max(self._source.text.find(name), 0)
+                raise self._source.error(f"type `{name}` is never defined", use)
+            self._offsets[found[0]] = found[1]
         return Tokens(self._source, self._offsets[name]).type()
 
     def _extent(self, of: Type, depth: int) -> Extent | None:
         if of.text not in self._extents:
             if depth > MAX_TYPE_DEPTH:
-                line = self._source.line(self._offsets[of.text]) if of.kind == "named" else None
-                raise InputError(f"a type nests more than {MAX_TYPE_DEPTH} deep", line)
+                at = max(self._source.text.find(of.text), 0)
+                raise self._source.error(f"a type nests more than {MAX_TYPE_DEPTH} deep", at)
             # A type that reaches itself finds this entry, and so comes out unsized.
             self._extents[of.text] = None
             self._extents[of.text] = self._measure(self.resolve(of), depth + 1)
@@ -126,3 +119,12 @@ class TypeTable:
             size += extent.size
         align = align if struct.flagged else max(align, self.layout.aggregate_align)
         return Extent(round_up(size, align), align)
+
+
+def _definitions(source: Source) -> Iterator[tuple[str, int]]:
+    text, done = source.text, 0
+    for match in source.statements("type", _KEYWORD):
+        start = max(text.rfind("%", done, match.start()), done)
+        if named := _NAME.fullmatch(text, start, match.start()):
+            yield canonical(named[1]), match.end()
+        done = match.end()

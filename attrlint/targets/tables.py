@@ -1,7 +1,10 @@
 """Load `rules/targets/` and pick the table and variants that a triple matches."""
 
 import re
+import tomllib
+from collections.abc import Iterator
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 from attrlint.resources import RULES_DIR, read_table
@@ -17,8 +20,9 @@ def find_target(triple: str, llvm_version: int = NEWEST_LLVM, abi: str = "") -> 
     """The facts for a triple; `abi` is the module's `target-abi` flag."""
     triple = triple.strip().lower().replace("x86-64", "x86_64")
     described = f"{triple} abi={abi}" if abi else triple
-    for table in _tables():
-        if re.fullmatch(table["arch"], triple.partition("-")[0]):
+    for path, architecture in _architectures():
+        if re.fullmatch(architecture, triple.partition("-")[0]):
+            table = read_table(path)
             facts = dict(table)
             for variant in table.get("variants", ()):
                 is_current = llvm_version < variant.get("before_llvm", llvm_version + 1)
@@ -33,12 +37,12 @@ def known_targets() -> tuple[Target, ...]:
     """Every table and named variant, x86-64 first."""
     triples = [
         each["triple"]
-        for table in _tables()
+        for table in (read_table(path) for path, _ in _architectures())
         for each in (table, *table.get("variants", ()))
         if "id" in each
     ]
     targets = [target for triple in triples if (target := find_target(triple))]
-    return tuple(sorted(targets, key=lambda target: target.id != "x86-64"))
+    return tuple(sorted(targets, key=lambda target: (target.id != "x86-64", target.family)))
 
 
 @lru_cache(maxsize=256)
@@ -50,9 +54,12 @@ def with_convention(target: Target, convention: str) -> Target:
     return target._replace(**changes)
 
 
-@cache
-def _tables() -> list[dict[str, Any]]:
-    return [read_table(path) for path in sorted((RULES_DIR / "targets").glob("*.toml"))]
+def _architectures() -> Iterator[tuple[Path, str]]:
+    """Each table's `arch`, without the start-up cost of parsing the rest of it."""
+    # In reverse, so that x86-64 is tried early.
+    for path in sorted((RULES_DIR / "targets").glob("*.toml"), reverse=True):
+        lines = path.read_text(encoding="utf-8").splitlines()
+        yield path, tomllib.loads(next(each for each in lines if each.startswith("arch")))["arch"]
 
 
 def _frozen(value: Any) -> Any:
