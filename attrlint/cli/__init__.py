@@ -40,7 +40,7 @@ def cli() -> None:
 
 def main() -> None:
     # The reader makes many small objects and few cycles, so frequent collection is wasted.
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(1_000_000)
     try:
         cli(prog_name="attrlint")
     finally:

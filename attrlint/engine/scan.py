@@ -1,5 +1,6 @@
 """Read many inputs, in parallel when that pays, and apply one function to each module."""
 
+import gc
 import os
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
@@ -117,6 +118,8 @@ def _visit_input(
     try:
         for text in read_modules(source):
             outcomes.append(text if isinstance(text, InputError) else _visit(text, options, visit))
+            # The command line puts off automatic collection, and a cycle can hold a module's text.
+            gc.collect(0)
     except Exception as error:
         outcomes.append(placed(error, source.path, False))
     return outcomes
@@ -126,6 +129,7 @@ def _visit(
     text: ModuleText, options: TargetOptions, visit: Callable[[Unit], T]
 ) -> tuple[str, T] | InputError:
     try:
-        return text.path, visit(Unit(Module(text.data), text.path, text.is_text, options))
+        module = Module(text.data, printed_by_llvm=not text.is_text)
+        return text.path, visit(Unit(module, text.path, text.is_text, options))
     except Exception as error:
         return placed(error, text.path, text.is_text)

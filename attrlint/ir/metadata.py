@@ -12,6 +12,7 @@ from attrlint.ir.tokens import Tokens, starts_type
 _DEFINITION = re.compile(rf"!([0-9]+){BLANK}*=")
 _FIELD = re.compile(rf'(\w+):{BLANK}*("[^"]*"|!?\w+)', re.ASCII)
 _NODE_HEAD = re.compile(rf"{BLANK}*(?:distinct{BLANK}+)?!\w+{BLANK}*\(([^)]*)")
+_NAMED = re.compile(rf"![\w.]+{BLANK}*=")
 _PRINTED = re.compile(r"\n!([0-9]+) =")
 _LONGEST_HEAD = 16
 _MAX_SCOPES = 64
@@ -35,7 +36,7 @@ class Metadata:
         """The elements of each node that a name such as `llvm.ident` lists."""
         text = self._source.text
         start = text.rfind(f"!{name}")
-        match = re.compile(rf"![\w.]+{BLANK}*=").match(text, start) if start >= 0 else None
+        match = _NAMED.match(text, start) if start >= 0 else None
         nodes = _tuple(Tokens(self._source, match.end())) if match else []
         return [self.elements(node) for node in nodes]
 

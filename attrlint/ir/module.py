@@ -49,9 +49,10 @@ class _Suffix(NamedTuple):
 
 
 class Module:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, printed_by_llvm: bool = False) -> None:
         self.source = source = Source(data)
-        check_intact(source)
+        if not printed_by_llvm:
+            check_intact(source)
         self._ordered = scan_functions(source)
         # Declarations and definitions by name, in source order.
         self.functions = {function.name: function for function in self._ordered}

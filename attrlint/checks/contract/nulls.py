@@ -16,7 +16,7 @@ def check_null_arguments(unit: Unit) -> Iterator[Finding]:
         if "nonnull" in shape.names or "nonnull" in declared.names:
             for offset in offsets:
                 line = module.call_line(offset)
-                if not line or line.count("null") > line.count("nonnull"):
+                if not line or line.count("null") > line.count("nonnull") + line.count("_null"):
                     yield from _null_arguments(unit, Call(name, shape, offset), callee)
 
 

@@ -33,11 +33,17 @@ def check_tail_arguments(unit: Unit) -> Iterator[Finding]:
     module = unit.module
     text = module.source.text
     for function in _with_stack_objects(unit):
-        matches = _TAIL_CALL.finditer(text, function.offset, module.limit(function))
-        for offset in [match.start(1) for match in matches]:
+        for match in _TAIL_CALL.finditer(text, function.offset, module.limit(function)):
+            offset = match.start(1)
             line = module.call_line(offset)
+            if line and "%" not in line:
+                continue
             pointers = _POINTER_OPERAND.findall(line)
-            if not line or '%"' in line or _any_on_stack(pointers, offset, function, unit):
+            if (
+                not line
+                or '%"' in line
+                or (pointers and _any_on_stack(pointers, offset, function, unit))
+            ):
                 call = parse_instruction(Tokens(module.source, offset))
                 yield from _check_tail_call(unit, function, module.body(function), call)
 
@@ -82,10 +88,8 @@ def _with_stack_objects(unit: Unit) -> Iterator[Function]:
 
 
 def _any_on_stack(pointers: list[str], offset: int, function: Function, unit: Unit) -> bool:
-    body = unit.module.body(function) if pointers else None
-    return body is not None and any(
-        _stack_object(each, function, body, offset) for each in pointers
-    )
+    body = unit.module.body(function)
+    return any(_stack_object(each, function, body, offset) for each in pointers)
 
 
 def _stack_object(value: str, function: Function, body: Body, near: int) -> str:
