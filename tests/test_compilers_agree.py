@@ -6,7 +6,7 @@ import re
 
 import pytest
 from oracles.c_prototypes import Program
-from support import X86_64, check, lint, run_tool, sample_size, serious
+from support import CORPUS, X86_64, check, lint, run_tool, sample_size, serious
 
 from attrlint.abi.libc import prototypes
 from attrlint.targets import known_targets
@@ -105,3 +105,21 @@ def test_the_c_library_as_clang_declares_it_is_accepted(target):
         clang(source, target.triple, "-fno-builtin"),
     )
     assert [each["message"] for each in serious(lint(ir))] == []
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize(
+    "triple",
+    [
+        X86_64, "x86_64-pc-windows-msvc", "i686-pc-windows-msvc", "i686-w64-mingw32",
+        "arm64-apple-macosx", "aarch64-pc-windows-msvc", "armv7-linux-gnueabihf", "wasm32-wasi",
+        "powerpc64le-linux-gnu", "s390x-linux-gnu", "riscv64-linux-gnu", "sparc-linux-gnu",
+    ],
+)  # fmt: skip
+def test_idioms_that_only_look_mismatched(triple, level, tmp_path):
+    for pattern, standard in (("*.c", "gnu89"), ("*.cc", "c++17")):
+        flags = [f"--target={triple}", f"-std={standard}", level, "-w", "-S", "-emit-llvm"]
+        run_tool("clang-22", *flags, *(CORPUS / "idioms").glob(pattern), cwd=tmp_path)
+    report = check(tmp_path, "--link")
+    assert (report["errors"], serious(report["findings"])) == ([], [])
+    assert report["summary"]["resolved"] > 8

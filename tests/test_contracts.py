@@ -89,6 +89,13 @@ def test_noalias_arguments(first, second, body, argument, expected):
     assert severities("aliased-noalias", f"{callee}\n{caller}") == expected
 
 
+def test_a_range_that_inlining_widened_shows_no_overlap():
+    ir = """declare void @f(ptr noalias dereferenceable(32), ptr readonly dereferenceable(16))
+define void @user(ptr %p) {; %q = getelementptr i8, ptr %p, i64 32
+  call void @f(ptr dereferenceable(48) %p, ptr %q); ret void; }"""
+    assert severities("aliased-noalias", ir) == ""
+
+
 @pytest.mark.parametrize(
     ("declared", "body", "expected"),
     [

@@ -92,7 +92,7 @@ def _judge_conventions(
 ) -> Difference:
     harm, why = Harm.ERROR, "the two sides disagree on which registers carry and preserve values"
     if same_module:
-        why = "the optimiser turns such a call into `unreachable`"
+        why = "where the optimiser sees the callee's body, it turns such a call into `unreachable`"
     elif {call.convention, callee.convention} <= {"ccc", *target.default_conventions}:
         harm = Harm.NOTE
         why = f"one convention on {target.name}, but under LTO the call becomes `unreachable`"

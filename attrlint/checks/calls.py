@@ -129,7 +129,16 @@ def _inherited(difference: Difference, edge: Edge) -> Difference:
     return difference._replace(harm=Harm.NOTE if is_libcall else Harm.WARNING, why=why, help=advice)
 
 
+def _differs_only_on_return(unit: Unit, edge: Edge, call: Call) -> bool:
+    """clang invokes Win32's `_CxxThrowException` without its `x86_stdcallcc`."""
+    conventions = {call.shape.convention, edge.callee.shape.convention}
+    is_declared_stdcall = conventions == {"ccc", "x86_stdcallcc"} and not edge.callee.is_definition
+    return is_declared_stdcall and "noreturn" in unit.module.attributes(call)
+
+
 def _finding(unit: Unit, edge: Edge, call: Call, difference: Difference) -> Finding:
+    if difference.rule == "mismatched-convention" and _differs_only_on_return(unit, edge, call):
+        difference = difference._replace(harm=Harm.NOTE, why="harmless, as the call never returns")
     if difference.if_result_used:
         difference = unless_unused(difference, is_result_used(unit, call))
     return mismatch_finding(

@@ -45,7 +45,8 @@ def edges(unit: Unit) -> list[Edge]:
             continue
         if callee := module.functions.get(name):
             effective, is_plain = _relate(shape, callee.shape)
-            found.append(Edge(name, callee, "direct", shape, effective, is_plain, offsets))
+            if is_plain or not _is_thunk(unit, callee):
+                found.append(Edge(name, callee, "direct", shape, effective, is_plain, offsets))
         elif callee := module.resolve(name):
             found.append(Edge(name, callee, "alias", shape, shape, False, offsets))
     return found + _indirect_edges(unit)
@@ -122,6 +123,11 @@ def _depends_on_function(unit: Unit, signature: Signature) -> bool:
     return depends_on_features(unit) and (_is_sanitized(unit) or _has_wide_vector(unit, signature))
 
 
+def _is_thunk(unit: Unit, function: Function) -> bool:
+    """MSVC's member pointers go through one, which forwards whatever it is called with."""
+    return function.shape.variadic and "thunk" in unit.module.attributes(function)
+
+
 def _indirect_edges(unit: Unit) -> list[Edge]:
     finder = CalleeFinder(unit.module, unit.types)
     offsets = defaultdict(list)
@@ -132,7 +138,9 @@ def _indirect_edges(unit: Unit) -> list[Edge]:
     return [
         Edge(name, callee, "pointer", shape, shape, False, found)
         for (name, shape), found in offsets.items()
-        if (callee := unit.module.resolve(name)) and not name.startswith(_FORWARDERS)
+        if (callee := unit.module.resolve(name))
+        and not name.startswith(_FORWARDERS)
+        and not _is_thunk(unit, callee)
     ]
 
 

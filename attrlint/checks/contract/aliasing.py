@@ -123,6 +123,14 @@ def _judge(
         used = [each.may_touch or bool(each.certain) for each in (ours, theirs)]
         if not (any(writes) and all(used) and (ours.may_touch or theirs.may_touch)):
             return None
+    if here != there:
+        # Inlining widens a call's `dereferenceable` to the enclosing object, so ask the callee.
+        one, other = (
+            callee.shape.params[index]
+            if callee and index < callee.shape.fixed
+            else Param(param.type)
+            for index, param, _ in sides
+        )
     ours_stated, theirs_stated = _stated(unit, one), _stated(unit, other)
     # A C++ member can be built in place from the `this` that encloses it.
     may_be_member = "noalias" not in other.names and bool(callee and is_mangled(callee.name))
