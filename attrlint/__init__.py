@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from attrlint.api import check, diff, load, query, snapshot
-    from attrlint.engine.check import CheckResult
-    from attrlint.engine.diff import Change, DiffResult
+    from attrlint.engine.result import CheckResult
     from attrlint.engine.search import QueryResult
+    from attrlint.engine.snapshots.diff import Change, DiffResult
     from attrlint.errors import InputError, UsageError
     from attrlint.findings import Finding, Location
 
@@ -21,9 +21,9 @@ __all__ = [
 ]  # fmt: skip
 
 _HOMES = {
-    "Change": "engine.diff",
-    "CheckResult": "engine.check",
-    "DiffResult": "engine.diff",
+    "Change": "engine.snapshots.diff",
+    "CheckResult": "engine.result",
+    "DiffResult": "engine.snapshots.diff",
     "Finding": "findings",
     "InputError": "errors",
     "Location": "findings",

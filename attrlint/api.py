@@ -7,16 +7,17 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Protocol, TypedDict, Unpack
 
 from attrlint.checks.unit import TargetOptions
-from attrlint.engine.check import CheckResult, run_check
+from attrlint.engine.check import run_check
 from attrlint.engine.options import Options
-from attrlint.engine.snapshot_inputs import split_snapshots
+from attrlint.engine.result import CheckResult
+from attrlint.engine.snapshots.inputs import split_snapshots
 from attrlint.errors import InputError, UsageError
 from attrlint.inputs import Input, discover
 
 if TYPE_CHECKING:
-    from attrlint.engine.diff import DiffResult
     from attrlint.engine.search import QueryResult
-    from attrlint.engine.snapshot import Snapshot
+    from attrlint.engine.snapshots.diff import DiffResult
+    from attrlint.engine.snapshots.model import Snapshot
 
 
 class LlvmliteModule(Protocol):
@@ -106,7 +107,7 @@ def snapshot(*sources: Source, exports_only: bool = False, **settings: Unpack[Se
 
     A part of one would mislead, so unreadable sources raise an ExceptionGroup of InputError.
     """
-    from attrlint.engine.snapshot_writing import write_snapshot
+    from attrlint.engine.snapshots.writing import write_snapshot
 
     sections, errors = _snapshot(sources, _options(settings))
     if errors:
@@ -124,7 +125,7 @@ def diff(
     **settings: Unpack[Settings],
 ) -> DiffResult:
     """What became of each exported function. Either side is IR or a snapshot, or a list of them."""
-    from attrlint.engine.diff import DiffResult, diff_snapshots
+    from attrlint.engine.snapshots.diff import DiffResult, diff_snapshots
 
     if old == new == "-":
         raise UsageError("only one side can come from standard input")
@@ -138,8 +139,8 @@ def diff(
 
 
 def _snapshot(sources: Sequence[Source], options: Options) -> tuple[Snapshot, list[InputError]]:
-    from attrlint.engine.snapshot import merged, take_snapshot
-    from attrlint.engine.snapshot_reading import read_snapshot
+    from attrlint.engine.snapshots.model import merged, take_snapshot
+    from attrlint.engine.snapshots.reading import read_snapshot
 
     found, errors = _inputs(sources)
     inputs, saved = split_snapshots(found)

@@ -19,8 +19,8 @@ with atheris.instrument_imports(include=["attrlint"]):
     from attrlint import InputError, UsageError, query
     from attrlint.checks.linkage import interface_of
     from attrlint.checks.unit import TargetOptions, Unit
+    from attrlint.engine.catalogue import checks_for, selected_rules
     from attrlint.engine.options import Options
-    from attrlint.engine.rules import checks_for, selected_rules
     from attrlint.inputs import bitstream
     from attrlint.ir.module import Module
 

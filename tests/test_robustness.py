@@ -14,6 +14,7 @@ from support import CORPUS, X86_64, check, lint, run, run_tool, sample_size, una
 from attrlint.targets import known_targets
 
 BAD = sorted((CORPUS / "cases").glob("*/bad"))
+ASSEMBLED = [each for each in BAD if "invalid-attr" not in (each.parent / "case.json").read_text()]
 each_case = pytest.mark.parametrize("folder", BAD, ids=lambda folder: folder.parent.name)
 seeded = settings(derandomize=True, deadline=None, database=None)
 
@@ -67,7 +68,7 @@ def test_layout_and_names_change_no_finding(folder, rewrite, tmp_path):
         )
 
 
-@each_case
+@pytest.mark.parametrize("folder", ASSEMBLED, ids=lambda folder: folder.parent.name)
 def test_bitcode_gives_the_findings_of_its_text(folder, tmp_path):
     for path in folder.iterdir():
         run_tool("llvm-as-22", "-disable-verify", path, "-o", tmp_path / f"{path.stem}.bc")

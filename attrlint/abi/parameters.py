@@ -10,7 +10,7 @@ from attrlint.abi.scalars import MATCH_TYPES, judge_scalars
 from attrlint.abi.signature import REGISTER_ATTRIBUTES, Value
 from attrlint.targets import Target
 
-# No front end spells one value as more parameters than this.
+# How many later parameters are examined for being moved; it keeps long lists linear.
 _LOOKAHEAD = 300
 
 
@@ -52,10 +52,8 @@ def _walk(
         taken, given = 1, 1
         if ours.value != theirs.value:
             if regroup and allocator.peek(ours.value) != allocator.peek(theirs.value):
-                taken = _spelled_apart(theirs, sent[i : i + _LOOKAHEAD], allocator)
-                given = (
-                    _spelled_apart(ours, read[j : j + _LOOKAHEAD], allocator) if taken == 1 else 1
-                )
+                taken = _spelled_apart(theirs, _from(sent, i), allocator)
+                given = _spelled_apart(ours, _from(read, j), allocator) if taken == 1 else 1
             if taken == given:
                 later = [slot.value for slot in read[j + 1 : j + _LOOKAHEAD]]
                 found = list(_judge(ours.value, theirs.value, allocator, later))
@@ -73,7 +71,11 @@ def _walk(
     return Pairing(differences, sent[i:], read[j:])
 
 
-def _spelled_apart(whole: Slot, pieces: Sequence[Slot], allocator: Allocator) -> int:
+def _from(slots: Sequence[Slot], start: int) -> Iterator[Slot]:
+    return (slots[index] for index in range(start, len(slots)))
+
+
+def _spelled_apart(whole: Slot, pieces: Iterator[Slot], allocator: Allocator) -> int:
     """How many of the pieces fill exactly the place of one value; 1 if none do."""
     wanted = allocator.peek(whole.value)
     allocator = allocator.fork()

@@ -6,11 +6,11 @@ import click
 
 from attrlint.cli.console import complain, emit, emit_bytes, emit_patch, progress_bar, remark
 from attrlint.cli.options import format_option, project_from, project_options
-from attrlint.engine.check import CheckResult, Summary
+from attrlint.engine.catalogue import selected_rules
 from attrlint.engine.config import Config
 from attrlint.engine.files import write_file
 from attrlint.engine.project import Project, check_project, unwaived
-from attrlint.engine.rules import selected_rules
+from attrlint.engine.result import CheckResult, Summary
 from attrlint.errors import InputError, UsageError
 from attrlint.output import text
 from attrlint.output.escape import printable

@@ -7,7 +7,7 @@ import click
 from attrlint import api
 from attrlint.cli.console import complain, emit
 from attrlint.cli.options import format_option, options_from, reading_options
-from attrlint.engine.diff import DiffResult
+from attrlint.engine.snapshots.diff import DiffResult
 from attrlint.errors import InputError, UsageError
 from attrlint.output.diff import render_json, render_markdown, render_text
 

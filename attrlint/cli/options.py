@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 import click
 
 from attrlint.checks.unit import TargetOptions
+from attrlint.engine.catalogue import catalogue
 from attrlint.engine.config import Config, Program, find_config, load_config
 from attrlint.engine.options import Options
 from attrlint.engine.project import Project, open_project, overridden
-from attrlint.engine.rules import catalogue
 from attrlint.errors import UsageError, did_you_mean
 from attrlint.findings import SEVERITIES
 

@@ -8,8 +8,9 @@ import click
 
 from attrlint.cli.console import emit
 from attrlint.cli.options import config_from, config_options, format_option
+from attrlint.engine.catalogue import catalogue
 from attrlint.engine.examples import Trial, try_examples
-from attrlint.engine.rules import Rule, catalogue
+from attrlint.engine.rule import Rule
 from attrlint.output.escape import printable
 from attrlint.output.text import counted
 

@@ -8,12 +8,13 @@ from typing import Literal, NamedTuple
 
 from attrlint.abi.link import Link
 from attrlint.checks.survey import LARGEST_OBJECTS, Kernel, PassedObject, Survey, survey
-from attrlint.engine.check import CheckResult
+from attrlint.engine.catalogue import catalogue, selected_rules
 from attrlint.engine.project import Group, Project, check_project
-from attrlint.engine.rules import Rule, catalogue, selected_rules
+from attrlint.engine.result import CheckResult
+from attrlint.engine.rule import Rule
 from attrlint.engine.scan import Progress, Scanned, scan
-from attrlint.engine.snapshot_inputs import split_snapshots
-from attrlint.engine.snapshot_linking import saved_modules
+from attrlint.engine.snapshots.inputs import split_snapshots
+from attrlint.engine.snapshots.linking import saved_modules
 from attrlint.errors import InputError
 from attrlint.findings import Severity
 from attrlint.inputs import Input

@@ -1,89 +1,34 @@
 """One run of the rules over some inputs."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from attrlint.abi.link import Interface, Link, Mismatch
 from attrlint.abi.signature import Signature
-from attrlint.checks.linkage import interface_of
-from attrlint.checks.unit import Unit
+from attrlint.engine.catalogue import catalogue, selected_rules
 from attrlint.engine.linking import Answerer, link_findings
 from attrlint.engine.options import Options
-from attrlint.engine.rules import Rule, catalogue, checks_for, selected_rules
-from attrlint.engine.scan import Progress, Scanned, placed, scan_counting
-from attrlint.engine.snapshot_inputs import split_snapshots
-from attrlint.engine.suppression import UNUSED, Suppression, suppressions_in, unused_findings, waive
+from attrlint.engine.result import CheckResult, Covered, summary_of
+from attrlint.engine.rule import Rule
+from attrlint.engine.scan import Progress, Scanned, scan_counting
+from attrlint.engine.snapshots.inputs import split_snapshots
+from attrlint.engine.suppression import UNUSED, unused_findings, waive
+from attrlint.engine.worker import Checked, check_module, merged
 from attrlint.errors import InputError
-from attrlint.findings import SEVERITIES, Finding, Location, Severity, Waived, at_least
+from attrlint.findings import SEVERITIES, Finding, Location, Waived
 from attrlint.inputs import Input
 
 if TYPE_CHECKING:
-    from attrlint.engine.snapshot_linking import SavedModule
-
-
-class Summary(NamedTuple):
-    """What a run covered."""
-
-    modules: int = 0
-    functions: int = 0
-    calls: int = 0
-    # External declarations, and how many of them another input defines.
-    declarations: int = 0
-    resolved: int = 0
-    linked: bool = False
-    # Modules with no triple, or one that no table matches.
-    unknown_targets: int = 0
-    # Files in folders that hold no IR.
-    skipped: int = 0
-    # Modules left out of a link as identical to an earlier one.
-    copies: int = 0
-
-
-class Covered(NamedTuple):
-    """One module that was checked."""
-
-    path: str
-    functions: int
-    calls: int
-    has_target: bool
-
-
-class CheckResult(NamedTuple):
-    """The findings come in the order of the inputs."""
-
-    findings: list[Finding]
-    # The inputs that could not be checked in full.
-    errors: list[InputError]
-    summary: Summary
-    waived: Sequence[Waived] = ()
-    modules: Sequence[Covered] = ()
-    # How many of a baseline's findings no longer occur.
-    stale_baseline: int = 0
-
-    def exit_status(self, fail_on: Severity = "warning") -> int:
-        if self.errors:
-            return 2
-        return int(any(at_least(finding.severity, fail_on) for finding in self.findings))
-
-
-class _Checked(NamedTuple):
-    findings: list[Finding]
-    errors: list[InputError]
-    covered: Covered
-    interface: Interface | None
-    suppressions: list[Suppression]
-    is_text: bool
-    # Of the module's text; only a link needs it.
-    digest: bytes
+    from attrlint.engine.snapshots.linking import SavedModule
 
 
 def run_check(
     inputs: Sequence[Input], options: Options, progress: Progress | None = None
 ) -> CheckResult:
     rules = selected_rules(options)
-    visit = partial(_check_module, rules, options.link)
+    visit = partial(check_module, rules, options.link)
     ir, snapshots = split_snapshots(inputs)
     everything, errors, skipped = scan_counting(ir, options, visit, progress)
     scanned = _without_copies(everything) if options.link else everything
@@ -113,48 +58,13 @@ def run_check(
     return _in_real_files(CheckResult(findings, errors, summary, waived, covered), scanned)
 
 
-def summary_of(modules: Sequence[Covered]) -> Summary:
-    return Summary(
-        len(modules),
-        sum(each.functions for each in modules),
-        sum(each.calls for each in modules),
-        unknown_targets=sum(not each.has_target for each in modules),
-    )
-
-
-def _check_module(rules: dict[str, Rule], is_linked: bool, unit: Unit) -> _Checked:
-    findings: list[Finding] = []
-    errors: dict[str, InputError] = {}
-    interface = None
-    # Bodies and types are read on demand, so damage can surface in any step.
-    for check in checks_for(rules.values(), unit):
-        try:
-            findings.extend(finding for finding in check(unit) if finding.rule in rules)
-        except InputError as error:
-            errors[error.message] = placed(error, unit.path, unit.is_text)
-    try:
-        interface = interface_of(unit)
-    except InputError as error:
-        errors[error.message] = placed(error, unit.path, unit.is_text)
-    calls = sum(len(group.offsets) for group in unit.module.call_groups)
-    return _Checked(
-        _merge(findings),
-        list(errors.values()),
-        Covered(unit.path, len(unit.module.functions), calls, unit.target is not None),
-        interface,
-        suppressions_in(unit),
-        unit.is_text,
-        _digest(unit.module.source.data) if is_linked else b"",
-    )
-
-
 def _read_snapshots(
     snapshots: Sequence[Input], options: Options
 ) -> tuple[list["SavedModule"], list[InputError]]:
     if not (snapshots and options.link):
         problem = "this is JSON, not IR; a snapshot can be checked only with --link"
         return [], [InputError(problem, path=each.path) for each in snapshots]
-    from attrlint.engine.snapshot_linking import saved_modules
+    from attrlint.engine.snapshots.linking import saved_modules
 
     return saved_modules(snapshots, options)
 
@@ -171,17 +81,9 @@ def _covered_by_snapshots(saved: Sequence["SavedModule"]) -> list[Covered]:
     return list(covered.values())
 
 
-def _digest(text: bytes) -> bytes:
-    """The first comment only says which file the module was loaded from."""
-    from hashlib import sha256
-
-    start = text.find(b"\n") + 1 if text.startswith(b"; ModuleID") else 0
-    return sha256(memoryview(text)[start:]).digest()
-
-
-def _without_copies(scanned: Sequence[Scanned[_Checked]]) -> list[Scanned[_Checked]]:
+def _without_copies(scanned: Sequence[Scanned[Checked]]) -> list[Scanned[Checked]]:
     """The first of each, but text rather than bitcode, since it has lines and can be fixed."""
-    kept: dict[bytes, Scanned[_Checked]] = {}
+    kept: dict[bytes, Scanned[Checked]] = {}
     for each in scanned:
         if each.value.is_text > kept.setdefault(each.value.digest, each).value.is_text:
             kept[each.value.digest] = each
@@ -204,7 +106,7 @@ def _add_link_findings(
         across[index].append(finding._replace(contested=finding.symbol in contested))
     for index, module in enumerate(modules):
         local = [each for each in by_module[module.path] if not _is_settled(each, link, index)]
-        by_module[module.path] = _merge(local, across[index])
+        by_module[module.path] = merged(local, across[index])
     return errors
 
 
@@ -219,7 +121,7 @@ def _contested(mismatches: Sequence[Mismatch], modules: Sequence[Scanned[Interfa
 
 
 def _apply_comments(
-    scanned: Sequence[Scanned[_Checked]],
+    scanned: Sequence[Scanned[Checked]],
     by_module: dict[str, list[Finding]],
     rules: dict[str, Rule],
     options: Options,
@@ -239,7 +141,7 @@ def _apply_comments(
     return findings, waived
 
 
-def _in_real_files(result: CheckResult, scanned: Sequence[Scanned[_Checked]]) -> CheckResult:
+def _in_real_files(result: CheckResult, scanned: Sequence[Scanned[Checked]]) -> CheckResult:
     """A part of a `split-file` test has its file's line numbers, so point at the file."""
     files = {s.path: s.source.path for s in scanned if s.value.is_text and s.path != s.source.path}
     if not files:
@@ -267,19 +169,6 @@ def _is_settled(finding: Finding, link: Link, module: int) -> bool:
     is_exported_result = finding.parameter == 0 and not finding.related
     knows = link.is_called if is_exported_result else link.is_defined
     return knows(finding.symbol, module)
-
-
-def _merge(*groups: Iterable[Finding]) -> list[Finding]:
-    """Keep the most serious of the mismatches that several comparisons found in one place."""
-    worst: dict[object, Finding] = {}
-    for finding in (finding for group in groups for finding in group):
-        is_built_in = finding.rule in catalogue()
-        is_comparison = is_built_in and finding.rule.startswith(("mismatched-", "missing-"))
-        subject = finding.rule.replace("missing-", "mismatched-")
-        key = (subject, finding.location.offset, finding.symbol) if is_comparison else finding
-        if key not in worst or at_least(finding.severity, worst[key].severity):
-            worst[key] = finding
-    return list(worst.values())
 
 
 def _order(finding: Finding) -> tuple[int, int, str, str]:

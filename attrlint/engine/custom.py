@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from attrlint.checks.unit import Unit
 from attrlint.engine.pages import read_page
-from attrlint.engine.rules import Rule
+from attrlint.engine.rule import Rule
 from attrlint.errors import UsageError, did_you_mean
 from attrlint.findings import SEVERITIES, Finding, Severity
 from attrlint.query.evaluate import matches

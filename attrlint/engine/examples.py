@@ -6,7 +6,7 @@ from typing import NamedTuple
 from attrlint.engine.check import run_check
 from attrlint.engine.options import Options
 from attrlint.engine.pages import Example, examples
-from attrlint.engine.rules import Rule
+from attrlint.engine.rule import Rule
 from attrlint.inputs import Input
 
 

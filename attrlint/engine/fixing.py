@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from attrlint.checks.fixes import Edit, edits_for, may_be_fixable
 from attrlint.checks.unit import TargetOptions, Unit
-from attrlint.engine.check import CheckResult
 from attrlint.engine.files import write_file
 from attrlint.engine.project import Project, check_project
+from attrlint.engine.result import CheckResult
 from attrlint.engine.scan import Progress
 from attrlint.errors import InputError, UsageError
 from attrlint.findings import Finding, Location

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from attrlint.engine.config import Allow, Config
-from attrlint.engine.rules import Rule
+from attrlint.engine.rule import Rule
 from attrlint.engine.suppression import UNUSED, selectors_of
 from attrlint.errors import UsageError, did_you_mean
 from attrlint.findings import Finding, Waived

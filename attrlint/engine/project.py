@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attrlint.checks.unit import TargetOptions
-from attrlint.engine.check import CheckResult, run_check, summary_of
+from attrlint.engine.catalogue import selected_rules
+from attrlint.engine.check import run_check
 from attrlint.engine.config import Config, shown
 from attrlint.engine.options import Options
-from attrlint.engine.rules import selected_rules
+from attrlint.engine.result import CheckResult, summary_of
 from attrlint.engine.scan import Progress
 from attrlint.engine.suppression import UNUSED
 from attrlint.errors import InputError

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from attrlint.checks.unit import Unit
-from attrlint.engine.rules import Rule
+from attrlint.engine.rule import Rule
 from attrlint.errors import did_you_mean
 from attrlint.findings import Finding, Location, Waived
 from attrlint.ir.model import Span

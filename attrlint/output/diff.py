@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from click import style
 
-from attrlint.engine.diff import STATUSES, Change, DiffResult, Reason
+from attrlint.engine.snapshots.diff import STATUSES, Change, DiffResult, Reason
 from attrlint.names import demangle, quoted
 from attrlint.output.escape import printable
 from attrlint.output.tables import render_markdown as markdown_table

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from attrlint.engine.check import CheckResult
+from attrlint.engine.result import CheckResult
 from attrlint.findings import SEVERITIES
 from attrlint.output.annotations import Place, Repository, description
 from attrlint.output.escape import printable

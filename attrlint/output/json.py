@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from attrlint.engine.check import CheckResult
+from attrlint.engine.result import CheckResult
 from attrlint.findings import Finding, Location, Waived
 
 VERSION = 1

@@ -4,7 +4,7 @@ from collections import Counter
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from attrlint.engine.check import CheckResult
+from attrlint.engine.result import CheckResult
 from attrlint.findings import Finding, Severity, at_least
 from attrlint.names import demangle
 from attrlint.output.annotations import Place, Repository, description

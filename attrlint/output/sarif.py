@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from attrlint.engine.check import CheckResult
-from attrlint.engine.rules import Rule
+from attrlint.engine.result import CheckResult
+from attrlint.engine.rule import Rule
 from attrlint.errors import InputError
 from attrlint.findings import Finding, Location
 from attrlint.names import demangle

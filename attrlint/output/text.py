@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from click import style
 
-from attrlint.engine.check import CheckResult, Summary
+from attrlint.engine.result import CheckResult, Summary
 from attrlint.findings import SEVERITIES, Finding, Location
 from attrlint.names import quoted
 from attrlint.output.escape import printable

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attrlint.abi.signature import ABI_ATTRIBUTES
 from attrlint.engine.audit import Audit
-from attrlint.engine.rules import Rule
+from attrlint.engine.rule import Rule
 from attrlint.findings import SEVERITIES, Finding, Location, Severity, at_least
 from attrlint.names import demangle
 from attrlint.output.text import counted

@@ -10,7 +10,7 @@ from attrlint.abi.difference import Difference, Harm
 from attrlint.abi.signature import Signature
 from attrlint.abi.spelling import spell_signature
 from attrlint.checks.exports import DISCARDABLE_LINKAGES, hides_by_default
-from attrlint.engine.snapshot import Definition, Platform, Section, Snapshot
+from attrlint.engine.snapshots.model import Definition, Platform, Section, Snapshot
 from attrlint.errors import InputError, UsageError
 from attrlint.targets import NEWEST_LLVM, Target, find_target
 

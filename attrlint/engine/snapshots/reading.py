@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from attrlint.abi.signature import ABI_ATTRIBUTES, Pointee, Scalar, Signature, Value
 from attrlint.checks.unit import TargetOptions
-from attrlint.engine.snapshot import Definition, Platform, Section, Snapshot, Use
-from attrlint.engine.snapshot_inputs import FORMAT
-from attrlint.engine.snapshot_writing import VERSION, implied_parts
+from attrlint.engine.snapshots.inputs import FORMAT
+from attrlint.engine.snapshots.model import Definition, Platform, Section, Snapshot, Use
+from attrlint.engine.snapshots.writing import VERSION, implied_parts
 from attrlint.errors import InputError, did_you_mean
 from attrlint.inputs.discovery import MAX_FILE_BYTES, Input, unreadable
 from attrlint.ir.words import LINKAGES

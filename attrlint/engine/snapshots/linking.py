@@ -9,8 +9,8 @@ from attrlint.abi.link import Interface
 from attrlint.abi.spelling import spell_signature
 from attrlint.checks.linkage import Answer, Request
 from attrlint.engine.options import Options
-from attrlint.engine.snapshot import Definition, Section, Use
-from attrlint.engine.snapshot_reading import read_snapshot
+from attrlint.engine.snapshots.model import Definition, Section, Use
+from attrlint.engine.snapshots.reading import read_snapshot
 from attrlint.errors import InputError
 from attrlint.findings import Location
 from attrlint.inputs import Input

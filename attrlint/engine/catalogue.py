@@ -1,36 +1,17 @@
 """The rule catalogue. A page in `rules/` is a rule's only registration and documentation."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import cast
 
 from attrlint.checks.unit import Unit
 from attrlint.engine.options import Options
 from attrlint.engine.pages import read_page
+from attrlint.engine.rule import Check, Rule
 from attrlint.errors import UsageError, did_you_mean
-from attrlint.findings import Finding, Severity
 from attrlint.resources import RULES_DIR
-
-Check = Callable[[Unit], Iterable[Finding]]
-
-
-class Rule(NamedTuple):
-    id: str
-    family: str
-    summary: str
-    # The highest that it reports.
-    severity: Severity
-    # Each as `module.function` under `attrlint.checks`.
-    checks: tuple[str, ...]
-    # The Markdown below the front matter.
-    text: str
-    default: bool = True
-    # The target families that it runs on; empty for all.
-    targets: tuple[str, ...] = ()
-    # A custom rule has this in place of `checks`.
-    query_check: Check | None = None
 
 
 def catalogue(rule_dirs: tuple[str, ...] = ()) -> dict[str, Rule]:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from attrlint.abi.signature import Scalar, Signature, Value
-from attrlint.engine.snapshot import Definition, Section, Snapshot, Use
-from attrlint.engine.snapshot_inputs import FORMAT
+from attrlint.engine.snapshots.inputs import FORMAT
+from attrlint.engine.snapshots.model import Definition, Section, Snapshot, Use
 from attrlint.ir.words import FLOAT_BITS
 
 VERSION = 1

@@ -1,0 +1,1 @@
+"""A build's external ABI: saved, read back, compared and linked against."""
