@@ -46,6 +46,9 @@ def reads_only_what_is_set(target, mutant):
     sent, received = mutant.sides
     # NVPTX's callee loads an i8 as a byte and extends it itself, so only the load's name changes.
     extends_again = target.family == "nvptx" and mutant.position > 0
+    # `inreg` widens a result's register there, but only big-endian MIPS shifts the value.
+    if (target.id, mutant.position) == ("mipsel-n64", 0) and "inreg" in sent + received:
+        return True
     if "inreg" in sent + received or (received.endswith("ext") and not extends_again):
         return False
     snippets = [mutants.callee(side, "f_ID") for side in (mutant.call, mutant.callee)]

@@ -87,8 +87,8 @@ class Allocator:
             return merged(self._next_slot(kind) for part in value.parts for kind in _wasm(part))
         if copies_bytes(value, target):
             return merged(self._object(value))
-        if value.aggregate == "array" and target.whole_arrays and value.parts:
-            return merged(self._whole_array(value))
+        if _is_kept_whole(value, target):
+            return merged(self._whole(value))
         inreg = "inreg" in value.attrs
         return merged(each for part in value.parts for each in self._scalar(part, inreg))
 
@@ -105,14 +105,15 @@ class Allocator:
         self._seen_integer = True
         return self._words(size // target.word, align // target.word)
 
-    def _whole_array(self, value: Value) -> list[Range]:
+    def _whole(self, value: Value) -> list[Range]:
         uses_floats = self._uses_float_register(value.parts[0])
         free = self._float_limit - self._floats if uses_floats else self._int_limit - self._ints
-        if len(value.parts) <= free:
+        words = round_up(value.size or 0, self.target.word) // self.target.word
+        if (len(value.parts) if uses_floats else words) <= free:
             return [each for part in value.parts for each in self._scalar(part, False)]
         if uses_floats:
             self._floats = self._float_limit
-        else:
+        elif not self.target.backfills:
             self._ints = self._int_limit
         return [self._on_stack(round_up(value.size or 0, self.target.word), self.target.word)]
 
@@ -143,11 +144,13 @@ class Allocator:
         if inreg and (ranges := self._inreg(part, words)):
             return ranges
         if words > 1 and not target.splits_wide_integers and self._ints + words > self._int_limit:
-            return [self._on_stack(words * word, 1 if target.packs_stack else 2 * word)]
+            self._ints = self._ints if target.backfills else self._int_limit
+            return [self._on_stack(words * word, 16 if part.bits == 128 else 1)]
         if target.packs_stack and self._ints >= self._int_limit and not self._variadic:
             size = round_up(part.bits, 8) // 8 or word
             return [self._on_stack(size, min(size, word))]
-        ranges = self._words(words, 2 if target.even_pairs and words > 1 else 1)
+        is_even = target.even_pairs or (target.even_stack_pairs and self._ints >= self._int_limit)
+        ranges = self._words(words, 2 if is_even and words > 1 else 1)
         if inreg and _moves_within_word(part, target):
             return [(f"upper half of {space}", start, end) for space, start, end in ranges]
         return ranges
@@ -205,6 +208,7 @@ def result_place(result: Value, target: Target) -> Place | None:
     """None if the result is too large for registers, so that LLVM adds a hidden `sret`."""
     if not result.parts:
         return ()
+    moves_in_word = target.inreg in ("justifies", "packs") and target.inreg_moves_results
     allocator = Allocator(
         target._replace(
             int_registers=_UNLIMITED,
@@ -213,7 +217,7 @@ def result_place(result: Value, target: Target) -> Place | None:
             stack_floats=(),
             floats="separate",
             vectors="float" if target.vectors == "results" else target.vectors,
-            inreg=target.inreg if target.inreg in ("justifies", "packs") else "none",
+            inreg=target.inreg if moves_in_word else "none",
             even_pairs=False,
             indirect_above=0,
             dedicated=(),
@@ -242,9 +246,17 @@ def _describe_range(space: str, start: int, end: int) -> str:
     return f"in {'the ' * space.startswith('upper')}{space} register{numbers}"
 
 
+def _is_kept_whole(value: Value, target: Target) -> bool:
+    if not (value.aggregate and value.parts):
+        return False
+    if target.keeps_whole == "arrays" and value.aggregate == "array":
+        return value.parts[0].kind != "int" or value.parts[0].bits == 8 * target.word
+    return target.keeps_whole == "aggregates"
+
+
 def _moves_within_word(part: Scalar, target: Target) -> bool:
     if target.inreg == "justifies":
-        return part.kind == "int" and part.bits < 8 * target.word
+        return part.kind == "int" and part.bits != 8 * target.word
     return target.inreg == "packs" and part.kind == "int" and part.bits <= 32
 
 

@@ -32,11 +32,11 @@ def pair_parameters(
     sent: Sequence[Slot], read: Sequence[Slot], target: Target, variadic: bool
 ) -> Pairing:
     """Lists of one length pair up by position, unless regrouping them explains everything."""
-    pairing = _walk(sent, read, Allocator(target, variadic), regroup=True)
+    same_types = [slot.value.parts for slot in sent] == [slot.value.parts for slot in read]
+    pairing = _walk(sent, read, Allocator(target, variadic), regroup=not same_types)
     has_errors = any(each.harm == Harm.ERROR for each in pairing.differences)
-    if len(sent) == len(read) and (
-        has_errors or pairing.unset or (pairing.unread and not variadic)
-    ):
+    is_unexplained = has_errors or pairing.unset or (pairing.unread and not variadic)
+    if is_unexplained and len(sent) == len(read) and not same_types:
         return _walk(sent, read, Allocator(target, variadic), regroup=False)
     return pairing
 

@@ -35,10 +35,14 @@ class Target(NamedTuple):
     vectors: Literal["integer", "float", "own", "results"] = "integer"
     # A two-word value starts at an even register or slot.
     even_pairs: bool = False
+    # It does so on the stack, though not in registers.
+    even_stack_pairs: bool = False
     # A wide integer may start in registers and end on the stack.
     splits_wide_integers: bool = True
-    # An array goes wholly in registers or wholly on the stack.
-    whole_arrays: bool = False
+    # What goes wholly in registers or wholly on the stack. arrays: those of words or floats.
+    keeps_whole: Literal["", "arrays", "aggregates"] = ""
+    # After such a value goes to the stack, later ones may take the registers that it left.
+    backfills: bool = False
     # Stack arguments take their own size, not a word.
     packs_stack: bool = False
     # Scalars of more bits are passed by address; 0 for never.
@@ -81,6 +85,8 @@ class Target(NamedTuple):
     # justifies, packs: a narrow value moves within its word. with-sret: only beside `sret`.
     inreg: Literal["none", "registers", "scalar", "justifies", "packs", "with-sret"] = "none"
     inreg_registers: int = 0
+    # Whether `justifies` and `packs` apply to results too.
+    inreg_moves_results: bool = True
     # Attributes that have a location of their own.
     dedicated: tuple[str, ...] = ()
     # Attributes that the back end refuses; also "variadic", and "stack" for stack arguments.

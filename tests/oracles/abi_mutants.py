@@ -79,7 +79,7 @@ def _value(rng, target):
 def _attributes(rng, signature, position):
     kind, current = signature.values[position]
     if kind in INTEGERS:
-        return rng.choice([["", "signext", "zeroext"]] * 4 + [["", "inreg"]] * bool(position))
+        return rng.choice([["", "signext", "zeroext"]] * 4 + [["", "inreg"]])
     if kind != "ptr":
         return ["", "inreg"] if position else []
     size, align = rng.choice(SIZES), rng.choice(ALIGNMENTS)
@@ -87,7 +87,8 @@ def _attributes(rng, signature, position):
         return rng.choice(
             [[_byval(s, align) for s in SIZES], [_byval(size, a) for a in ALIGNMENTS]]
         )
-    groups = [["", _byval(size, align)], ["", "inreg"], ["", "nest"]]
+    groups = [["", _byval(size, align)], ["", "inreg"], ["", "nest"]] * 2
+    groups += [["", "swiftself"], ["", "swiftasync"], ["", "byref(i64)"]]
     if position == 1 and signature.values[0][0] == "void":
         groups += [["", "sret([32 x i8])"], ["sret([32 x i8])", "inreg sret([32 x i8])"]] * 2
     return rng.choice(groups)
