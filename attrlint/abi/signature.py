@@ -3,12 +3,12 @@
 They can leave their module, so links, snapshots and C prototypes all use them.
 """
 
-import pickle
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from attrlint.abi.pickling import reduce_once
 from attrlint.ir.layout import DataLayout
 from attrlint.ir.model import MEMORY_ATTRIBUTES, Attribute, Param, Shape, Type
 from attrlint.ir.signatures import make_param, shared_shape
@@ -22,7 +22,7 @@ ABI_ATTRIBUTES = frozenset((*EXTENSIONS, *MEMORY_ATTRIBUTES, *REGISTER_ATTRIBUTE
 _KEPT = ABI_ATTRIBUTES | {"noundef", "noext"}
 _MAX_PARTS = 256
 _MEMO_LIMIT = 1 << 16
-_packed: dict[int, tuple["Signature", bytes]] = {}
+_portable_values: dict[tuple[Param, DataLayout], "Value"] = {}
 _portable: dict[tuple[Shape, DataLayout], "Signature"] = {}
 
 
@@ -53,6 +53,9 @@ class Value(NamedTuple):
     attrs: frozenset[str] = frozenset()
     pointee: Pointee | None = None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return reduce_once(self)
+
     @property
     def extension(self) -> str:
         """With both attributes, LLVM sign-extends."""
@@ -82,8 +85,7 @@ class Signature(NamedTuple):
     sanitized: bool = False
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Workers send the same few signatures over and over, so each is pickled only once."""
-        return _unpack, (_pack(self),)
+        return reduce_once(self)
 
     @property
     def is_unprototyped(self) -> bool:
@@ -111,15 +113,14 @@ def signature_of(shape: Shape, types: TypeTable) -> Signature:
     if (essentials(shape).result, essentials(shape).params) != (shape.result, shape.params):
         signature = signature_of(essentials(shape), types)
     else:
-        values = [_value(param, types) for param in (shape.result, *shape.params)]
+        values = [_shared_value(param, types) for param in (shape.result, *shape.params)]
         signature = Signature(
             shape.convention, values[0], tuple(values[1:]), shape.fixed, shape.variadic
         )
-    # A named type means something else in the next module.
-    values = [signature.result, *signature.params]
-    if not any("%" in v.type or (v.pointee and "%" in v.pointee.type) for v in values):
+    if all(map(_is_portable, (signature.result, *signature.params))):
         if len(_portable) > _MEMO_LIMIT:
             _portable.clear()
+            _portable_values.clear()
         _portable[shape, types.layout] = signature
     return signature
 
@@ -137,25 +138,25 @@ def _essential_param(param: Param) -> Param:
     return make_param(param.type, sorted((a for a in param.attrs if a.name in kept), key=str))
 
 
-def _pack(signature: Signature) -> bytes:
-    """Remembered by identity, since hashing a signature costs as much as pickling it."""
-    if id(signature) not in _packed:
-        if len(_packed) > _MEMO_LIMIT:
-            _packed.clear()
-        _packed[id(signature)] = signature, pickle.dumps(tuple(signature))
-    return _packed[id(signature)][1]
-
-
-@lru_cache(maxsize=_MEMO_LIMIT)
-def _unpack(packed: bytes) -> Signature:
-    return Signature(*pickle.loads(packed))
-
-
 def _inherit(written: Param, declared: Param) -> Param:
     """`align` is not among the attributes gained, even beside `byval`."""
     missing = (declared.names & _KEPT) - written.names
     gained: list[Attribute] = [attr for attr in declared.attrs if attr.name in missing]
     return make_param(written.type, [*written.attrs, *gained]) if gained else written
+
+
+def _is_portable(value: Value) -> bool:
+    """A named type means something else in the next module."""
+    return "%" not in value.type and not (value.pointee and "%" in value.pointee.type)
+
+
+def _shared_value(param: Param, types: TypeTable) -> Value:
+    value = _portable_values.get((param, types.layout))
+    if value is None:
+        value = _value(param, types)
+        if _is_portable(value):
+            _portable_values[param, types.layout] = value
+    return value
 
 
 def _value(param: Param, types: TypeTable) -> Value:

@@ -32,7 +32,7 @@ class Suppression(NamedTuple):
 
 def suppressions_in(unit: Unit) -> list[Suppression]:
     source = unit.module.source
-    if not unit.is_text or b"attrlint:" not in source.data:
+    if not unit.is_text or not any(b"attrlint:" in each for each in source.comments):
         return []
     found = []
     for comment in _COMMENT.finditer(source.data):

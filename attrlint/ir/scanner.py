@@ -11,7 +11,7 @@ from operator import attrgetter
 
 from attrlint.ir import words
 from attrlint.ir.model import Alias, CallGroup, Function, Shape
-from attrlint.ir.signatures import global_name, parse_signature, shared_shape
+from attrlint.ir.signatures import global_name, parse_signature, recognise, shared_shape
 from attrlint.ir.source import BLANK, NAME, Source, find_all, keyword, unquote
 from attrlint.ir.tokens import Tokens
 
@@ -49,6 +49,8 @@ def scan_functions(source: Source) -> list[Function]:
             lists = _PARAMETER_NAME.sub("%", "\n".join(lists)).split("\n")
         for match, params in zip(matches, lists, strict=True):
             known = _known_headers.get((match[1], params))
+            if not known and params and (known := recognise(word + match[1][:-1], params[1:-1])):
+                _known_headers[match[1], params] = known
             if known:
                 name = unquote(match[2])
             else:
@@ -148,6 +150,9 @@ def _call_lines(text: str) -> dict[str, list[int]]:
 
 def _learn_call(source: Source, offset: int, key: tuple[str, str]) -> Shape | None:
     """Remember a line's shape, provided that the line holds the whole call and names its callee."""
+    if known := recognise(f"call{key[0]}", key[1][:-1]):
+        _known_calls[key] = known[0]
+        return known[0]
     shape, _, detail = parse_signature(source, offset)
     guess = _CALLEE.search(source.text, offset, detail.end)
     is_cut = detail.end - offset > _LINE_LIMIT or "\n" in source.text[offset : detail.end]

@@ -22,6 +22,7 @@ _WORD = r"[^ ,()\n]++(?:\([^()\n]*+\))?+"
 _HEAD = re.compile(rf"([^\n]{{1,300}}?) ([%@]{NAME})\(", re.ASCII)
 _ARGUMENT = re.compile(rf"({_WORD}(?: {_WORD})*?) ({_OPERAND})(?:, |(?=\)))", re.ASCII)
 _PARAMETER = re.compile(rf"({_WORD}(?: {_WORD})*?)(?: (%{NAME}))?(?:, |(?=\)))", re.ASCII)
+_ERASED = frozenset({"%", "null", "true", "false", "undef", "poison", "-1"})
 _MEMO_LIMIT = 1 << 16
 
 # Equal shapes become one object, so that checks can remember their verdict on it.
@@ -94,14 +95,38 @@ def parse_signature(source: Source, offset: int) -> Parsed:
             raise tokens.unexpected("`,` or `)`")
         position = tokens.start
 
+    convention_span = Span(offset + head.convention_span.start, offset + head.convention_span.end)
+    shape = _shape(head, params, variadic)
+    detail = Detail(extents, tuple(operands), callee, callee_span, convention_span, position + 1)
+    return Parsed(shape, head.linkage, detail)
+
+
+def recognise(head_text: str, listed: str) -> tuple[Shape, str] | None:
+    """The shape and linkage of a site made wholly of pieces that have been parsed before.
+
+    `listed` is the parameters without their parentheses, each name or operand erased to `%`.
+    """
+    head = _known_heads.get(head_text)
+    if head is None:
+        return None
+    pieces = listed.split(", ") if listed else []
+    variadic = not head.is_call and pieces[-1:] == ["..."]
+    params = []
+    for piece in pieces[:-1] if variadic else pieces:
+        written, _, operand = piece.rpartition(" ")
+        known = _known_params.get(written if operand in _ERASED else "" if head.is_call else piece)
+        if known is None:
+            return None
+        params.append(known[0])
+    return _shape(head, params, variadic), head.linkage
+
+
+def _shape(head: _Head, params: list[Param], variadic: bool) -> Shape:
     fixed = len(params)
     if head.function_type:
         fixed = min(fixed, len(head.function_type.members) - 1)
         variadic = head.function_type.flagged
-    convention_span = Span(offset + head.convention_span.start, offset + head.convention_span.end)
-    shape = shared_shape(head.convention, head.result, tuple(params), fixed, variadic)
-    detail = Detail(extents, tuple(operands), callee, callee_span, convention_span, position + 1)
-    return Parsed(shape, head.linkage, detail)
+    return shared_shape(head.convention, head.result, tuple(params), fixed, variadic)
 
 
 def make_param(of_type: Type, attrs: list[Attribute]) -> Param:

@@ -71,6 +71,8 @@ class Source:
                 "NUL byte: the file is binary, damaged or UTF-16, not IR text in UTF-8",
                 data.index(b"\0"),
             )
+        # The text of the comments, in pieces, which is far less to search than `data`.
+        self.comments: list[bytes] = []
         self.text = self._mask(b" " * self._first + data[self._first :] if self._first else data)
 
     def statements(self, word: str, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
@@ -120,7 +122,7 @@ class Source:
         pieces, start = [], 0
         while start < len(data):
             end = data.find(b"\n", start + PIECE_BYTES) + 1 or len(data)
-            masked = _mask_in_bulk(data[start:end])
+            masked = _mask_in_bulk(data[start:end], self.comments)
             if masked is None:
                 masked = self._mask_exactly(data, start, end)
             pieces.append(masked.decode("latin-1"))
@@ -145,6 +147,7 @@ class Source:
             return piece.translate(_HIDE)
         if piece.startswith(b"/*") and not piece.endswith(b"*/", 2):
             raise self.error("a comment is never closed", match.start())
+        self.comments.append(piece)
         return b" " * len(piece)
 
     def _odd_quote(self, last: int) -> int:
@@ -155,7 +158,7 @@ class Source:
         return last
 
 
-def _mask_in_bulk(data: bytes) -> bytes | None:
+def _mask_in_bulk(data: bytes, seen_comments: list[bytes]) -> bytes | None:
     """Mask by splitting at quotes, which is exact unless a comment holds one."""
     if b'"' in data:
         pieces = data.split(b'"')
@@ -166,7 +169,8 @@ def _mask_in_bulk(data: bytes) -> bytes | None:
     if b";" in data:
         pieces = _LINE_COMMENT.split(data)
         comments = pieces[1::2]
-        if b'"' in b"".join(comments):
+        seen_comments.append(b"".join(comments))
+        if b'"' in seen_comments[-1]:
             return None
         pieces[1::2] = map(b" ".__mul__, map(len, comments))
         data = b"".join(pieces)
