@@ -2,7 +2,7 @@
 
 import re
 
-_MANGLED = re.compile(r"\x01?(?:_?_Z|_?_R[A-Z0-9]|\?|_D[0-9]|_?\$[sS])")
+_MANGLED = re.compile(r"\x01?(?:_?_Z|_?_R[A-Z0-9]|\?|_D[0-9]|_Q[A-Z]|_?\$[sS])")
 _LONGEST_DEMANGLED = 4096
 
 

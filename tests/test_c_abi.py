@@ -29,6 +29,7 @@ def calls(name, parameter="i32", result="void", declared="", caller=""):
         ("aarch64-linux-gnu", calls("grow", "i8"), None),
         (None, calls("grow"), None),
         (RV64, calls("_Z4growi"), None),
+        (RV64, calls("_QMshapesPgrow"), None),
         (RV64, calls("llvm.experimental.thing"), None),
         (RV64, calls("grow", result="fastcc void"), None),
         (RV64, calls("grow") + CLANG, None),

@@ -90,6 +90,22 @@ def test_a_cut_is_accepted_only_where_llvm_accepts_it():
     assert accepted
 
 
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "define void @f() { ret void } declare void\n@g()\nnounwind",
+        "@a = global ptr addrspace(1)\n@b",
+        "@a = external global i8,\nalign 4",
+        "%T = type\nopaque",
+        "$c = comdat\nany",
+        '!0 = !DIBasicType(name: "int", encoding:\nDW_ATE_signed)',
+        "declare void @f(ptr byval(i8),\nptr\nfutureattribute)",
+    ],
+)
+def test_line_breaks_near_the_end_are_no_cut(ending):
+    assert check("-", stdin=ending)["errors"] == []
+
+
 def test_only_comments_make_an_empty_module():
     report = check("-", stdin="; nothing here\n")
     assert (report["status"], report["summary"]["modules"]) == (0, 1)

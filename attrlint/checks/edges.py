@@ -132,7 +132,10 @@ def _indirect_edges(unit: Unit) -> list[Edge]:
     finder = CalleeFinder(unit.module, unit.types)
     offsets = defaultdict(list)
     for group in unit.module.call_groups:
-        if group.callee is None:
+        # LLVM 3.6 and older may write the callee's pointer type where the result is expected.
+        result = group.shape.result.type
+        is_ambiguous = result.kind == "ptr" and any(t.kind == "function" for t in result.members)
+        if group.callee is None and not is_ambiguous:
             for offset, name in _proved_callees(unit, finder, group):
                 offsets[name, group.shape].append(offset)
     return [

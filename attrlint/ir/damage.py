@@ -36,22 +36,14 @@ _VOCABULARY = frozenset().union(
     words.CONTINUATIONS,
 )  # fmt: skip
 _CONTEXT = 1 << 12
+_GLANCE = 64
 
 _LAST_NODE = re.compile(r"\n!([0-9]{1,9}) =")
-_STATEMENT_START = re.compile(
-    rf"^(?:[%@$!^]{NAME}?{BLANK}*(?:=|\Z)|(?:attributes|target|source_filename|module)(?![\w(]))"
-    r"|^(?:define|declare)\b",
-    re.MULTILINE,
+_NEVER_LAST = frozenset().union(
+    words.STATEMENTS, words.LINKAGES, "=,!%@#$", ("type", "distinct", "align", "section")
 )
-_WHOLE_STATEMENT = re.compile(
-    rf"(?:%{NAME}{BLANK}*={BLANK}*type{BLANK}*\S"
-    rf"|@{NAME}{BLANK}*=.*?\b(?:global|constant|alias|ifunc)\b{BLANK}*\S"
-    rf"|\${NAME}{BLANK}*={BLANK}*comdat{BLANK}+\S"
-    rf'|[!^][^=]*=.*[)}}0-9"]|attributes.*}}|[tsm].*"|de.*\)|.*}}\Z).*(?<![,=])',
-    re.DOTALL,
-)
-_TAKES_A_NAME = re.compile(r"(?:ptr|\*|,|=|type|!\D+|personality)\Z")
-_GLOBAL_KEYWORD = re.compile(rf"(?<=[=\s])(?:global|constant)(?={BLANK})")
+_FINAL_TOKENS = re.compile(r'[%@$!#^]?(?:[-\w.$]+|"[^"]*")|\S', re.ASCII)
+_ASSIGNED_GLOBAL = re.compile(rf"@{NAME}{BLANK}*=")
 
 
 def check_intact(source: Source) -> None:
@@ -122,29 +114,51 @@ def _check_line_starts(source: Source) -> None:
             continue
         # Inside a list, any word may be an attribute or a constant newer than this reader.
         before = source.text[max(match.start() - _CONTEXT, 0) : match.start()]
-        in_list = before.count("(") > before.count(")")
+        in_list = word.startswith(("DW_", "DI", "cc")) or _is_in_parentheses(before)
         in_group = before.rfind("attributes") > before.rfind("}")
         if not (in_list or in_group):
             raise source.error(f"`{word[:40]}` is no instruction or statement", match.start(1))
 
 
+def _is_in_parentheses(before: str) -> bool:
+    depth = 0
+    for bracket in reversed(re.findall("[()]", before)):
+        depth += 1 if bracket == ")" else -1
+        if depth < 0:
+            return True
+    return False
+
+
 def _check_last_statement(source: Source) -> None:
     """A cut inside brackets has been caught already; this looks for one outside them."""
-    tail = max(len(source.text) - _CONTEXT, 0)
-    starts = [match.start() for match in _STATEMENT_START.finditer(source.text, tail)]
-    if not starts:
+    text = source.text
+    end = len(text.rstrip(" \t\r\n") if text[-_GLANCE:].isspace() else text)
+    *_, before, previous, last = ["", "", "", *_FINAL_TOKENS.findall(text, end - 8 * _GLANCE, end)]
+    if not last:
         return
-    last = source.text[starts[-1] :].rstrip(" \t\r\n")
-    # A name alone on the last line may finish the statement before it.
-    before = source.text[tail : starts[-1]].split()[-1:]
-    if "=" not in last and last[0] in "%@$!" and before and _TAKES_A_NAME.search(before[0]):
+    follows_statement = previous == "}" or previous[:1] == '"'
+    starts_statement = last[0] in "%@$!" and (
+        follows_statement or (previous == ")" and not before.isdecimal())
+    )
+    lacks_value = (previous == "=" and last[0] != '"') or previous in ("attributes", "target")
+    lacks_operands = last[0] == "!" and last[1:2].isalpha()
+    if last in _NEVER_LAST or starts_statement or lacks_value or lacks_operands:
+        raise source.error("the file ends in the middle of a statement", end - 1)
+    _check_last_initialiser(source)
+
+
+def _check_last_initialiser(source: Source) -> None:
+    text = source.text
+    equals = text.rfind("=")
+    if not _ASSIGNED_GLOBAL.fullmatch(text, max(text.rfind("@", 0, equals), 0), equals + 1):
         return
-    if not _WHOLE_STATEMENT.fullmatch(last):
-        raise source.error("the file ends in the middle of a statement", starts[-1])
-    variable = _GLOBAL_KEYWORD.search(last) if last[0] == "@" else None
-    if variable and "extern" not in last[: variable.start()]:
-        tokens = Tokens(source, starts[-1] + variable.end())
-        tokens.type()
+    tokens, is_external = Tokens(source, equals + 1), False
+    while (word := tokens.take()) not in ("global", "constant"):
+        if word in ("alias", "ifunc"):
+            return
+        is_external |= word.startswith("extern") and word != "externally_initialized"
+    tokens.type()
+    if not is_external:
         tokens.value()
 
 

@@ -16,7 +16,6 @@ class DataLayout:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.big_endian = False
         self.aggregate_align = 1
         self._pointers = {0: (64, 8)}
         self._aligns = {
@@ -45,15 +44,13 @@ class DataLayout:
         return self._aligns["v"].get(bits) or _natural_align(bits)
 
     def _read(self, entry: str) -> None:
-        if entry in ("e", "E"):
-            self.big_endian = entry == "E"
-        elif (pointer := _POINTER.fullmatch(entry)) and int(pointer[2]):
+        if (pointer := _POINTER.fullmatch(entry)) and int(pointer[2]):
             self._pointers[int(pointer[1] or 0)] = (int(pointer[2]), _to_bytes(pointer[3]))
         elif primitive := _PRIMITIVE.fullmatch(entry):
             self._aligns[primitive[1]][int(primitive[2])] = _to_bytes(primitive[3])
         elif aggregate := _AGGREGATE.fullmatch(entry):
             self.aggregate_align = _to_bytes(aggregate[1])
-        elif entry[0] not in "mnsSPAGF":
+        elif entry not in ("e", "E") and entry[0] not in "mnsSPAGF":
             raise InputError(f"the data layout has a malformed entry `{entry[:40]}`")
 
 
