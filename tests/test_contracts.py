@@ -118,6 +118,7 @@ def test_null(declared, body, expected):
         ("tail call ptr @reads(ptr %field)", "error"),
         ("tail call ptr @reads(ptr %copy)", "error"),
         ("tail call ptr @unknown(ptr %slot)", "warning"),
+        ("tail call ptr @unknown(ptr captures(address, provenance) %slot)", "warning"),
         ("tail call ptr @ignores(ptr %slot)", ""),
         ("tail call ptr @unknown(ptr byval(i64) %slot)", ""),
         ("tail call ptr @reads(ptr %p)", ""),

@@ -1,7 +1,7 @@
 """A module's part in a link: its external symbols, and where they are."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from attrlint.abi.link import Interface
@@ -77,13 +77,16 @@ def interface_of(unit: Unit) -> Interface:
     calls: dict[str, tuple[Signature, ...]] = {}
     for edge in edges(unit):
         name = link_name(edge.symbol, unit)
-        if name in declarations or name in weak:
-            known = calls.get(name, ())
-            for each in (
-                [unit.signature(edge.effective)] if is_simple else call_signatures(unit, edge)
-            ):
-                if each not in known:
-                    calls[name] = known = (*known, each)
+        declared = declarations.get(name)
+        if declared and is_simple and edge.is_plain and not declared.variadic:
+            signatures: Iterable[Signature] = (declared,)
+        elif declared or name in weak:
+            signatures = call_signatures(unit, edge)
+        else:
+            continue
+        for each in signatures:
+            if each not in (known := calls.get(name, ())):
+                calls[name] = (*known, each)
     return Interface(unit.triple, unit.target, definitions, frozenset(weak), declarations, calls)
 
 

@@ -33,6 +33,8 @@ _EXCLUSIVE = (
 )
 _ONCE_ONLY = ("sret", "nest", "returned", "swiftself", "swifterror", "swiftasync")
 _MAX_OBJECT_BYTES = 1 << 32
+_MEMO_LIMIT = 1 << 16
+_always_valid: set[Shape] = set()
 
 
 class _Fault(NamedTuple):
@@ -44,7 +46,13 @@ class _Fault(NamedTuple):
 def check_validity(unit: Unit) -> Iterator[Finding]:
     module = unit.module
     # A function's shape is held to more than a call's, so this misses nothing.
-    if not any(_faults(unit, shape, True) for shape in module.shapes):
+    new = module.shapes - _always_valid
+    faulty = {shape for shape in new if _faults(unit, shape, True)}
+    if len(_always_valid) > _MEMO_LIMIT:
+        _always_valid.clear()
+    # An object's size depends on the module's types, so such a shape is judged each time.
+    _always_valid.update(each for each in new - faulty if each.names.isdisjoint(MEMORY_ATTRIBUTES))
+    if not faulty:
         return
     for function in module.functions.values():
         for fault in _faults(unit, function.shape, True):
@@ -78,7 +86,7 @@ def _faults(unit: Unit, shape: Shape, is_function: bool) -> tuple[_Fault, ...]:
     return (*faults, *_object_faults(unit, shape))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=_MEMO_LIMIT)
 def _faults_as_written(shape: Shape, is_function: bool) -> tuple[_Fault, ...]:
     faults = [
         _Fault(position, *fault)
@@ -91,7 +99,7 @@ def _faults_as_written(shape: Shape, is_function: bool) -> tuple[_Fault, ...]:
     return tuple(faults)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=_MEMO_LIMIT)
 def _known_value_faults(param: Param, is_result: bool) -> tuple[tuple[str, str], ...]:
     return tuple(_value_faults(param, is_result))
 

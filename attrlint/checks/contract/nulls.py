@@ -1,11 +1,14 @@
 """Null that reaches a `nonnull` parameter or result."""
 
+import re
 from collections.abc import Iterator
 
 from attrlint.checks.unit import Unit
 from attrlint.findings import Finding, Location
 from attrlint.ir.model import Call, Function
 from attrlint.names import quoted
+
+_NULL = re.compile(r"null(?<!\wnull)", re.ASCII)
 
 
 def check_null_arguments(unit: Unit) -> Iterator[Finding]:
@@ -16,7 +19,7 @@ def check_null_arguments(unit: Unit) -> Iterator[Finding]:
         if "nonnull" in shape.names or "nonnull" in declared.names:
             for offset in offsets:
                 line = module.call_line(offset)
-                if not line or line.count("null") > line.count("nonnull") + line.count("_null"):
+                if not line or _NULL.search(line):
                     yield from _null_arguments(unit, Call(name, shape, offset), callee)
 
 

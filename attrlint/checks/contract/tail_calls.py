@@ -17,7 +17,10 @@ from attrlint.names import quoted
 
 _ALLOCA = re.compile(keyword("alloca"), re.ASCII)
 _TAIL_CALL = re.compile(rf"tail(?<!notail){BLANK}+(call)(?={BLANK})")
-_POINTER_OPERAND = re.compile(rf"(?:ptr|\*)[^,%]*(%{NAME}){BLANK}*[,)]")
+# Local operands, leaving out types in parentheses and what is plainly an integer.
+_POINTER_OPERAND = re.compile(
+    rf"%(?<!\(%)(?<!i\d\d %)(?<!i\d\d noundef %){NAME}(?={BLANK}*[,)])", re.ASCII
+)
 # The call copies a `byval` argument before the frame goes.
 _NOT_ACCESSED = frozenset({"byval", "inalloca", "swifterror", "readnone"})
 _MEMORY_INTRINSICS = ("llvm.memcpy", "llvm.memmove", "llvm.memset")
@@ -36,8 +39,6 @@ def check_tail_arguments(unit: Unit) -> Iterator[Finding]:
         for match in _TAIL_CALL.finditer(text, function.offset, module.limit(function)):
             offset = match.start(1)
             line = module.call_line(offset)
-            if line and "%" not in line:
-                continue
             pointers = _POINTER_OPERAND.findall(line)
             if (
                 not line
