@@ -98,6 +98,7 @@ def test_equivalent_spellings_are_silent_both_ways(link, triple, one, other):
         (X86_64, "void (i8)", "void (i8 signext)", "extension", "error", 1),
         (X86_64, "zeroext i1 ()", "i1 ()", "extension", "error", 0),
         (X86_64, "void (i32 zeroext)", "void (i32 signext)", "extension", "note", 1),
+        (X86_64, "void (i8 signext)", "void (i8)", "extension", "note", 1),
         (S390X, "void (i32)", "void (i32 signext)", "extension", "error", 1),
         (None, "void (i32)", "void (i32 signext)", "extension", "warning", 1),
         ("future-cpu", "void (i32)", "void (i32 signext)", "extension", "warning", 1),

@@ -54,7 +54,12 @@ def _extension(
     sender, receiver = (callee, caller) if is_result else (caller, callee)
     who, wanted = "caller" if is_result else "callee", receiver.extension
     if not wanted:
-        harm, why = Harm.SPELLING, f"harmless: the {who} does not rely on the upper bits"
+        # Front ends differ only where the attribute could make no difference.
+        could_matter = relies_on_extension(bits, target, is_result) and not is_extended(
+            receiver, sender.extension, bits, target, is_result
+        )
+        harm = Harm.NOTE if could_matter else Harm.SPELLING
+        why = f"harmless: the {who} does not rely on the upper bits"
     elif not relies_on_extension(bits, target, is_result):
         harm = Harm.NOTE if sender.extension else Harm.SPELLING
         why = f"harmless on {target.name}, where the {who} ignores `{wanted}` on `i{bits}`"
