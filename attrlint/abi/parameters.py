@@ -150,7 +150,9 @@ def _judge_types(
 ) -> Difference:  # fmt: skip
     target = allocator.target
     harm, why = Harm.ERROR, moved(target, describe(here), describe(there))
-    if covers(here, there) and not (target.slots or target.callee_pops):
+    # Of equal size, the two split the same bytes differently, as `{ i32, i32 }` and `i64` do.
+    is_prefix = covers(here, there) and (callee.size or 0) < (caller.size or 0)
+    if is_prefix and not (target.slots or target.callee_pops):
         ours, theirs = allocator.fork(), allocator.fork()
         ours.place(caller)
         theirs.place(callee)

@@ -22,7 +22,7 @@ def judge_result(caller: Value, callee: Value, target: Target) -> Difference | N
         if_used = False
         if target.slots:
             harm, why = Harm.ERROR, f"on {target.name} the result is part of a function's type"
-        elif not covers(sent, read):
+        elif not covers(sent, read) or (read and (caller.size or 0) >= (callee.size or 0)):
             harm, if_used = Harm.ERROR, not uses_x87
             source = f"returned {describe(sent)}" if sent else "never set"
             why = f"on {target.name} it is read {describe(read)} but {source}"
