@@ -21,6 +21,10 @@ class UsageError(Exception):
     """The request itself is wrong, such as an unknown rule name."""
 
 
+def distinct_errors(errors: Iterable[InputError]) -> list[InputError]:
+    return list({error.args: error for error in errors}.values())
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A suggestion to append to an error message, or nothing."""
     from difflib import get_close_matches

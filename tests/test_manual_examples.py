@@ -19,8 +19,8 @@ DOCS = ROOT / "docs"
 BLOCK = re.compile(r"([^\n]*)\n\n(```+)(\w*)\n(.*?)^\2$", re.DOTALL | re.MULTILINE)
 
 
-def run_session(session):
-    steps = [step.partition("\n") for step in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]]
+def run_transcript(transcript):
+    steps = [step.partition("\n") for step in re.split(r"^\$ ", transcript, flags=re.MULTILINE)[1:]]
     for index, (command, _, expected) in enumerate(steps):
         if command == "echo $?":
             continue
@@ -33,8 +33,8 @@ def run_session(session):
         assert re.fullmatch(pattern, result.output), f"{command}\n{result.output}"
 
 
-def run_python(session):
-    test = doctest.DocTestParser().get_doctest(session, {}, "example", None, 0)
+def run_python(transcript):
+    test = doctest.DocTestParser().get_doctest(transcript, {}, "example", None, 0)
     outcome = doctest.DocTestRunner().run(test)
     assert outcome.attempted and not outcome.failed
 
@@ -47,7 +47,7 @@ def test_examples_run_as_shown(page, tmp_path, monkeypatch):
     assert any(language in ("console", "pycon") for _, _, language, _ in blocks)
     for introduction, _, language, code in blocks:
         if language == "console":
-            run_session(code)
+            run_transcript(code)
         elif language == "pycon":
             run_python(code)
         else:

@@ -125,6 +125,11 @@ class Link:
                 yield Mismatch(symbol, index, call, reference, False, each)
 
 
+def program_of(triple: str, target: Target | None) -> str:
+    """Equal for modules that can be linked together; empty for one without a triple."""
+    return f"{target.id} {target.layout}" if target else triple.partition("-")[0]
+
+
 def _badness(differences: tuple[Difference, ...]) -> tuple[int, int]:
     return max((each.harm for each in differences), default=-1), len(differences)
 
@@ -154,13 +159,8 @@ def _either_way(ours: Signature, theirs: Signature, target: Target | None) -> It
 
 
 def _programs(interfaces: Sequence[Interface]) -> list[str]:
-    names = [_program(each) for each in interfaces]
+    names = [program_of(each.triple, each.target) for each in interfaces]
     known = set(names) - {""}
     # A module without a triple can be linked into anything.
     default = known.pop() if len(known) == 1 else ""
     return [name or default for name in names]
-
-
-def _program(interface: Interface) -> str:
-    target = interface.target
-    return f"{target.id} {target.layout}" if target else interface.triple.partition("-")[0]

@@ -17,9 +17,9 @@ from attrlint.ir.types import TypeTable
 EXTENSIONS = ("signext", "zeroext")
 REGISTER_ATTRIBUTES = ("inreg", "nest", "swiftself", "swifterror", "swiftasync")
 ABI_ATTRIBUTES = frozenset((*EXTENSIONS, *MEMORY_ATTRIBUTES, *REGISTER_ATTRIBUTES))
-
 # `noundef` moves nothing, but says that the receiver relies on every bit.
-_KEPT = ABI_ATTRIBUTES | {"noundef", "noext"}
+KEPT_ATTRIBUTES = ABI_ATTRIBUTES | {"noundef", "noext"}
+
 _MAX_PARTS = 256
 _MEMO_LIMIT = 1 << 16
 _portable_values: dict[tuple[Param, DataLayout], "Value"] = {}
@@ -134,13 +134,17 @@ def inherit(call: Shape, callee: Shape) -> Shape:
 
 @lru_cache(maxsize=_MEMO_LIMIT)
 def _essential_param(param: Param) -> Param:
-    kept = _KEPT if param.names.isdisjoint(MEMORY_ATTRIBUTES) else _KEPT | {"align", "alignstack"}
+    kept = (
+        KEPT_ATTRIBUTES
+        if param.names.isdisjoint(MEMORY_ATTRIBUTES)
+        else KEPT_ATTRIBUTES | {"align", "alignstack"}
+    )
     return make_param(param.type, sorted((a for a in param.attrs if a.name in kept), key=str))
 
 
 def _inherit(written: Param, declared: Param) -> Param:
     """`align` is not among the attributes gained, even beside `byval`."""
-    missing = (declared.names & _KEPT) - written.names
+    missing = (declared.names & KEPT_ATTRIBUTES) - written.names
     gained: list[Attribute] = [attr for attr in declared.attrs if attr.name in missing]
     return make_param(written.type, [*written.attrs, *gained]) if gained else written
 
@@ -171,7 +175,9 @@ def _value(param: Param, types: TypeTable) -> Value:
     parts = tuple(islice(_flatten(resolved, types, 0), _MAX_PARTS + 1))
     if len(parts) > _MAX_PARTS:
         parts = (Scalar("block", 8 * (size or 0)),)
-    return Value(text, parts, aggregate, size, param.names & _KEPT, _pointee(param, types))
+    return Value(
+        text, parts, aggregate, size, param.names & KEPT_ATTRIBUTES, _pointee(param, types)
+    )
 
 
 def _pointee(param: Param, types: TypeTable) -> Pointee | None:

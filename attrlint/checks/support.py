@@ -42,14 +42,12 @@ def _lowered_sites(unit: Unit) -> Iterator[tuple[Site, str | None, Shape]]:
             yield next(edge.calls()), edge.symbol, edge.effective
     for group in module.call_groups:
         first = next(group.calls())
-        if group.callee is None and not module.detail(first).callee.startswith("asm"):
+        if group.callee is None and not module.is_assembly(first):
             yield first, None, group.shape
 
 
 def _problems(unit: Unit, target: Target, site: Site, shape: Shape) -> Iterator[_Problem]:
-    # The optimiser removes such a function by inlining it before the back end sees it.
-    is_inlined = isinstance(site, Function) and site.linkage in ("internal", "private")
-    if is_inlined and "alwaysinline" in unit.module.attributes(site):
+    if isinstance(site, Function) and unit.module.is_always_inlined(site):
         return
     refused = f"the {target.name} back end refuses it"
     for position, param in enumerate(shape.params, 1):

@@ -11,7 +11,7 @@ from attrlint.checks.fast_isel import fallbacks
 from attrlint.checks.kernels import kernel_footprints
 from attrlint.checks.linkage import interface_of
 from attrlint.checks.unit import Unit
-from attrlint.ir.model import Call, Shape, Site
+from attrlint.ir.model import Shape
 
 LARGEST_OBJECTS = 20
 
@@ -62,7 +62,7 @@ def survey(unit: Unit) -> Survey:
         for group in unit.module.call_groups
         if group.callee is None
         for call in group.calls()
-        if not _is_assembly(unit, call)
+        if not unit.module.is_assembly(call)
     }
     proved = {offset for edge in edges(unit) if edge.route == "pointer" for offset in edge.offsets}
     return Survey(
@@ -74,17 +74,13 @@ def survey(unit: Unit) -> Survey:
         _attributes(unit),
         [each for name in ("byval", "sret") for each in _largest(unit, name)],
         [
-            Kernel(kernel.name, size, limit, copied, unit.path, _line(unit, kernel))
+            Kernel(kernel.name, size, limit, copied, unit.path, unit.line(kernel.offset))
             for kernel, size, limit, copied in kernel_footprints(unit)
         ],
         Counter((each.cause.name, each.kind) for each in fallbacks(unit)),
         len(indirect),
         len(indirect - proved),
     )
-
-
-def _is_assembly(unit: Unit, call: Call) -> bool:
-    return unit.module.called_operand(call).startswith("asm")
 
 
 def _attributes(unit: Unit) -> Counter[tuple[str, str]]:
@@ -113,9 +109,5 @@ def _objects(unit: Unit, attribute: str) -> Iterator[PassedObject]:
             if pointee and (size := unit.types.size(pointee)) is not None:
                 yield PassedObject(
                     attribute, size, pointee.text, function.name, position, unit.path,
-                    _line(unit, function), function.is_definition,
+                    unit.line(function.offset), function.is_definition,
                 )  # fmt: skip
-
-
-def _line(unit: Unit, site: Site) -> int | None:
-    return unit.module.source.line(site.offset) if unit.is_text else None

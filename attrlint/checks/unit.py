@@ -55,6 +55,9 @@ class Unit:
             self._signatures[shape] = signature_of(shape, self.types)
         return self._signatures[shape]
 
+    def line(self, offset: int) -> int | None:
+        return self.module.source.line(offset) if self.is_text else None
+
     def locate(self, site: Site, parameter: int | None = None, message: str = "") -> Location:
         """A parameter (from 1), the result (0) or the name (None) of a call or function."""
         span = self.module.detail(site).span(parameter)
@@ -76,16 +79,14 @@ class Unit:
         line_start = text.line_start(span.start)
         first = max(line_start, span.start - _EXCERPT_MARGIN)
         before = text.written(first, span.start)
-        rest = text.written(span.start, min(span.end, span.start + _LONGEST_MARK) + _EXCERPT_MARGIN)
-        rest = rest.partition("\n")[0].rstrip("\r")
-        width = min(
-            len(text.written(span.start, min(span.end, span.start + _LONGEST_MARK))), len(rest)
-        )
+        end = min(span.end, span.start + _LONGEST_MARK)
+        rest = text.written(span.start, end + _EXCERPT_MARGIN).partition("\n")[0].rstrip("\r")
+        width = min(len(text.written(span.start, end)), len(rest))
         skipped = first - line_start if self._is_ascii else len(text.written(line_start, first))
         holder = self.module.function_at(span.start)
         return Location(
             self.path,
-            text.line(span.start) if self.is_text else None,
+            self.line(span.start),
             skipped + len(before) + 1 if self.is_text else None,
             holder.name if holder else None,
             source,

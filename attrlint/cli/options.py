@@ -47,6 +47,11 @@ def reading_options(command: F) -> F:
     )(command)  # fmt: skip
 
 
+def rule_folders_option(command: F) -> F:
+    return click.option("--rules", "rule_dirs", multiple=True, metavar="DIR",
+                        help="Load custom rule pages from a folder.")(command)  # fmt: skip
+
+
 def rule_options(command: F) -> F:
     """Which rules run, and on what assumptions. Pass the values to `options_from`."""
     return _together(
@@ -54,8 +59,7 @@ def rule_options(command: F) -> F:
         click.option("--select", multiple=True, metavar="RULES",
                      help="Run only these: comma-separated rule ids, families or `all`."),
         click.option("--ignore", multiple=True, metavar="RULES", help="Do not run these."),
-        click.option("--rules", "rule_dirs", multiple=True, metavar="DIR",
-                     help="Load custom rule pages from a folder."),
+        rule_folders_option,
         click.option("--gpu-arch", metavar="SM", callback=_version,
                      help="The NVPTX architecture, such as sm_80."),
         click.option("--ptx", metavar="VERSION", callback=_version,
@@ -134,8 +138,8 @@ def config_from(values: dict[str, Any], paths: Sequence[str] = ()) -> Config:
 
 def options_from(values: dict[str, Any]) -> Options:
     return Options(
-        select=_split(values.get("select", ())) or None,
-        ignore=_split(values.get("ignore", ())),
+        select=split_names(values.get("select", ())) or None,
+        ignore=split_names(values.get("ignore", ())),
         rule_dirs=values.get("rule_dirs", ()),
         link=bool(values.get("link")),
         target=TargetOptions(
@@ -172,5 +176,5 @@ def _version(_context: click.Context, option: click.Parameter, text: str | None)
     return text
 
 
-def _split(lists: tuple[str, ...]) -> tuple[str, ...]:
+def split_names(lists: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(name.strip() for each in lists for name in each.split(",") if name.strip())

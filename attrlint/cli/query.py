@@ -6,7 +6,7 @@ import click
 
 from attrlint import api
 from attrlint.cli.console import complain, emit, remark
-from attrlint.cli.options import format_option, options_from, reading_options
+from attrlint.cli.options import format_option, options_from, reading_options, split_names
 from attrlint.output import tables
 
 _RENDERERS = {
@@ -20,8 +20,8 @@ _USUAL_COLUMNS = (
 )  # fmt: skip
 
 
-def _names(_: click.Context, __: click.Parameter, lists: tuple[str, ...]) -> list[str]:
-    return [name.strip() for each in lists for name in each.split(",") if name.strip()]
+def _names(_: click.Context, __: click.Parameter, lists: tuple[str, ...]) -> tuple[str, ...]:
+    return split_names(lists)
 
 
 @click.command()
@@ -39,9 +39,9 @@ def _names(_: click.Context, __: click.Parameter, lists: tuple[str, ...]) -> lis
 def query(
     expression: str,
     paths: tuple[str, ...],
-    columns: list[str],
-    sort: list[str],
-    count_by: list[str],
+    columns: tuple[str, ...],
+    sort: tuple[str, ...],
+    count_by: tuple[str, ...],
     limit: int | None,
     format_name: str,
     output: str | None,

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from attrlint.cli.console import emit
-from attrlint.cli.options import config_from, config_options, format_option
+from attrlint.cli.options import config_from, config_options, format_option, rule_folders_option
 from attrlint.engine.catalogue import catalogue
 from attrlint.engine.examples import Trial, try_examples
 from attrlint.engine.rule import Rule
@@ -21,9 +21,7 @@ _COLUMNS = ("id", "family", "severity", "default", "summary")
 
 def catalogue_options(command: F) -> F:
     """Where custom rules come from. Pass the values to `rule_folders`."""
-    folders = click.option("--rules", "rule_dirs", multiple=True, metavar="DIR",
-                           help="Load custom rule pages from a folder.")  # fmt: skip
-    return folders(config_options(command))
+    return rule_folders_option(config_options(command))
 
 
 def rule_folders(values: dict[str, Any]) -> tuple[str, ...]:

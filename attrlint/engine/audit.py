@@ -9,13 +9,13 @@ from typing import Literal, NamedTuple
 from attrlint.abi.link import Link
 from attrlint.checks.survey import LARGEST_OBJECTS, Kernel, PassedObject, Survey, survey
 from attrlint.engine.catalogue import catalogue, selected_rules
-from attrlint.engine.project import Group, Project, check_project
+from attrlint.engine.project import Project, check_project
 from attrlint.engine.result import CheckResult
 from attrlint.engine.rule import Rule
 from attrlint.engine.scan import Progress, Scanned, scan
 from attrlint.engine.snapshots.inputs import split_snapshots
-from attrlint.engine.snapshots.linking import saved_modules
-from attrlint.errors import InputError
+from attrlint.engine.snapshots.linking import SavedModule, saved_modules
+from attrlint.errors import InputError, distinct_errors
 from attrlint.findings import Severity
 from attrlint.inputs import Input
 from attrlint.inputs.discovery import unreadable
@@ -88,18 +88,19 @@ def run_audit(project: Project, progress: Progress | None = None) -> Audit:
     errors, surveyed, unlinked = list(result.errors), [], 0
     unresolved: set[tuple[str, str]] = set()
     for group in project.groups:
-        inputs, _ = split_snapshots(group.inputs)
+        inputs, snapshots = split_snapshots(group.inputs)
         scanned, more_errors = scan(inputs, group.options, survey, progress)
         errors += more_errors
         surveyed += scanned
-        for path, symbol, is_defined in _declarations(group, scanned, checked):
+        saved, _ = saved_modules(snapshots, group.options)
+        for path, symbol, is_defined in _declarations(scanned, saved, checked):
             unlinked += is_defined and not group.options.link
             if not is_defined:
                 unresolved.add((symbol, path))
     files = _hashed(project, surveyed, checked, errors)
     config, selected = project.config, selected_rules(project.config.options)
     return Audit(
-        result._replace(errors=list({error.args: error for error in errors}.values())),
+        result._replace(errors=distinct_errors(errors)),
         config.fail_on,
         config.path,
         config.baseline,
@@ -113,10 +114,9 @@ def run_audit(project: Project, progress: Progress | None = None) -> Audit:
 
 
 def _declarations(
-    group: Group, scanned: Sequence[Scanned[Survey]], checked: set[str]
+    scanned: Sequence[Scanned[Survey]], saved: Sequence[SavedModule], checked: set[str]
 ) -> list[tuple[str, str, bool]]:
     """Each module's external declarations, and whether an input of the group defines them."""
-    saved, _ = saved_modules(split_snapshots(group.inputs)[1], group.options)
     modules = [(each.path, each.value.interface) for each in scanned]
     modules += [(each.source.path, each.interface) for each in saved]
     link = Link([interface for _, interface in modules])

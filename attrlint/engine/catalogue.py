@@ -9,7 +9,7 @@ from typing import cast
 from attrlint.checks.unit import Unit
 from attrlint.engine.options import Options
 from attrlint.engine.pages import read_page
-from attrlint.engine.rule import Check, Rule
+from attrlint.engine.rule import Check, Rule, selectors_of
 from attrlint.errors import UsageError, did_you_mean
 from attrlint.resources import RULES_DIR
 
@@ -59,7 +59,7 @@ def _expand(selectors: Iterable[str], rules: dict[str, Rule]) -> set[str]:
     for selector in selectors:
         matches = {name for name, rule in rules.items() if selector in ("all", name, rule.family)}
         if not matches:
-            known = ["all", *rules, *(rule.family for rule in rules.values())]
+            known = selectors_of(rules.values())
             raise UsageError(f"unknown rule or family `{selector}`{did_you_mean(selector, known)}")
         chosen |= matches
     return chosen

@@ -7,8 +7,8 @@ from functools import cache
 from typing import NamedTuple
 
 from attrlint.engine.config import Allow, Config
-from attrlint.engine.rule import Rule
-from attrlint.engine.suppression import UNUSED, selectors_of
+from attrlint.engine.rule import Rule, selectors_of
+from attrlint.engine.suppression import UNUSED
 from attrlint.errors import UsageError, did_you_mean
 from attrlint.findings import Finding, Waived
 from attrlint.inputs import Patterns, file_of

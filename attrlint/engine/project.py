@@ -17,7 +17,7 @@ from attrlint.engine.options import Options
 from attrlint.engine.result import CheckResult, summary_of
 from attrlint.engine.scan import Progress
 from attrlint.engine.suppression import UNUSED
-from attrlint.errors import InputError
+from attrlint.errors import InputError, distinct_errors
 from attrlint.inputs import Input, Patterns, discover, without
 
 
@@ -132,7 +132,7 @@ def _configured(config: Config, exclude: Patterns | None) -> Project:
             linked = (os.path.realpath(each.path) for group in groups for each in group.inputs)
             loose = without(loose, linked)
         groups.append(Group(list(loose.values()), config.options))
-    return Project(config, groups, _distinct_errors(errors))
+    return Project(config, groups, distinct_errors(errors))
 
 
 def _expand(root: str, path: str, exclude: Patterns | None, errors: list[InputError]) -> list[str]:
@@ -168,9 +168,5 @@ def _joined(results: Sequence[CheckResult]) -> CheckResult:
         skipped=sum(each.skipped for each in summaries),
         copies=sum(each.copies for each in summaries),
     )
-    errors = _distinct_errors([error for result in results for error in result.errors])
+    errors = distinct_errors([error for result in results for error in result.errors])
     return CheckResult(list(findings), errors, summary, waived, modules)
-
-
-def _distinct_errors(errors: Sequence[InputError]) -> list[InputError]:
-    return list({error.args: error for error in errors}.values())

@@ -24,3 +24,7 @@ class Rule(NamedTuple):
     targets: tuple[str, ...] = ()
     # A custom rule has this in place of `checks`.
     query_check: Check | None = None
+
+
+def selectors_of(rules: Iterable[Rule]) -> set[str]:
+    return {"all", *(name for rule in rules for name in (rule.id, rule.family))}

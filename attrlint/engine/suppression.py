@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from attrlint.checks.unit import Unit
-from attrlint.engine.rule import Rule
+from attrlint.engine.rule import Rule, selectors_of
 from attrlint.errors import did_you_mean
 from attrlint.findings import Finding, Location, Waived
 from attrlint.ir.model import Span
@@ -89,10 +89,6 @@ def unused_findings(
         else:
             continue
         yield Finding(UNUSED, "note", message, location, help=advice)
-
-
-def selectors_of(rules: Iterable[Rule]) -> set[str]:
-    return {"all", *(name for rule in rules for name in (rule.id, rule.family))}
 
 
 def _covered_lines(source: Source, comment: int) -> range:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from attrlint.ir import words
-from attrlint.ir.instructions import Instruction, parse_instruction
+from attrlint.ir.instructions import Instruction, parse_instruction, skip_debug_record
 from attrlint.ir.source import Source, canonical, keyword
 from attrlint.ir.tokens import Tokens
 
@@ -91,10 +91,13 @@ class Body:
         return self._found_users[value]
 
     def returns(self) -> list[Instruction]:
-        """Every `ret` that has a value."""
+        """Every `ret`, found without parsing the rest."""
         matches = _RETURN.finditer(self.source.text, self.start, self.limit)
-        found = (parse_instruction(Tokens(self.source, match.start())) for match in matches)
-        return [instruction for instruction in found if instruction.operands]
+        cursors = (Tokens(self.source, match.start()) for match in matches)
+        return [parse_instruction(tokens) for tokens in cursors if tokens.peek() != ":"]
+
+    def value_returns(self) -> list[Instruction]:
+        return [ret for ret in self.returns() if ret.operands]
 
     def same_block(self, first: int, second: int) -> bool:
         """Whether two offsets are close, with no end of a block between them."""
@@ -121,10 +124,7 @@ class Body:
                 blocks.append(Block(canonical("%" + tokens.take()), []))
                 tokens.take()
                 ended = False
-            elif tokens.token.startswith("#dbg_"):
-                tokens.take()
-                tokens.skip_group()
-            else:
+            elif not skip_debug_record(tokens):
                 if ended:
                     blocks.append(Block("", []))
                 blocks[-1].instructions.append(parse_instruction(tokens))

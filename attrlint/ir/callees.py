@@ -78,7 +78,7 @@ class CalleeFinder:
             return [table.get(address.offset, "null")]
         if (name, *address[1:]) not in self._columns:
             values = (
-                value for offset, value in table.items() if _may_meet(address, Address("", offset))
+                value for offset, value in table.items() if address.may_equal(Address("", offset))
             )
             self._columns[name, *address[1:]] = list(dict.fromkeys(values))[:_MAX_VALUES]
         return self._columns[name, *address[1:]]
@@ -115,7 +115,7 @@ class CalleeFinder:
         """What a store, or a `memcpy` from a constant, leaves at an address."""
         user, start = write.instruction, write.address
         if user.opcode == "store":
-            is_whole = user.operands[0].type.kind in ("ptr", "int") and _may_meet(address, start)
+            is_whole = user.operands[0].type.kind in ("ptr", "int") and address.may_equal(start)
             return [user.operands[0].value if is_whole else ""]
         if start.stride or not user.callee.startswith("@llvm.memcpy"):
             return [""]
@@ -171,12 +171,6 @@ def _may_cover(write: Access, address: Address) -> bool:
     stride = gcd(write.address.stride, address.stride)
     distance = address.offset - write.address.offset
     return distance % stride < write.size if stride else 0 <= distance < write.size
-
-
-def _may_meet(one: Address, other: Address) -> bool:
-    stride = gcd(one.stride, other.stride)
-    distance = one.offset - other.offset
-    return distance % stride == 0 if stride else distance == 0
 
 
 def _inserted(aggregate: str, indices: list[str], body: Body) -> str:

@@ -87,6 +87,21 @@ def parse_instruction(tokens: Tokens) -> Instruction:
     )  # fmt: skip
 
 
+def next_instruction(tokens: Tokens) -> Instruction:
+    """`parse_instruction`, past any debug records."""
+    while skip_debug_record(tokens):
+        pass
+    return parse_instruction(tokens)
+
+
+def skip_debug_record(tokens: Tokens) -> bool:
+    if not tokens.token.startswith("#dbg_"):
+        return False
+    tokens.take()
+    tokens.skip_group()
+    return True
+
+
 def parse_constant_expression(text: str) -> Instruction | None:
     """A constant such as `getelementptr (i8, ptr @g, i64 8)`, read as an instruction."""
     opcode, _, _ = text.replace("(", " ").partition(" ")

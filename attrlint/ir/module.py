@@ -12,7 +12,7 @@ from attrlint.ir.damage import check_intact
 from attrlint.ir.instructions import at_boundary, attachments, call_attachment
 from attrlint.ir.layout import DataLayout, parse_layout
 from attrlint.ir.metadata import Metadata, SourcePosition
-from attrlint.ir.model import Alias, Call, CallGroup, Detail, Function, Shape, Site
+from attrlint.ir.model import LOCAL_LINKAGES, Alias, Call, CallGroup, Detail, Function, Shape, Site
 from attrlint.ir.scanner import plain_header, scan_aliases, scan_calls, scan_functions
 from attrlint.ir.signatures import parse_head, parse_signature
 from attrlint.ir.source import BLANK, NAME, Source, keyword, unquote
@@ -124,6 +124,14 @@ class Module:
     def called_operand(self, call: Call) -> str:
         return parse_head(self.source, call.offset)[1]
 
+    def is_assembly(self, call: Call) -> bool:
+        may_be = call.callee is None and self._mentions_assembly
+        return may_be and self.called_operand(call).startswith("asm")
+
+    def is_always_inlined(self, function: Function) -> bool:
+        """Whether the optimiser removes the function before a back end sees it."""
+        return function.linkage in LOCAL_LINKAGES and "alwaysinline" in self.attributes(function)
+
     def tail_marker(self, call: Call) -> str:
         """`tail`, `musttail`, `notail` or nothing."""
         match = _TAIL.search(self.source.text, max(call.offset - 200, 0), call.offset)
@@ -179,6 +187,10 @@ class Module:
     @cached_property
     def _globals(self) -> dict[str, re.Match[str]]:
         return {unquote(match[1]): match for match in _GLOBAL.finditer(self.source.text)}
+
+    @cached_property
+    def _mentions_assembly(self) -> bool:
+        return "asm" in self.source.text
 
     @cached_property
     def _offsets(self) -> list[int]:

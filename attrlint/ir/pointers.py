@@ -8,6 +8,8 @@ from attrlint.ir.body import Body
 from attrlint.ir.instructions import Instruction, parse_constant_expression
 from attrlint.ir.types import TypeTable
 
+MEMORY_INTRINSICS = ("llvm.memcpy", "llvm.memmove", "llvm.memset")
+
 _DERIVE = ("getelementptr", "bitcast", "addrspacecast", "freeze")
 _MAX_STEPS = 64
 _HARMLESS_INTRINSICS = ("llvm.lifetime.", "llvm.dbg.", "llvm.assume", "llvm.invariant.")
@@ -19,6 +21,11 @@ class Address(NamedTuple):
     base: str
     offset: int = 0
     stride: int = 0
+
+    def may_equal(self, other: "Address") -> bool:
+        """Whether two addresses in one object can be the same."""
+        stride, distance = gcd(self.stride, other.stride), self.offset - other.offset
+        return distance % stride == 0 if stride else distance == 0
 
 
 class Use(NamedTuple):
@@ -94,7 +101,7 @@ def access(use: Use, types: TypeTable) -> Access | None:
     if user.opcode in ("atomicrmw", "cmpxchg") and index == 0:
         return Access(user, address, types.size(user.operands[-1].type), True)
     callee = (user.call and user.call.callee) or ""
-    if callee.startswith(("llvm.memcpy", "llvm.memmove", "llvm.memset")) and len(user.operands) > 2:
+    if callee.startswith(MEMORY_INTRINSICS) and len(user.operands) > 2:
         return Access(user, address, integer(user.operands[2].value), index == 0)
     return None
 

@@ -14,6 +14,7 @@ from attrlint.findings import Finding, Location
 from attrlint.inputs import file_of
 from attrlint.names import quoted
 from attrlint.output.escape import printable
+from attrlint.output.text import place
 
 
 class Place(NamedTuple):
@@ -23,7 +24,7 @@ class Place(NamedTuple):
     column: int | None = None
 
     def __str__(self) -> str:
-        return ":".join([self.path, *(str(n) for n in (self.line, self.column) if n)])
+        return place(*self)
 
 
 class Repository:

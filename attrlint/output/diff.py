@@ -9,6 +9,7 @@ from click import style
 from attrlint.engine.snapshots.diff import STATUSES, Change, DiffResult, Reason
 from attrlint.names import demangle, quoted
 from attrlint.output.escape import printable
+from attrlint.output.json import error_object
 from attrlint.output.tables import render_markdown as markdown_table
 from attrlint.output.text import counted
 
@@ -59,10 +60,7 @@ def render_json(result: DiffResult) -> str:
             for each in result.changes
         ],
         "warnings": [each._asdict() for each in result.warnings],
-        "errors": [
-            {"path": error.path or None, "line": error.line, "message": error.message}
-            for error in result.errors
-        ],
+        "errors": [error_object(error) for error in result.errors],
         "summary": {status: counts[status] for status in STATUSES}
         | {"unchanged": result.unchanged, "hidden": result.hidden},
     }

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from attrlint.engine.result import CheckResult
+from attrlint.errors import InputError
 from attrlint.findings import Finding, Location, Waived
 
 VERSION = 1
@@ -14,10 +15,7 @@ def render(result: CheckResult) -> str:
         "version": VERSION,
         "findings": [finding_object(finding) for finding in result.findings],
         "waived": [waived_object(each) for each in result.waived],
-        "errors": [
-            {"path": error.path or None, "line": error.line, "message": error.message}
-            for error in result.errors
-        ],
+        "errors": [error_object(error) for error in result.errors],
         "summary": result.summary._asdict() | {"stale_baseline": result.stale_baseline},
     }
     return json.dumps(document, indent=1) + "\n"
@@ -41,6 +39,10 @@ def waived_object(waived: Waived) -> dict[str, Any]:
     origin = {"path": waived.origin.path, "line": waived.origin.line}
     waiver = {"kind": waived.kind, "reason": waived.reason, **origin}
     return finding_object(waived.finding) | {"waiver": waiver}
+
+
+def error_object(error: InputError) -> dict[str, Any]:
+    return {"path": error.path or None, "line": error.line, "message": error.message}
 
 
 def _place(location: Location) -> dict[str, Any]:

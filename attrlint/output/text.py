@@ -58,8 +58,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def place(path: str, *numbers: int | None) -> str:
+    """`path:line:column`, as far as it is known."""
+    return ":".join([path, *(str(number) for number in numbers if number)])
+
+
 def _position(path: str, line: int | None, column: int | None) -> str:
-    return ":".join([printable(path), *(str(number) for number in (line, column) if number)])
+    return place(printable(path), line, column)
 
 
 def _block(finding: Finding) -> Iterator[str]:

@@ -85,7 +85,7 @@ def _is_kernel(slot: Slot) -> bool:
 
 
 def _line(slot: Slot) -> int | None:
-    return slot.unit.module.source.line(slot.site.offset) if slot.unit.is_text else None
+    return slot.unit.line(slot.site.offset)
 
 
 def _source(slot: Slot) -> str | None:

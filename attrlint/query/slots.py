@@ -65,9 +65,7 @@ class Slot(NamedTuple):
 
 def is_indirect(unit: Unit, site: Site) -> bool:
     """Whether it is a call through a pointer; inline assembly is not one."""
-    if not isinstance(site, Call) or site.callee is not None:
-        return False
-    return not (_has_assembly(unit) and unit.module.detail(site).callee.startswith("asm"))
+    return isinstance(site, Call) and site.callee is None and not unit.module.is_assembly(site)
 
 
 def _cancelled_promises(unit: Unit, call: Call) -> frozenset[str]:
@@ -95,8 +93,3 @@ def _bundle_tags(unit: Unit, call: Call) -> set[str]:
 @once_per_unit
 def _has_bundles(unit: Unit) -> bool:
     return _BUNDLE.search(unit.module.source.text) is not None
-
-
-@once_per_unit
-def _has_assembly(unit: Unit) -> bool:
-    return "asm" in unit.module.source.text

@@ -3,7 +3,6 @@
 The conditions are those of LLVM's `amdgpu-rewrite-out-arguments`, which is not safe to run.
 """
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,9 +13,8 @@ from attrlint.checks.unit import Unit
 from attrlint.findings import Finding
 from attrlint.ir import words
 from attrlint.ir.body import Body
-from attrlint.ir.instructions import Instruction, parse_instruction
+from attrlint.ir.instructions import Instruction, next_instruction, parse_instruction
 from attrlint.ir.model import Function, Param, Type
-from attrlint.ir.source import keyword
 from attrlint.ir.tokens import Tokens
 from attrlint.names import demangle
 
@@ -24,7 +22,6 @@ _MAX_STORES = 11
 _RESULT_REGISTERS = 16
 # How far LLVM looks back from a `ret`, counting it.
 _MAX_DISTANCE = 98
-_RETURN = re.compile(keyword("ret"), re.ASCII)
 
 
 class _Candidate(NamedTuple):
@@ -82,7 +79,7 @@ def _candidate(unit: Unit, body: Body, parameter: str, registers: int) -> _Candi
     exits = {
         tail[-1].offset: (store, tail) for store in stores if (tail := _up_to_ret(body, store))
     }
-    returns = len(_RETURN.findall(body.source.text, body.start, body.limit)) if exits else None
+    returns = len(body.returns()) if exits else None
     return _Candidate(stored, list(exits.values())) if len(exits) == returns else None
 
 
@@ -109,10 +106,7 @@ def _up_to_ret(body: Body, store: Instruction) -> list[Instruction]:
     parse_instruction(tokens)
     tail: list[Instruction] = []
     while len(tail) < 2 * _MAX_DISTANCE and not (tail and tail[-1].opcode in words.TERMINATORS):
-        if tokens.token.startswith("#dbg_"):
-            tokens.take()
-            tokens.skip_group()
-        elif not (instruction := parse_instruction(tokens)).callee.startswith("@llvm.dbg."):
+        if not (instruction := next_instruction(tokens)).callee.startswith("@llvm.dbg."):
             tail.append(instruction)
     return tail if tail[-1].opcode == "ret" else []
 

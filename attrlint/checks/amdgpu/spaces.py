@@ -7,7 +7,7 @@ from attrlint.checks.gpu_findings import Problem, at_write, subject
 from attrlint.checks.pointer_flow import writes
 from attrlint.checks.unit import Unit
 from attrlint.findings import Finding
-from attrlint.ir.model import LOCAL_LINKAGES, Function, Shape, Site
+from attrlint.ir.model import Function, Shape, Site
 
 _RULE = "amdgpu-address-space"
 
@@ -18,7 +18,8 @@ def check_address_spaces(unit: Unit) -> Iterator[Finding]:
         shape = function.shape
         if function.is_definition and shape.convention in KERNELS and "byref" in shape.names:
             yield from _written_arguments(unit, function)
-        if function.is_definition and "byval" in shape.names and not _is_inlined(unit, function):
+        takes_byval = function.is_definition and "byval" in shape.names
+        if takes_byval and not module.is_always_inlined(function):
             yield from _misplaced(unit, function, function.name, shape)
     for group in module.call_groups:
         callee = module.functions.get(group.callee or "")
@@ -48,10 +49,6 @@ def _misplaced(unit: Unit, site: Site, symbol: str | None, shape: Shape) -> Iter
                 "the copy is on the private stack, so caller and callee both use a wrong address",
                 f"make it `ptr addrspace({private})`, and copy the object to an `alloca` if needed",
             )
-
-
-def _is_inlined(unit: Unit, function: Function) -> bool:
-    return function.linkage in LOCAL_LINKAGES and "alwaysinline" in unit.module.attributes(function)
 
 
 def _written_arguments(unit: Unit, kernel: Function) -> Iterator[Finding]:

@@ -28,7 +28,7 @@ def check_null_results(unit: Unit) -> Iterator[Finding]:
         names = function.shape.result.names
         if function.is_definition and "nonnull" in names:
             body = unit.module.body(function)
-            for ret in body.returns():
+            for ret in body.value_returns():
                 if ret.operands[0].value == "null" and body.is_reachable(ret.offset):
                     at = unit.locate_instruction(ret)
                     yield _finding(unit, function.name, 0, "noundef" in names, at, function)

@@ -34,7 +34,7 @@ def check_noalias_result(unit: Unit) -> Iterator[Finding]:
         if not (function.is_definition and "noalias" in function.shape.result.names):
             continue
         body = unit.module.body(function)
-        for ret in body.returns():
+        for ret in body.value_returns():
             verdicts = (
                 _reachable_otherwise(unit, function, body, value)
                 for value in _alternatives(ret.operands[0].value, body)
@@ -62,7 +62,7 @@ def _false_returned(
     body = unit.module.body(function)
     if index is None or index >= len(body.parameters):
         return
-    for ret in body.returns()[:_MAX_VALUES]:
+    for ret in body.value_returns()[:_MAX_VALUES]:
         value = ret.operands[0].value
         if arguments and _is_same_argument(value, index, arguments, body):
             continue

@@ -10,7 +10,7 @@ from attrlint.findings import Finding, Severity
 from attrlint.ir.body import Body
 from attrlint.ir.instructions import Instruction, parse_instruction
 from attrlint.ir.model import Call, Function, Param
-from attrlint.ir.pointers import access, base_object, uses
+from attrlint.ir.pointers import MEMORY_INTRINSICS, access, base_object, uses
 from attrlint.ir.source import BLANK, NAME, find_all, keyword
 from attrlint.ir.tokens import Tokens
 from attrlint.names import quoted
@@ -23,7 +23,6 @@ _POINTER_OPERAND = re.compile(
 )
 # The call copies a `byval` argument before the frame goes.
 _NOT_ACCESSED = frozenset({"byval", "inalloca", "swifterror", "readnone"})
-_MEMORY_INTRINSICS = ("llvm.memcpy", "llvm.memmove", "llvm.memset")
 # The verifier wants these to agree between a `musttail` call and the function that it is in.
 _MUST_AGREE = (
     "sret", "byval", "byref", "inalloca", "preallocated", "inreg", "swiftself", "swiftasync",
@@ -134,7 +133,7 @@ def _access_by_callee(
 ) -> Severity | None:
     """Error if the callee accesses a pointer argument, warning if it may."""
     if instruction.callee.startswith("@llvm."):
-        return "error" if instruction.callee[1:].startswith(_MEMORY_INTRINSICS) else None
+        return "error" if instruction.callee[1:].startswith(MEMORY_INTRINSICS) else None
     assert instruction.call is not None
     attributes = unit.module.attributes(instruction.call)
     attributes = attributes | (unit.module.attributes(callee) if callee else {})

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from functools import lru_cache
 
 from attrlint.abi.signature import EXTENSIONS
@@ -10,13 +9,12 @@ from attrlint.checks.fast_isel.machine_types import type_names
 from attrlint.checks.unit import Unit, once_per_unit
 from attrlint.ir import words
 from attrlint.ir.body import Body
-from attrlint.ir.instructions import Instruction, parse_instruction
+from attrlint.ir.instructions import Instruction, next_instruction, parse_instruction
 from attrlint.ir.model import Call, Function, Param
 from attrlint.ir.source import BLANK, NAME, canonical, keyword
 from attrlint.ir.tokens import Tokens
 from attrlint.targets.fast_isel import Limits
 
-_RET = re.compile(keyword("ret"), re.ASCII)
 # The first thing after a call that settles whether it is in tail position.
 _LANDMARK = re.compile(
     r"(?<![-\w.$%@!#])(?:(ret)|br|switch|store|load|call(?![^(]*@llvm\.))(?=[ \t\r\n])", re.ASCII
@@ -35,19 +33,6 @@ _HARMLESS_CALLS = (
     "llvm.fake.use", "llvm.pseudoprobe",
 )  # fmt: skip
 _NAME_REACH = 1000
-
-
-def returns(unit: Unit, function: Function) -> Iterator[Instruction]:
-    """A definition's `ret` instructions, found without parsing the rest."""
-    source, body = unit.module.source, unit.module.body(function)
-    for match in _RET.finditer(source.text, body.start, body.limit):
-        tokens = Tokens(source, match.start())
-        if tokens.peek() != ":":
-            yield parse_instruction(tokens)
-
-
-def is_inline_asm(unit: Unit, call: Call) -> bool:
-    return call.callee is None and unit.module.detail(call).callee.startswith("asm")
 
 
 @once_per_unit
@@ -85,7 +70,7 @@ def is_in_tail_position(unit: Unit, call: Call, caller: Function) -> bool:
     for param, operand in zip(call.shape.params, operands, strict=False):
         if "returned" in param.names:
             results.add(operand.value)
-    while _is_harmless(step := _next_instruction(tokens)):
+    while _is_harmless(step := next_instruction(tokens)):
         if step.opcode in _SAME_REGISTER and step.operands[0].value in results:
             results.add(step.name)
     if step.opcode != "ret":
@@ -128,13 +113,6 @@ def is_excused_argument(
 @lru_cache(maxsize=1)
 def _block_numbers(body: Body) -> dict[int, int]:
     return {each.offset: n for n, block in enumerate(body.blocks) for each in block.instructions}
-
-
-def _next_instruction(tokens: Tokens) -> Instruction:
-    while tokens.token.startswith("#dbg_"):
-        tokens.take()
-        tokens.skip_group()
-    return parse_instruction(tokens)
 
 
 def _is_harmless(step: Instruction) -> bool:

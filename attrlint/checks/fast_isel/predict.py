@@ -92,7 +92,7 @@ def _in_definition(unit: Unit, function: Function) -> Iterator[Fallback]:
     if selector.formals.handled and (cause := formals_cause(unit, function, selector)):
         yield Fallback("formals", cause, function, function)
     causes = _causes(unit, function.shape, selector, selector.ret)
-    for ret in operands.returns(unit, function) if causes else ():
+    for ret in unit.module.body(function).returns() if causes else ():
         value = ret.operands[0].value if ret.operands else ""
         is_excused = operands.is_excused_constant(unit, function.shape.result, value, selector.ret)
         if cause := next((c for c in causes if c.parameter != 0 or not is_excused), None):
@@ -107,7 +107,7 @@ def _in_calls(unit: Unit, groups: list[CallGroup]) -> Iterator[Fallback]:
         selector = caller and selector_for(unit, caller, call.shape)
         if caller and selector and selector.call.handled:
             cause = call_cause(unit, call, caller, selector)
-            if cause and not operands.is_inline_asm(unit, call):
+            if cause and not unit.module.is_assembly(call):
                 yield Fallback("call", cause, call, caller)
 
 

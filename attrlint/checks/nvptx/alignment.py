@@ -28,7 +28,7 @@ def _first_moved(unit: Unit, kernel: Function) -> Iterator[Finding]:
         if written.offset == actual.offset:
             continue
         # A CUDA launch hands the driver each argument separately, so their offsets do not matter.
-        is_cuda = any("clang" in producer for producer in unit.module.metadata.producers)
+        is_cuda = unit.module.metadata.is_made_by("clang")
         advice = f"write `align {actual.align}`, and lay out the host's buffer to match"
         if is_private_to_module(unit, kernel):
             advice = (

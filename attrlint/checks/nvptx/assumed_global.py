@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from math import gcd
 from typing import NamedTuple
 
 from attrlint.checks.gpu_findings import Problem, at_use
@@ -16,7 +15,7 @@ from attrlint.findings import Finding
 from attrlint.ir.body import Body
 from attrlint.ir.instructions import Instruction
 from attrlint.ir.model import Function, Type
-from attrlint.ir.pointers import Address, Use, access, uses
+from attrlint.ir.pointers import Use, access, uses
 from attrlint.names import quoted
 from attrlint.targets.ptx import GENERIC, LOCAL, SHARED, SPACE_NAMES
 
@@ -112,7 +111,7 @@ def _overwritten(unit: Unit, lowering: Lowering) -> Iterator[Finding]:
             load
             for load in loads
             if load.instruction.offset in later
-            and (not overwrite.is_store or _may_meet(load.address, overwrite.reach.use.address))
+            and (not overwrite.is_store or load.address.may_equal(overwrite.reach.use.address))
         ]
         if not affected:
             continue
@@ -150,7 +149,7 @@ def _is_certain(
         return False
     for other in reached:
         touched = access(other.use, unit.types)
-        is_harmless = touched and not (touched.writes and _may_meet(touched.address, address))
+        is_harmless = touched and not (touched.writes and touched.address.may_equal(address))
         if other is not overwrite.reach and not is_harmless:
             return False
     body = unit.module.body(kernel)
@@ -190,11 +189,6 @@ def _pointer_loads(unit: Unit, body: Body, parameter: str) -> list[Use]:
 def _loaded(load: Use) -> Type | None:
     types = load.instruction.types or load.instruction.operands[0].type.members
     return types[0] if types else None
-
-
-def _may_meet(one: Address, other: Address) -> bool:
-    stride, distance = gcd(one.stride, other.stride), one.offset - other.offset
-    return distance % stride == 0 if stride else distance == 0
 
 
 def _offsets_after(start: Instruction, body: Body) -> set[int]:

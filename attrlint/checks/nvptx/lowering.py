@@ -9,7 +9,7 @@ from attrlint.checks.unit import Unit, once_per_unit
 from attrlint.ir.body import Body
 from attrlint.ir.instructions import Instruction
 from attrlint.ir.model import Function, Param, Type
-from attrlint.ir.pointers import integer, origin
+from attrlint.ir.pointers import MEMORY_INTRINSICS, integer, origin
 from attrlint.targets.ptx import PARAM, PtxTarget
 
 # source: of a `memcpy`. move: of a `memmove` that has become a loop, which compares the addresses.
@@ -162,7 +162,7 @@ def _kind(user: Instruction, value: str, llvm: int) -> Kind:
     if user.call is None:
         return _KINDS.get(user.opcode, "other")
     callee = user.call.callee or ""
-    if callee.startswith(("llvm.memcpy", "llvm.memmove", "llvm.memset")):
+    if callee.startswith(MEMORY_INTRINSICS):
         return "write" if is_first else _transfer_kind(user, callee, llvm)
     return "call"
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from attrlint.abi.backends import backend_changes
 from attrlint.abi.compare import compare
 from attrlint.abi.difference import Difference, Harm
+from attrlint.abi.link import program_of
 from attrlint.abi.signature import Signature
 from attrlint.abi.spelling import spell_signature
 from attrlint.checks.exports import DISCARDABLE_LINKAGES, hides_by_default
@@ -113,8 +114,7 @@ def _paired(old: Snapshot, new: Snapshot) -> Iterator[tuple[list[_Side], list[_S
 
 
 def _program(platform: Platform) -> str:
-    target = find_target(platform.triple)
-    return f"{target.id} {target.layout}" if target else platform.triple.partition("-")[0]
+    return program_of(platform.triple, find_target(platform.triple))
 
 
 def _in_order(sides: list[_Side]) -> list[_Side]:

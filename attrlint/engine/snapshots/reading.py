@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from attrlint.abi.signature import ABI_ATTRIBUTES, Pointee, Scalar, Signature, Value
+from attrlint.abi.signature import KEPT_ATTRIBUTES, Pointee, Scalar, Signature, Value
 from attrlint.checks.unit import TargetOptions
 from attrlint.engine.snapshots.inputs import FORMAT
 from attrlint.engine.snapshots.model import Definition, Platform, Section, Snapshot, Use
@@ -18,7 +18,6 @@ from attrlint.ir.words import LINKAGES
 T = TypeVar("T")
 
 _REQUIRED: Any = object()
-_ATTRIBUTES = ABI_ATTRIBUTES | {"noundef", "noext"}
 _PART = re.compile(r"(int|ptr|float|vector|block|other)([0-9]{1,4000})")
 _TYPE_NAMES = {
     str: "a string", int: "a whole number", bool: "true or false", list: "a list",
@@ -196,8 +195,8 @@ def _signature(fields: _Fields) -> Signature:
 def _value(fields: _Fields) -> Value:
     type_text, size = fields.take("type", str), fields.number_or_null("size")
     attrs = frozenset(fields.strings("attrs"))
-    for name in sorted(attrs - _ATTRIBUTES):
-        raise fields.damage(f"unknown attribute `{name}`{did_you_mean(name, _ATTRIBUTES)}")
+    for name in sorted(attrs - KEPT_ATTRIBUTES):
+        raise fields.damage(f"unknown attribute `{name}`{did_you_mean(name, KEPT_ATTRIBUTES)}")
     parts = implied_parts(type_text, size)
     if fields.has("parts"):
         parts = tuple(_part(each, fields) for each in fields.strings("parts"))

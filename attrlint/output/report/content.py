@@ -9,7 +9,7 @@ from attrlint.engine.audit import Audit
 from attrlint.engine.rule import Rule
 from attrlint.findings import SEVERITIES, Finding, Location, Severity, at_least
 from attrlint.names import demangle
-from attrlint.output.text import counted
+from attrlint.output.text import counted, place
 from attrlint.query.tree import Cell
 
 SITES = ("declarations", "definitions", "calls")
@@ -85,10 +85,6 @@ def findings_by_rule(audit: Audit, note_limit: int | None) -> list[RuleFindings]
                 RuleFindings(rule, counts, findings[: len(findings) - unlisted], unlisted)
             )
     return sorted(groups, key=lambda group: [-count for count in group.counts.values()])
-
-
-def place(path: str, *numbers: int | None) -> str:
-    return ":".join([path, *(str(number) for number in numbers if number)])
 
 
 def describe(location: Location) -> str:
