@@ -138,3 +138,40 @@ def test_columns_count_characters_and_names_are_demangled():
     assert (finding["line"], finding["column"], finding["function"]) == (2, 39, "é")
     assert finding["symbol"] == "_ZN2ns4stepEi"
     assert "`ns::step(int)`" in finding["message"]
+
+
+@pytest.fixture(scope="module")
+def with_summary(tmp_path_factory):
+    """A faulty module as `llvm-dis` prints it from ThinLTO bitcode."""
+    bitcode = tmp_path_factory.mktemp("thin") / "thin.bc"
+    ir = f'target triple = "{X86_64}"\ndeclare void @g(i8 signext)\n'
+    ir += "define void @f() {\n  call fastcc void @g(i8 signext 1)\n  ret void\n}\n"
+    run_tool("opt-14", "-module-summary", "-o", bitcode, stdin=ir)
+    text = run_tool("llvm-dis-22", bitcode, "-o", "-").stdout
+    assert "\n^0 = module" in text and "blockcount" in text
+    return text
+
+
+def test_a_summary_changes_no_finding(with_summary):
+    alone = with_summary.partition("^0 = ")[0]
+    assert lint(with_summary) == lint(alone) != []
+
+
+def test_code_inside_a_summary_is_read(with_summary):
+    hidden = with_summary.replace("\n^1 = ", " declare void @h(float signext)\n^1 = ")
+    assert ("invalid-attribute", "error") in verdicts(lint(hidden))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text[: text.index("linkage:")],
+        lambda text: text.replace("(linkage:", "linkage:"),
+        lambda text: text.replace('name: "f"', 'name: "f'),
+        lambda text: text.replace("\n^1 = ", "\n=======\n^1 = "),
+        lambda text: text.replace("\n^1 = ", "\ncal void\n^1 = "),
+    ],
+    ids=["cut", "bracket", "quote", "conflict", "word"],
+)
+def test_damage_in_a_summary_is_an_error(with_summary, damage):
+    assert check("-", stdin=damage(with_summary))["status"] == 2

@@ -9,6 +9,10 @@ from attrlint.abi.difference import Difference, Harm
 from attrlint.abi.signature import Signature
 from attrlint.targets import Target
 
+# The indices of modules, by symbol.
+_Modules = defaultdict[str, list[int]]
+_Definitions = list[tuple[Signature, int]]
+
 
 class Interface(NamedTuple):
     """What a link needs to know about one module. It holds no positions and no bodies."""
@@ -46,58 +50,72 @@ class Link:
             for program, each in zip(self._programs, interfaces, strict=True)
             if each.target
         }
-        self._definers: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-        self._callers: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        # By program, then by symbol.
+        self._definers: defaultdict[str, _Modules] = defaultdict(lambda: defaultdict(list))
+        self._callers: defaultdict[str, _Modules] = defaultdict(lambda: defaultdict(list))
         for index, (program, interface) in enumerate(zip(self._programs, interfaces, strict=True)):
+            definers, callers = self._definers[program], self._callers[program]
             for symbol in interface.definitions:
-                self._definers[program, symbol].append(index)
+                definers[symbol].append(index)
             for symbol in interface.calls:
-                self._callers[program, symbol].append(index)
+                callers[symbol].append(index)
 
     def is_defined(self, symbol: str, module: int) -> bool:
-        return (self._programs[module], symbol) in self._definers
+        return symbol in self._definers[self._programs[module]]
 
     def is_called(self, symbol: str, module: int) -> bool:
-        return (self._programs[module], symbol) in self._callers
+        return symbol in self._callers[self._programs[module]]
 
-    def declarations(self) -> Iterator[tuple[int, str, bool]]:
-        """Each module's declarations, and whether they found a definition."""
-        for index, interface in enumerate(self._interfaces):
-            for symbol in interface.declarations:
-                yield index, symbol, self.is_defined(symbol, index)
+    def unresolved(self, module: int) -> list[str]:
+        """Those of a module's declarations that found no definition."""
+        definers = self._definers[self._programs[module]]
+        return [
+            symbol for symbol in self._interfaces[module].declarations if symbol not in definers
+        ]
 
     def mismatches(self) -> Iterator[Mismatch]:
         """The worst one for each module, symbol and parameter."""
-        for (program, symbol), callers in self._callers.items():
-            target = self._targets.get(program)
-            if (program, symbol) in self._definers:
-                definitions = self._winners(symbol, self._definers[program, symbol])
-                for caller in callers:
-                    yield from self._against_definitions(symbol, caller, definitions, target)
-            elif len(callers) > 1:
-                yield from self._among_declarations(symbol, callers, target)
+        for program, called in self._callers.items():
+            target, definers = self._targets.get(program), self._definers[program]
+            for symbol, callers in called.items():
+                if symbol in definers:
+                    definitions = self._winners(symbol, definers[symbol])
+                    for caller in self._unsettled(symbol, callers, definitions):
+                        yield from self._against_definitions(symbol, caller, definitions, target)
+                elif len(callers) > 1:
+                    yield from self._among_declarations(symbol, callers, target)
 
-    def _winners(self, symbol: str, definers: list[int]) -> dict[Signature, int]:
+    def _winners(self, symbol: str, definers: list[int]) -> _Definitions:
         """The distinct signatures that a linker could choose, each with a module that has it."""
+        if len(definers) == 1:
+            return [(self._interfaces[definers[0]].definitions[symbol], definers[0])]
         strong = [index for index in definers if symbol not in self._interfaces[index].weak]
         winners: dict[Signature, int] = {}
         for index in strong or definers:
             winners.setdefault(self._interfaces[index].definitions[symbol], index)
-        return winners
+        return list(winners.items())
+
+    def _unsettled(self, symbol: str, callers: list[int], definitions: _Definitions) -> list[int]:
+        """A module's own check has compared its calls with the signature that it has itself."""
+        settled = [
+            each for each, _ in definitions if not (each.is_unprototyped or each.vector_bits)
+        ]
+        modules = self._interfaces
+        return [
+            index
+            for index in callers
+            if (modules[index].declarations.get(symbol) or modules[index].definitions[symbol])
+            not in settled
+        ]
 
     def _against_definitions(
-        self, symbol: str, caller: int, definitions: dict[Signature, int], target: Target | None
+        self, symbol: str, caller: int, definitions: _Definitions, target: Target | None
     ) -> Iterator[Mismatch]:
-        interface = self._interfaces[caller]
-        local = interface.declarations.get(symbol) or interface.definitions.get(symbol)
-        # The module's own check has already compared its calls with this very signature.
-        if local and local in definitions and not (local.is_unprototyped or local.vector_bits):
-            return
         worst: dict[int | None, Mismatch] = {}
-        for call in interface.calls[symbol]:
+        for call in self._interfaces[caller].calls[symbol]:
             # Several strong definitions mean several programs, so the closest one is meant.
             differences, callee = min(
-                ((compare(call, each, target), index) for each, index in definitions.items()),
+                ((compare(call, each, target), index) for each, index in definitions),
                 key=lambda verdict: _badness(verdict[0]),
             )
             for each in differences:
@@ -114,10 +132,10 @@ class Link:
             for index in callers
             if not (signature := self._interfaces[index].declarations[symbol]).is_unprototyped
         }
-        counts = Counter(declared.values())
-        if len(counts) < 2:
+        signatures = list(declared.values())
+        if not signatures or signatures.count(signatures[0]) == len(signatures):
             return
-        usual = counts.most_common(1)[0][0]
+        usual = Counter(signatures).most_common(1)[0][0]
         reference = next(index for index, signature in declared.items() if signature == usual)
         for index, signature in declared.items():
             call = self._interfaces[index].calls[symbol][0]

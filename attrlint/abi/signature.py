@@ -8,7 +8,6 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from attrlint.abi.pickling import reduce_once
 from attrlint.ir.layout import DataLayout
 from attrlint.ir.model import MEMORY_ATTRIBUTES, Attribute, Param, Shape, Type
 from attrlint.ir.signatures import make_param, shared_shape
@@ -53,9 +52,6 @@ class Value(NamedTuple):
     attrs: frozenset[str] = frozenset()
     pointee: Pointee | None = None
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return reduce_once(self)
-
     @property
     def extension(self) -> str:
         """With both attributes, LLVM sign-extends."""
@@ -83,9 +79,6 @@ class Signature(NamedTuple):
     vector_bits: int = 0
     # Whether MemorySanitizer instruments the function.
     sanitized: bool = False
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return reduce_once(self)
 
     @property
     def is_unprototyped(self) -> bool:

@@ -1,5 +1,6 @@
 """Which function each call reaches, and the signature with which it really calls it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -14,6 +15,7 @@ from attrlint.targets.x86_vectors import vector_register_bits
 # Trampolines that are meant to be called with the type of whatever they forward to.
 _FORWARDERS = ("objc_msgSend", "_objc_msgForward", "objc_msg_lookup")
 _NOT_CHECKED = ("llvm.", *_FORWARDERS)
+_SANITIZED = re.compile("sanitize_memory")
 
 Route = Literal["direct", "alias", "pointer"]
 
@@ -112,7 +114,7 @@ def _may_hold_vector(shape: Shape) -> bool:
 
 @once_per_unit
 def _is_sanitized(unit: Unit) -> bool:
-    return "sanitize_memory" in unit.module.source.text
+    return any(unit.module.source.statements(_SANITIZED))
 
 
 def _has_wide_vector(unit: Unit, signature: Signature) -> bool:

@@ -121,9 +121,10 @@ def _declarations(
     modules += [(each.source.path, each.interface) for each in saved]
     link = Link([interface for _, interface in modules])
     return [
-        (modules[index][0], symbol, is_defined)
-        for index, symbol, is_defined in link.declarations()
-        if modules[index][0] in checked
+        (path, symbol, link.is_defined(symbol, index))
+        for index, (path, interface) in enumerate(modules)
+        if path in checked
+        for symbol in interface.declarations
     ]
 
 

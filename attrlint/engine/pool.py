@@ -14,6 +14,8 @@ from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from attrlint.engine.channel import Channel
+
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
@@ -36,6 +38,7 @@ class _Worker(Generic[Task, Result]):
         self.process = context.Process(target=_serve, args=arguments, daemon=True)
         self.process.start()
         far_end.close()
+        self.results = Channel(self.pipe)
         self.held: deque[int] = deque()
         self.since = time.monotonic()
 
@@ -77,7 +80,7 @@ def run_parallel(
                 result: Result | Lost
                 if worker.pipe in ready:
                     try:
-                        result = worker.pipe.recv()
+                        result = worker.results.receive()
                     except (EOFError, OSError):
                         result = Lost("the worker process died, perhaps for lack of memory")
                 elif time.monotonic() - worker.since > seconds_for(tasks[worker.held[0]]):
@@ -119,6 +122,7 @@ def _serve(
     gc.freeze()
     parent = multiprocessing.parent_process()
     assert parent is not None
+    results = Channel(pipe)
     with suppress(EOFError, OSError):
         while wait([pipe, parent.sentinel]) == [pipe]:
-            pipe.send(work(tasks[pipe.recv()]))
+            results.send(work(tasks[pipe.recv()]))

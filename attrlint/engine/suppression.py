@@ -35,7 +35,7 @@ def suppressions_in(unit: Unit) -> list[Suppression]:
     if not unit.is_text or not any(b"attrlint:" in each for each in source.comments):
         return []
     found = []
-    for comment in _COMMENT.finditer(source.data):
+    for comment in _COMMENT.finditer(source.data, 0, len(source.text)):
         # The masked text is blank in a comment, and not in a string.
         before = source.data[max(comment.start() - 80, 0) : comment.start()].rstrip(b" \t")
         if source.text[comment.start()] != " " or not before.endswith(b";"):

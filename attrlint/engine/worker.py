@@ -13,6 +13,7 @@ from attrlint.engine.scan import placed
 from attrlint.engine.suppression import Suppression, suppressions_in
 from attrlint.errors import InputError
 from attrlint.findings import Finding, at_least
+from attrlint.ir.source import Source
 
 
 class Checked(NamedTuple):
@@ -48,16 +49,17 @@ def check_module(rules: dict[str, Rule], is_linked: bool, unit: Unit) -> Checked
         interface,
         suppressions_in(unit),
         unit.is_text,
-        _digest(unit.module.source.data) if is_linked else b"",
+        _digest(unit.module.source) if is_linked else b"",
     )
 
 
-def _digest(text: bytes) -> bytes:
+def _digest(source: Source) -> bytes:
     """The first comment only says which file the module was loaded from."""
     from hashlib import sha256
 
-    start = text.find(b"\n") + 1 if text.startswith(b"; ModuleID") else 0
-    return sha256(memoryview(text)[start:]).digest()
+    data = source.data
+    start = data.find(b"\n") + 1 if data.startswith(b"; ModuleID") else 0
+    return sha256(memoryview(data)[start : len(source.text)]).digest()
 
 
 def merged(*groups: Iterable[Finding]) -> list[Finding]:

@@ -6,7 +6,7 @@ This is no verifier. It looks at what the scanner skips just closely enough to t
 import re
 
 from attrlint.ir import words
-from attrlint.ir.source import BLANK, NAME, PIECE_BYTES, Source
+from attrlint.ir.source import BLANK, NAME, NAME_CHARACTER, PIECE_BYTES, Source
 from attrlint.ir.tokens import Tokens, starts_type, starts_value
 
 MAX_BRACKET_DEPTH = 10_000
@@ -23,10 +23,10 @@ _OPCODE = (
     "extractelement|insertelement|shufflevector|extractvalue|insertvalue|or|sub|shl|lshr|ashr|mul|"
     "xor|fsub|fneg|fcmp|fdiv|ptrtoint|inttoptr|freeze|invoke|landingpad"
 )
-_STATEMENT_OPCODE = "br|store|call|tail|ret|unreachable|switch|  i32|  i8"
+_STATEMENT_OPCODE = "br|store|call|tail|ret|switch|  i32|  i8|  i64"
 _UNUSUAL_LINE = re.compile(
-    rf"\n(?!  %[-\w.$]++ = (?:{_OPCODE}) |  (?:{_STATEMENT_OPCODE})\b"
-    r"|[\n!@}]|[\w.]++:|de(?:fine|clare) |    #dbg_)"
+    rf"\n(?!  (?:%{NAME_CHARACTER}++ = (?:{_OPCODE}) |(?:{_STATEMENT_OPCODE}) |unreachable\b"
+    rf"|  #dbg_)|[\n!@}}]|{NAME_CHARACTER}++:|de(?:fine|clare) )"
     rf"[ \t]*+(?:{NAME}:[ \t]*+)?+(?:%{NAME}[ \t]*=[ \t]*+)?+([a-zA-Z_][\w.]*+(?!:)|==)",
     re.ASCII,
 )
@@ -50,8 +50,10 @@ def check_intact(source: Source) -> None:
     _check_first_statement(source)
     _check_brackets(source)
     _check_line_starts(source)
-    _check_last_statement(source)
-    _check_metadata_is_whole(source)
+    # A whole summary after the text shows that nothing was cut off.
+    if len(source.text) == len(source.data):
+        _check_last_statement(source)
+        _check_metadata_is_whole(source)
 
 
 def _check_first_statement(source: Source) -> None:

@@ -29,14 +29,14 @@ class SourcePosition(NamedTuple):
 class Metadata:
     """A node is named by its reference, such as `!7`, or by its own text when written inline."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, usual_start: int) -> None:
         self._source = source
+        self._usual_start = usual_start
 
     def named(self, name: str) -> list[list[str]]:
         """The elements of each node that a name such as `llvm.ident` lists."""
-        text = self._source.text
-        start = text.rfind(f"!{name}")
-        match = _NAMED.match(text, start) if start >= 0 else None
+        start = self._offset_of(f"!{name}")
+        match = _NAMED.match(self._source.text, start) if start >= 0 else None
         nodes = _tuple(Tokens(self._source, match.end())) if match else []
         return [self.elements(node) for node in nodes]
 
@@ -96,9 +96,14 @@ class Metadata:
                 high = middle
         return self._index.get(node[1:])
 
+    def _offset_of(self, needle: str) -> int:
+        text = self._source.text
+        found = text.find(needle, self._usual_start)
+        return found if found >= 0 else text.rfind(needle, 0, self._usual_start + len(needle))
+
     @cached_property
     def _first_printed(self) -> int:
-        return self._source.text.rfind("\n!0 =")
+        return self._offset_of("\n!0 =")
 
     @cached_property
     def _index(self) -> dict[str, int]:

@@ -8,12 +8,23 @@ from typing import NamedTuple
 from attrlint.errors import InputError
 from attrlint.ir import words
 from attrlint.ir.body import Body
+from attrlint.ir.call_scanner import scan_calls
 from attrlint.ir.damage import check_intact
 from attrlint.ir.instructions import at_boundary, attachments, call_attachment
 from attrlint.ir.layout import DataLayout, parse_layout
 from attrlint.ir.metadata import Metadata, SourcePosition
-from attrlint.ir.model import LOCAL_LINKAGES, Alias, Call, CallGroup, Detail, Function, Shape, Site
-from attrlint.ir.scanner import plain_header, scan_aliases, scan_calls, scan_functions
+from attrlint.ir.model import (
+    LOCAL_LINKAGES,
+    Alias,
+    Call,
+    CallGroup,
+    Detail,
+    Function,
+    Shape,
+    Site,
+    Span,
+)
+from attrlint.ir.scanner import plain_header, scan_aliases, scan_functions
 from attrlint.ir.signatures import parse_head, parse_signature
 from attrlint.ir.source import BLANK, NAME, Source, keyword, unquote
 from attrlint.ir.tokens import Tokens, starts_type
@@ -24,8 +35,8 @@ _SETTINGS = {
 }
 _GROUP = re.compile(rf"{keyword('attributes')}{BLANK}*(#[0-9]+){BLANK}*={BLANK}*{{", re.ASCII)
 _GLOBAL = re.compile(rf"@({NAME}){BLANK}*=")
-_TAIL = re.compile(rf"(?<![-\w.$%@!])((?:must|no)?tail){BLANK}+\Z", re.ASCII)
-_LONGEST_LINE = 4000
+_MARKER_REACH = 1000
+_TAIL = re.compile(r"(?<![-\w.$%@!])((?:must|no)?tail)\Z", re.ASCII)
 _CACHED_SITES = 512
 
 
@@ -56,14 +67,17 @@ class Module:
         self._ordered = scan_functions(source)
         # Declarations and definitions by name, in source order.
         self.functions = {function.name: function for function in self._ordered}
-        self.call_groups, self._irregular_calls = scan_calls(source, self.functions)
         self.triple = self._setting("triple")
-        self.metadata = Metadata(source)
         self._suffixes: dict[int, _Suffix] = {}
         self._resolved: dict[str, Function | None] = {}
         self._details: dict[int, Detail] = {}
         self._groups: dict[str, dict[str, str]] = {}
         self._bodies: dict[int, Body] = {}
+        # From the first definition to the end of the last, so it holds every instruction.
+        self.code = self._find_code()
+        calls = scan_calls(source, self.code, self.functions)
+        self.call_groups, self._irregular_calls, self.maybe_null_calls = calls
+        self.metadata = Metadata(source, self.code.end)
         self._check_references()
 
     @cached_property
@@ -116,10 +130,13 @@ class Module:
             self._details[site.offset] = parse_signature(self.source, site.offset).detail
         return self._details[site.offset]
 
-    def call_line(self, offset: int) -> str:
-        """A call's masked line, for a look that saves parsing; empty if it is not all there."""
-        end = self.source.text.find("\n", offset, offset + _LONGEST_LINE)
-        return "" if end < 0 or offset in self._irregular_calls else self.source.text[offset:end]
+    def is_on_one_line(self, call_offset: int) -> bool:
+        """Whether a look at the call's line can stand in for parsing it."""
+        return call_offset not in self._irregular_calls
+
+    def mentions(self, text: str) -> bool:
+        """A quick test that can save work; false only if no definition holds the text."""
+        return self.source.text.find(text, *self.code) >= 0
 
     def called_operand(self, call: Call) -> str:
         return parse_head(self.source, call.offset)[1]
@@ -134,7 +151,8 @@ class Module:
 
     def tail_marker(self, call: Call) -> str:
         """`tail`, `musttail`, `notail` or nothing."""
-        match = _TAIL.search(self.source.text, max(call.offset - 200, 0), call.offset)
+        before = self.source.text[max(call.offset - _MARKER_REACH, 0) : call.offset].rstrip()
+        match = _TAIL.search(before[-len(" musttail") :])
         return match[1] if match else ""
 
     def attributes(self, site: Site) -> dict[str, str]:
@@ -153,7 +171,7 @@ class Module:
     def limit(self, function: Function) -> int:
         """An offset past the function's end and before the next function."""
         index = bisect_right(self._offsets, function.offset)
-        return self._offsets[index] if index < len(self._offsets) else len(self.source.text)
+        return self._offsets[index] if index < len(self._offsets) else self._end
 
     def body(self, definition: Function) -> Body:
         if definition.offset not in self._bodies:
@@ -184,13 +202,30 @@ class Module:
         is_constant = tokens.take() == "constant"
         return Variable(match.start(), linkage, is_constant, space, tokens.start)
 
+    def _find_code(self) -> Span:
+        definitions = [function for function in self._ordered if function.is_definition]
+        return (
+            Span(definitions[0].offset, self.limit(definitions[-1])) if definitions else Span(0, 0)
+        )
+
+    @cached_property
+    def _end(self) -> int:
+        """At or past the end of the last function, and if possible before the metadata."""
+        text, last = self.source.text, self._ordered[-1]
+        if last.is_definition:
+            start = self._suffix(last).end + 1
+            end = text.find("\n}", start) + len("\n}")
+            if text.count("}", start, end) > text.count("{", start, end):
+                return end
+        return len(text)
+
     @cached_property
     def _globals(self) -> dict[str, re.Match[str]]:
         return {unquote(match[1]): match for match in _GLOBAL.finditer(self.source.text)}
 
     @cached_property
     def _mentions_assembly(self) -> bool:
-        return "asm" in self.source.text
+        return self.mentions("asm")
 
     @cached_property
     def _offsets(self) -> list[int]:
@@ -198,7 +233,7 @@ class Module:
 
     @cached_property
     def _group_offsets(self) -> dict[str, int]:
-        matches = self.source.statements("attributes", _GROUP)
+        matches = self.source.statements(_GROUP)
         return {match[1]: match.end() for match in matches}
 
     def _group(self, name: str) -> dict[str, str]:
@@ -213,7 +248,7 @@ class Module:
         return self._groups[name]
 
     def _setting(self, name: str) -> str:
-        match = next(self.source.statements(name, _SETTINGS[name]), None)
+        match = _SETTINGS[name].search(self.source.text)
         return unquote(match[1]) if match else ""
 
     def _suffix(self, site: Site) -> _Suffix:
@@ -252,8 +287,6 @@ class Module:
             if self.functions[function.name] is not function:
                 again = self.functions[function.name]
                 raise source.error(f"`@{function.name}` is declared or defined twice", again.offset)
-        if self._ordered and self._ordered[-1].is_definition:
-            self.body(self._ordered[-1])
         for callee, _, offsets in self.call_groups:
             if callee is None or callee in self.functions or callee.startswith("llvm."):
                 continue

@@ -9,10 +9,14 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from attrlint.errors import InputError
+from attrlint.ir.summary import code_length
 
-NAME = r'(?:[-a-zA-Z0-9_.$]+|"[^"]*")'
+# Spelled out, since `re` tests a set without `\w` faster.
+NAME_CHARACTER = "[-a-zA-Z0-9_.$]"
+NAME = rf'(?:{NAME_CHARACTER}+|"[^"]*")'
 BLANK = r"[ \t\r\n]"
 # Bulk work is done on pieces of about this size, which stay in the processor's cache.
 PIECE_BYTES = 1 << 16
@@ -22,24 +26,17 @@ _STAND_INS = bytes([*range(0x02, 0x07), *range(0x0E, 0x1B), 0x7F, 0x1C])
 _HIDE = bytes.maketrans(_PUNCTUATION, _STAND_INS)
 _REVEAL = bytes.maketrans(_STAND_INS, _PUNCTUATION)
 _LINE_COMMENT = re.compile(rb"(;[^\n\r]*)")
+# The same where there is no carriage return, and faster.
+_UNIX_LINE_COMMENT = re.compile(rb"(;.*)")
 _STRING_OR_COMMENT = re.compile(rb'"[^"]*"?|;[^\n\r]*|/\*(?:.*?\*/|.*)', re.DOTALL)
 _ESCAPE = re.compile(rb"\\(\\|[0-9a-fA-F]{2})")
-_PLAIN_NAME = re.compile(r"[-a-zA-Z0-9_.$]+")
+_PLAIN_NAME = re.compile(f"{NAME_CHARACTER}+")
 _INDEX_STEP = 1 << 12
 
 
 def keyword(word: str) -> str:
     """A pattern for a keyword. It starts with the literal, which `re` finds fastest."""
     return rf"{word}(?<![-\w.$%@!#^]{word})(?=[ \t\r\n{{<\[%!#])"
-
-
-def find_all(word: str, pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-    """The matches of a pattern that starts with a rare word; `str.find` outruns `re` on those."""
-    at = text.find(word)
-    while at >= 0:
-        if match := pattern.match(text, at):
-            yield match
-        at = text.find(word, at + len(word))
 
 
 def unquote(token: str) -> str:
@@ -61,7 +58,7 @@ def canonical(token: str) -> str:
 
 
 class Source:
-    """The bytes of one module (`data`) and their masked form (`text`)."""
+    """The bytes of one module (`data`) and their masked form (`text`), less any summary."""
 
     def __init__(self, data: bytes) -> None:
         self.data = data
@@ -73,16 +70,13 @@ class Source:
             )
         # The text of the comments, in pieces, which is far less to search than `data`.
         self.comments: list[bytes] = []
-        self.text = self._mask(b" " * self._first + data[self._first :] if self._first else data)
+        unmarked = b" " * self._first + data[self._first :] if self._first else data
+        self.text = self._mask(unmarked, code_length(data))
 
-    def statements(self, word: str, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
-        """`find_all` for a keyword that cannot occur in a body, so most text can be skipped."""
+    def statements(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """Search for a part of a function header, a global, a type or an attribute group."""
         text = self.text
-        for start, end in self._outside_bodies:
-            while (start := text.find(word, start, end)) >= 0:
-                if match := pattern.match(text, start):
-                    yield match
-                start += len(word)
+        return chain.from_iterable(pattern.finditer(text, *each) for each in self._outside_bodies)
 
     def error(self, message: str, offset: int) -> InputError:
         return InputError(message, self.line(min(offset, max(len(self.data) - 1, 0))))
@@ -110,18 +104,21 @@ class Source:
 
     @cached_property
     def _outside_bodies(self) -> list[tuple[int, int]]:
-        """All the text but from each body's opening brace to the first closing one."""
-        find, ranges, start = self.text.find, [], 0
-        while (header := find("define", start)) >= 0 and (opened := find("{\n", header)) >= 0:
-            ranges.append((start, opened))
-            start = max(find("}", opened), opened + 1)
-        return [*ranges, (start, len(self.text))]
+        """All the text but the closing metadata, and each body up to its first closing brace."""
+        text, ranges, start = self.text, [], 0
+        end = text.find("\n!", max(0, *map(text.rfind, "@%#"))) + 1 or len(text)
+        while (header := text.find("define", start, end)) >= 0:
+            if (opened := text.find("{\n", header, end)) < 0:
+                break
+            ranges.append((start, opened + 1))
+            start = max(text.find("}", opened), opened + 1)
+        return [*ranges, (start, end)]
 
-    def _mask(self, data: bytes) -> str:
+    def _mask(self, data: bytes, length: int) -> str:
         """Piece by piece, since fresh memory for whole copies costs more than the work."""
         pieces, start = [], 0
-        while start < len(data):
-            end = data.find(b"\n", start + PIECE_BYTES) + 1 or len(data)
+        while start < length:
+            end = data.find(b"\n", start + PIECE_BYTES, length) + 1 or length
             masked = _mask_in_bulk(data[start:end], self.comments)
             if masked is None:
                 masked = self._mask_exactly(data, start, end)
@@ -167,7 +164,7 @@ def _mask_in_bulk(data: bytes, seen_comments: list[bytes]) -> bytes | None:
         pieces[1::2] = b'"'.join(pieces[1::2]).translate(_HIDE).split(b'"')
         data = b'"'.join(pieces)
     if b";" in data:
-        pieces = _LINE_COMMENT.split(data)
+        pieces = (_LINE_COMMENT if b"\r" in data else _UNIX_LINE_COMMENT).split(data)
         comments = pieces[1::2]
         seen_comments.append(b"".join(comments))
         if b'"' in seen_comments[-1]:

@@ -1,6 +1,5 @@
 """Null that reaches a `nonnull` parameter or result."""
 
-import re
 from collections.abc import Iterator
 
 from attrlint.checks.unit import Unit
@@ -8,19 +7,16 @@ from attrlint.findings import Finding, Location
 from attrlint.ir.model import Call, Function
 from attrlint.names import quoted
 
-_NULL = re.compile(r"null(?<!\wnull)", re.ASCII)
-
 
 def check_null_arguments(unit: Unit) -> Iterator[Finding]:
     module = unit.module
     for name, shape, offsets in module.call_groups:
+        if module.maybe_null_calls.isdisjoint(offsets):
+            continue
         callee = module.functions.get(name or "")
-        declared = callee.shape if callee else shape
-        if "nonnull" in shape.names or "nonnull" in declared.names:
-            for offset in offsets:
-                line = module.call_line(offset)
-                if not line or _NULL.search(line):
-                    yield from _null_arguments(unit, Call(name, shape, offset), callee)
+        if "nonnull" in shape.names or (callee and "nonnull" in callee.shape.names):
+            for offset in filter(module.maybe_null_calls.__contains__, offsets):
+                yield from _null_arguments(unit, Call(name, shape, offset), callee)
 
 
 def check_null_results(unit: Unit) -> Iterator[Finding]:
@@ -28,7 +24,7 @@ def check_null_results(unit: Unit) -> Iterator[Finding]:
         names = function.shape.result.names
         if function.is_definition and "nonnull" in names:
             body = unit.module.body(function)
-            for ret in body.value_returns():
+            for ret in body.value_returns() if body.mentions("null") else ():
                 if ret.operands[0].value == "null" and body.is_reachable(ret.offset):
                     at = unit.locate_instruction(ret)
                     yield _finding(unit, function.name, 0, "noundef" in names, at, function)

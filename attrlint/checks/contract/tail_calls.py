@@ -1,7 +1,6 @@
 """What `tail` and `musttail` promise."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 
@@ -10,13 +9,14 @@ from attrlint.findings import Finding, Severity
 from attrlint.ir.body import Body
 from attrlint.ir.instructions import Instruction, parse_instruction
 from attrlint.ir.model import Call, Function, Param
+from attrlint.ir.module import Module
 from attrlint.ir.pointers import MEMORY_INTRINSICS, access, base_object, uses
-from attrlint.ir.source import BLANK, NAME, find_all, keyword
+from attrlint.ir.scanner import LINE_LIMIT
+from attrlint.ir.source import BLANK, NAME
 from attrlint.ir.tokens import Tokens
 from attrlint.names import quoted
 
-_ALLOCA = re.compile(keyword("alloca"), re.ASCII)
-_TAIL_CALL = re.compile(rf"tail(?<!notail){BLANK}+(call)(?={BLANK})")
+_TAIL_CALL = re.compile(rf"tail(?<!notail){BLANK}+(call)(?={BLANK})(?=(.{{0,{LINE_LIMIT}}}))")
 # Local operands, leaving out types in parentheses and what is plainly an integer.
 _POINTER_OPERAND = re.compile(
     rf"%(?<!\(%)(?<!i\d\d %)(?<!i\d\d noundef %){NAME}(?={BLANK}*[,)])", re.ASCII
@@ -33,24 +33,15 @@ _GUARANTEED_TAIL_CONVENTIONS = ("tailcc", "swifttailcc")
 
 def check_tail_arguments(unit: Unit) -> Iterator[Finding]:
     module = unit.module
-    text = module.source.text
-    for function in _with_stack_objects(unit):
-        for match in _TAIL_CALL.finditer(text, function.offset, module.limit(function)):
-            offset = match.start(1)
-            line = module.call_line(offset)
-            pointers = _POINTER_OPERAND.findall(line)
-            if (
-                not line
-                or '%"' in line
-                or (pointers and _any_on_stack(pointers, offset, function, unit))
-            ):
-                call = parse_instruction(Tokens(module.source, offset))
-                yield from _check_tail_call(unit, function, module.body(function), call)
+    for function in module.functions.values():
+        for offset in _suspect_calls(module, function) if function.is_definition else ():
+            call = parse_instruction(Tokens(module.source, offset))
+            yield from _check_tail_call(unit, function, module.body(function), call)
 
 
 def check_musttail(unit: Unit) -> Iterator[Finding]:
     module = unit.module
-    if "musttail" not in module.source.text:
+    if not module.mentions("musttail"):
         return
     for call in module.calls():
         caller = module.function_at(call.offset)
@@ -76,20 +67,23 @@ def check_musttail(unit: Unit) -> Iterator[Finding]:
                 )
 
 
-def _with_stack_objects(unit: Unit) -> Iterator[Function]:
-    module = unit.module
-    allocas = [match.start() for match in find_all("alloca", _ALLOCA, module.source.text)]
-    for function in module.functions.values():
-        if function.is_definition:
-            index = bisect_left(allocas, function.offset)
-            has_alloca = index < len(allocas) and allocas[index] < module.limit(function)
-            if has_alloca or "byval" in function.shape.names:
-                yield function
-
-
-def _any_on_stack(pointers: list[str], offset: int, function: Function, unit: Unit) -> bool:
-    body = unit.module.body(function)
-    return any(_stack_object(each, function, body, offset) for each in pointers)
+def _suspect_calls(module: Module, function: Function) -> Iterator[int]:
+    """The tail calls that may pass a stack object, found without parsing the others."""
+    text, start, limit = module.source.text, function.offset, module.limit(function)
+    if text.find("alloca", start, limit) < 0 and "byval" not in function.shape.names:
+        return
+    elsewhere: set[str] = set()
+    for match in _TAIL_CALL.finditer(text, start, limit):
+        offset, line = match.start(1), match[2]
+        if '%"' in line or not module.is_on_one_line(offset):
+            yield offset
+            continue
+        for pointer in _POINTER_OPERAND.findall(line):
+            if pointer not in elsewhere:
+                if _stack_object(pointer, function, module.body(function), offset):
+                    yield offset
+                    break
+                elsewhere.add(pointer)
 
 
 def _stack_object(value: str, function: Function, body: Body, near: int) -> str:

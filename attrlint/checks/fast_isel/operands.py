@@ -11,7 +11,7 @@ from attrlint.ir import words
 from attrlint.ir.body import Body
 from attrlint.ir.instructions import Instruction, next_instruction, parse_instruction
 from attrlint.ir.model import Call, Function, Param
-from attrlint.ir.source import BLANK, NAME, canonical, keyword
+from attrlint.ir.source import BLANK, NAME, canonical
 from attrlint.ir.tokens import Tokens
 from attrlint.targets.fast_isel import Limits
 
@@ -19,9 +19,6 @@ from attrlint.targets.fast_isel import Limits
 _LANDMARK = re.compile(
     r"(?<![-\w.$%@!#])(?:(ret)|br|switch|store|load|call(?![^(]*@llvm\.))(?=[ \t\r\n])", re.ASCII
 )
-_MARKERS = {
-    word: re.compile(rf"{keyword(word)}{BLANK}+(?=call)", re.ASCII) for word in ("tail", "musttail")
-}
 _ASSIGNMENT = re.compile(rf"(%{NAME}){BLANK}*={BLANK}*tail{BLANK}+\Z")
 _BUNDLE = re.compile(rf'\[{BLANK}*"([^"]*)"{BLANK}*\(')
 _INTEGER = re.compile(r"-?[0-9]+|true|false")
@@ -36,18 +33,10 @@ _NAME_REACH = 1000
 
 
 @once_per_unit
-def tail_markers(unit: Unit) -> dict[int, str]:
-    """`tail` or `musttail`, by the offset of the call."""
-    text = unit.module.source.text
-    return {
-        match.end(): word for word, pattern in _MARKERS.items() for match in pattern.finditer(text)
-    }
-
-
-@once_per_unit
 def bundles(unit: Unit) -> dict[int, str]:
     """The tag of a call's first operand bundle, by its offset. FastISel ignores `funclet`."""
-    found = [each for each in _BUNDLE.finditer(unit.module.source.text) if each[1] != "funclet"]
+    matches = _BUNDLE.finditer(unit.module.source.text, *unit.module.code)
+    found = [each for each in matches if each[1] != "funclet"]
     if not found:
         return {}
     calls = [call.offset for call in unit.module.calls()]

@@ -112,7 +112,7 @@ def _in_calls(unit: Unit, groups: list[CallGroup]) -> Iterator[Fallback]:
 
 
 def _refused_tail(unit: Unit, call: Call, caller: Function, limits: Limits) -> str:
-    marker = operands.tail_markers(unit).get(call.offset, "")
+    marker = unit.module.tail_marker(call).replace("notail", "")
     if marker != "tail" or limits.refused_tails == "all":
         return marker
     if limits.refused_tails == "position" and operands.is_in_tail_position(unit, call, caller):
