@@ -117,9 +117,9 @@ def _visit_input(
     outcomes: list[tuple[str, T] | InputError] = []
     try:
         for text in read_modules(source):
-            outcomes.append(text if isinstance(text, InputError) else _visit(text, options, visit))
-            # The command line puts off automatic collection, and a cycle can hold a module's text.
+            # The command line puts off automatic collection, and a cycle can hold the last module.
             gc.collect(0)
+            outcomes.append(text if isinstance(text, InputError) else _visit(text, options, visit))
     except Exception as error:
         outcomes.append(placed(error, source.path, False))
     return outcomes

@@ -49,7 +49,8 @@ def bitcode_in(
 def contents(stream: BinaryIO, size: int) -> bytes:
     if size > MAX_FILE_BYTES:
         raise InputError(f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
-    return stream.read()
+    # With a size, the bytes are copied once; the second read is for a file that has grown.
+    return stream.read(size) + stream.read()
 
 
 def member_path(path: str, name: str, seen: Counter[str]) -> str:

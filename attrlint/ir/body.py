@@ -13,7 +13,11 @@ from attrlint.ir.tokens import Tokens
 # Parsing a body costs about as much as searching it this many times.
 _SEARCHES_BEFORE_PARSING = 256
 _ASSIGNED = re.compile(r" = (?!type\b)(?:tail )?(\w+)")
-_SIMPLE_POINTER = re.compile(r" [^,\n{}(]*, ptr (%[-\w.$]+)[,\n]", re.ASCII)
+# The first operand, from the end of its opcode.
+_SIMPLE_POINTER = re.compile(
+    r"(?:(?<= bitcast)|(?:(?<= load)|(?<= getelementptr)) [^,\n{}(]*,) ptr (%[-\w.$]++)[ ,\n]",
+    re.ASCII,
+)
 _BLOCK_END = re.compile(rf"(?<![-\w.$%@!])(?:{'|'.join(sorted(words.TERMINATORS))})(?![-\w.$])")
 _NEARBY_BYTES = 1 << 13
 _RETURN = re.compile(keyword("ret"), re.ASCII)
@@ -73,12 +77,7 @@ class Body:
     def first_operand(self, value: str) -> str:
         """That of the instruction that yields a value."""
         match = self._search(value)
-        has_type_first = match and match[1] in ("load", "getelementptr")
-        if (
-            match
-            and has_type_first
-            and (simple := _SIMPLE_POINTER.match(self.source.text, match.end()))
-        ):
+        if match and (simple := _SIMPLE_POINTER.match(self.source.text, match.end())):
             return simple[1]
         instruction = self.definition(value)
         return instruction.operands[0].value if instruction and instruction.operands else ""
