@@ -117,3 +117,14 @@ def test_harmless_mutants_run_correctly(tmp_path):
     lines = subprocess.check_output(tmp_path / "program", text=True).splitlines()
     results = zip(harmless, lines[::2], lines[1::2], strict=True)
     assert [str(mutant) for mutant, got, control in results if got != control] == []
+
+
+def test_a_bare_bool_on_aixs_stack_is_an_error_because_of_unoptimised_code(tmp_path):
+    target = find_target("powerpc-ibm-aix")
+    bare = mutants.Signature((("void", ""), *[("i32", "")] * 8, ("i1", "")))
+    mutant = mutants.Mutant(bare, bare.replaced(9, "zeroext"), 9)
+    assert severities(tmp_path, target, [mutant]) == ["error"]
+    unoptimised = target._replace(llc_flags=(*target.llc_flags, "-O0"))
+    snippets = [mutants.caller(side, "f_ID", "g_ID") for side in (mutant.call, mutant.callee)]
+    unextended, extended = mutants.compile_each(unoptimised, snippets)
+    assert "clrlwi" in extended and "clrlwi" not in unextended
