@@ -50,6 +50,10 @@ class Unit:
         self.analyses: dict[object, object] = {}
         self._signatures: dict[Shape, Signature] = {}
 
+    def close(self) -> None:
+        """Analyses refer back to the unit, and would keep its text until a garbage collection."""
+        self.analyses.clear()
+
     def signature(self, shape: Shape) -> Signature:
         if shape not in self._signatures:
             self._signatures[shape] = signature_of(shape, self.types)

@@ -1,6 +1,5 @@
 """The command line. Each command is a module, imported only when it runs."""
 
-import gc
 from importlib import import_module
 from typing import Any
 
@@ -36,13 +35,3 @@ class _Commands(click.Group):
 @click.version_option(package_name="attrlint", prog_name="attrlint")
 def cli() -> None:
     """Lint and query the parameter attributes of LLVM IR."""
-
-
-def main() -> None:
-    # The reader makes many small objects and few cycles, so frequent collection is wasted.
-    gc.set_threshold(1_000_000)
-    try:
-        cli(prog_name="attrlint")
-    finally:
-        # Spares the collections that Python would run on its way out.
-        gc.freeze()

@@ -1,6 +1,5 @@
 """Read the files that people edit, and write files so that none is ever half written."""
 
-import codecs
 import os
 import stat
 from pathlib import Path
@@ -11,14 +10,11 @@ _STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/")
 
 
 def read_text(path: str) -> str:
-    """However an editor saved it. Bytes that are not UTF-8 stay as file names would have them."""
+    """Bytes that are not UTF-8 stay as file names would have them."""
     try:
-        data = Path(path).read_bytes()
+        return Path(path).read_text(encoding="utf-8-sig", errors="surrogateescape")
     except OSError as error:
         raise UsageError(f"{path}: cannot be read: {(error.strerror or '').lower()}") from None
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    return data.decode("utf-8-sig", "surrogateescape")
 
 
 def write_file(path: str, data: bytes) -> None:

@@ -1,6 +1,5 @@
 """Read many inputs, in parallel when that pays, and apply one function to each module."""
 
-import gc
 import os
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
@@ -117,8 +116,6 @@ def _visit_input(
     outcomes: list[tuple[str, T] | InputError] = []
     try:
         for text in read_modules(source):
-            # The command line puts off automatic collection, and a cycle can hold the last module.
-            gc.collect(0)
             outcomes.append(text if isinstance(text, InputError) else _visit(text, options, visit))
     except Exception as error:
         outcomes.append(placed(error, source.path, False))
@@ -130,6 +127,7 @@ def _visit(
 ) -> tuple[str, T] | InputError:
     try:
         module = Module(text.data, printed_by_llvm=not text.is_text)
-        return text.path, visit(Unit(module, text.path, text.is_text, options))
+        with closing(Unit(module, text.path, text.is_text, options)) as unit:
+            return text.path, visit(unit)
     except Exception as error:
         return placed(error, text.path, text.is_text)

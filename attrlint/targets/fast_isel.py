@@ -20,10 +20,10 @@ size with ordinary elements, `odd` an integer of unusual width, `below 32` any n
 """
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from attrlint.resources import RULES_DIR, read_table
+from attrlint.targets.tables import normalised, table_for
 
 Names = frozenset[str]
 
@@ -110,9 +110,8 @@ def find_fast_isel(
     target_id: str, triple: str, llvm_version: int, settings: str = "", convention: str = "ccc"
 ) -> FastISel | None:
     """None if the back end has no FastISel at all."""
-    triple = triple.strip().lower().replace("x86-64", "x86_64")
-    arch = triple.partition("-")[0]
-    table = next((each for each in _tables() if re.fullmatch(each["arch"], arch)), None)
+    triple = normalised(triple)
+    table = table_for(triple, "targets/fast-isel")
     if table is None:
         return None
     facts = _merged({}, table)
@@ -129,11 +128,6 @@ def find_fast_isel(
     facts |= {site: Limits(**facts[site]) for site in _SITES}
     facts["result_registers"] = ResultRegisters(**facts["result_registers"])
     return FastISel(**facts)
-
-
-@cache
-def _tables() -> list[dict[str, Any]]:
-    return [read_table(path) for path in sorted((RULES_DIR / "targets/fast-isel").glob("*.toml"))]
 
 
 def _merged(facts: dict[str, Any], changes: dict[str, Any], is_top: bool = True) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,17 +17,33 @@ _SELECTORS = ("arch", "variants", "when", "before_llvm")
 @lru_cache(maxsize=256)
 def find_target(triple: str, llvm_version: int = NEWEST_LLVM, abi: str = "") -> Target | None:
     """The facts for a triple; `abi` is the module's `target-abi` flag."""
-    triple = triple.strip().lower().replace("x86-64", "x86_64")
+    triple = normalised(triple)
     described = f"{triple} abi={abi}" if abi else triple
-    for path, architecture in _architectures():
-        if re.fullmatch(architecture, triple.partition("-")[0]):
-            table = read_table(path)
-            facts = dict(table)
-            for variant in table.get("variants", ()):
-                is_current = llvm_version < variant.get("before_llvm", llvm_version + 1)
-                if is_current and re.search(variant["when"], described):
-                    facts |= variant
-            return Target(**{k: _frozen(v) for k, v in facts.items() if k not in _SELECTORS})
+    table = table_for(triple, "targets")
+    if table is None:
+        return None
+    facts = dict(table)
+    for variant in table.get("variants", ()):
+        is_current = llvm_version < variant.get("before_llvm", llvm_version + 1)
+        if is_current and re.search(variant["when"], described):
+            facts |= variant
+    return Target(**{k: _frozen(v) for k, v in facts.items() if k not in _SELECTORS})
+
+
+def normalised(triple: str) -> str:
+    return triple.strip().lower().replace("x86-64", "x86_64")
+
+
+@lru_cache(maxsize=256)
+def table_for(triple: str, folder: str) -> dict[str, Any] | None:
+    """The table in a folder of `rules/` whose `arch` matches a normalised triple."""
+    architecture = triple.partition("-")[0]
+    # Start-up is spared the other tables if one with a similar name matches.
+    for path in sorted(_paths(folder), key=lambda path: path.name[:2] != architecture[:2]):
+        lines = path.read_text(encoding="utf-8").splitlines()
+        pattern = tomllib.loads(next(each for each in lines if each.startswith("arch")))["arch"]
+        if re.fullmatch(pattern, architecture):
+            return read_table(path)
     return None
 
 
@@ -37,7 +52,7 @@ def known_targets() -> tuple[Target, ...]:
     """Every table and named variant, x86-64 first."""
     triples = [
         each["triple"]
-        for table in (read_table(path) for path, _ in _architectures())
+        for table in map(read_table, _paths("targets"))
         for each in (table, *table.get("variants", ()))
         if "id" in each
     ]
@@ -54,12 +69,8 @@ def with_convention(target: Target, convention: str) -> Target:
     return target._replace(**changes)
 
 
-def _architectures() -> Iterator[tuple[Path, str]]:
-    """Each table's `arch`, without the start-up cost of parsing the rest of it."""
-    # In reverse, so that x86-64 is tried early.
-    for path in sorted((RULES_DIR / "targets").glob("*.toml"), reverse=True):
-        lines = path.read_text(encoding="utf-8").splitlines()
-        yield path, tomllib.loads(next(each for each in lines if each.startswith("arch")))["arch"]
+def _paths(folder: str) -> list[Path]:
+    return sorted((RULES_DIR / folder).glob("*.toml"), reverse=True)
 
 
 def _frozen(value: Any) -> Any:

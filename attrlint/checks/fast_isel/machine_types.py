@@ -59,18 +59,20 @@ def type_names(param: Param, types: TypeTable) -> set[str]:
 
 def members(written: Type, types: TypeTable) -> Counter[MachineType]:
     """The scalars and vectors that a value is made of, counted without unrolling arrays."""
-    counted: dict[str, Counter[MachineType]] = {}
+    return +_count(written, types, {})
 
-    def count(each: Type) -> Counter[MachineType]:
-        if each.text not in counted:
-            found = counted[each.text] = Counter()
-            of = types.resolve(each)
-            if of.kind in ("struct", "array"):
-                copies = of.number if of.kind == "array" else 1
-                for member in of.members:
-                    found.update({leaf: n * copies for leaf, n in count(member).items()})
-            elif of.kind != "void":
-                found[machine_type(of, types)] = 1
-        return counted[each.text]
 
-    return +count(written)
+def _count(
+    written: Type, types: TypeTable, counted: dict[str, Counter[MachineType]]
+) -> Counter[MachineType]:
+    if written.text not in counted:
+        found = counted[written.text] = Counter()
+        of = types.resolve(written)
+        if of.kind in ("struct", "array"):
+            copies = of.number if of.kind == "array" else 1
+            for member in of.members:
+                inner = _count(member, types, counted)
+                found.update({leaf: n * copies for leaf, n in inner.items()})
+        elif of.kind != "void":
+            found[machine_type(of, types)] = 1
+    return counted[written.text]
