@@ -7,15 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attrlint.checks.fixes import Edit, edits_for, may_be_fixable
-from attrlint.checks.unit import TargetOptions, Unit
 from attrlint.engine.files import write_file
 from attrlint.engine.project import Project, check_project
 from attrlint.engine.result import CheckResult
-from attrlint.engine.scan import Progress
+from attrlint.engine.scan import Progress, unit_of
 from attrlint.errors import InputError, UsageError
 from attrlint.findings import Finding, Location
 from attrlint.inputs import Input, ModuleText, file_of, read_modules
-from attrlint.ir.module import Module
 
 # A convention, then what it hid; each first on a declaration and then on its other calls.
 _MAX_ROUNDS = 10
@@ -78,7 +76,7 @@ class _Modules:
                 self._groups[each.path].add(index)
         self._targets = [group.options.target for group in project.groups]
         self._texts = lru_cache(_CACHED_MODULES)(self._read)
-        self._unit = lru_cache(_CACHED_MODULES)(_unit)
+        self._unit = lru_cache(_CACHED_MODULES)(unit_of)
 
     def edits_for(self, finding: Finding) -> list[Edit]:
         places = finding.location, finding.related[0]
@@ -105,10 +103,6 @@ class _Modules:
 
     def _read(self, path: str) -> list[ModuleText]:
         return [each for each in read_modules(self.inputs[path]) if isinstance(each, ModuleText)]
-
-
-def _unit(text: ModuleText, target: TargetOptions) -> Unit:
-    return Unit(Module(text.data), text.path, text.is_text, target)
 
 
 def _contents(source: Input) -> bytes:

@@ -69,6 +69,11 @@ def scan_counting(
     return results, errors, skipped
 
 
+def unit_of(text: ModuleText, options: TargetOptions) -> Unit:
+    module = Module(text.data, printed_by_llvm=not text.is_text)
+    return Unit(module, text.path, text.is_text, options)
+
+
 def placed(error: Exception, path: str, is_text: bool) -> InputError:
     """Any failure on a module, as an error that names it."""
     if isinstance(error, InputError):
@@ -126,8 +131,7 @@ def _visit(
     text: ModuleText, options: TargetOptions, visit: Callable[[Unit], T]
 ) -> tuple[str, T] | InputError:
     try:
-        module = Module(text.data, printed_by_llvm=not text.is_text)
-        with closing(Unit(module, text.path, text.is_text, options)) as unit:
+        with closing(unit_of(text, options)) as unit:
             return text.path, visit(unit)
     except Exception as error:
         return placed(error, text.path, text.is_text)
