@@ -66,12 +66,12 @@ class Link:
     def is_called(self, symbol: str, module: int) -> bool:
         return symbol in self._callers[self._programs[module]]
 
-    def unresolved(self, module: int) -> list[str]:
-        """Those of a module's declarations that found no definition."""
-        definers = self._definers[self._programs[module]]
-        return [
-            symbol for symbol in self._interfaces[module].declarations if symbol not in definers
-        ]
+    def count_resolved(self) -> int:
+        """How many of the modules' declarations found a definition."""
+        return sum(
+            len(interface.declarations.keys() & self._definers[program].keys())
+            for program, interface in zip(self._programs, self._interfaces, strict=True)
+        )
 
     def mismatches(self) -> Iterator[Mismatch]:
         """The worst one for each module, symbol and parameter."""

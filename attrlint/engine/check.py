@@ -46,11 +46,10 @@ def run_check(
 
     findings, waived = _apply_comments(scanned, by_module, rules, options)
     findings += (f for each in snapshots for f in sorted(by_module[each.path], key=_order))
-    declarations = sum(len(each.value.declarations) for each in modules)
     covered = [each.value.covered for each in scanned] + _covered_by_snapshots(saved)
     summary = summary_of(covered)._replace(
-        declarations=declarations,
-        resolved=declarations - sum(len(link.unresolved(n)) for n in range(len(modules))),
+        declarations=sum(len(each.value.declarations) for each in modules),
+        resolved=link.count_resolved(),
         linked=options.link,
         skipped=len(skipped),
         copies=len(everything) - len(scanned),
