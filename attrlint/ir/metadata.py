@@ -17,7 +17,7 @@ _FIELD = regex(rf'(\w+):{BLANK}*("[^"]*"|(?:!{BLANK}*)?\w+)', re.ASCII)
 _NODE_HEAD = regex(rf"{BLANK}*(?:distinct{BLANK}*)?!\w+{BLANK}*\(([^)]*)")
 _NAMED = regex(rf"!([-a-zA-Z_.$\\][-\w.$\\]*+){BLANK}*=", re.ASCII)
 _PRINTED = regex(r"\n!([0-9]+) =")
-_SIMPLE_TUPLE = regex(r' (!\{(?:(?:![0-9]++|i32 [0-9]++|!"[^"]{0,200}+")(?:, |(?=\}))){1,64}+\})')
+_SIMPLE_TUPLE = regex(r' (!\{(?:(?:![0-9]++|i32 [0-9]++|!"[^"]{0,200}+")(?:, |(?=\}))){1,64}\})')
 _LONGEST_HEAD = 16
 _SHORT_SEARCH = 1 << 12
 _MAX_SCOPES = 64

@@ -101,7 +101,7 @@ class Symbols:
         """The globals that are used other than as a callee, in metadata or in `llvm.used`."""
         source, inside = self._source, "[^{}()]*+"
         for _ in range(_METADATA_DEPTH):
-            inside = rf"(?:[^{{}}()]++|[{{(]{inside}[}})])*+"
+            inside = rf"(?>(?:[^{{}}()]++|[{{(]{inside}[}})])*)"
         node = rf"!(?:{BLANK}*\{{|[A-Z]\w*{BLANK}*\(){inside}"
         reference = re.compile(rf"{node}|@((?>{NAME}))(?!{BLANK}*[(=])")
         uses = Counter(unquote(name) for name in reference.findall(source.text) if name)

@@ -13,7 +13,7 @@ MAX_PADDED_BYTES = 1 << 26
 HEAD_BYTES = 1 << 14
 
 _BOM = rb"(?:\xef\xbb\xbf)?"
-_COMMENTS = rb"(?:\s+|;[^\n\r]*)*+"
+_COMMENTS = rb"(?>(?:\s+|;[^\n\r]*)*)"
 _IR_WORDS = rb"(?:de(?:fine|clare)\s.*@|target\s+(?:triple|datalayout)|source_filename\s*=)"
 _PRINTED_IR = regex(_BOM + rb"; ModuleID = |\s*; __CLANG_OFFLOAD_BUNDLE____START__")
 _STARTS_AS_IR = regex(_BOM + _COMMENTS + _IR_WORDS)

@@ -23,8 +23,8 @@ from attrlint.model.regexes import regex
 
 # After a digit the word may be the end of a name, so its line is left empty for a closer look.
 _CALL = regex(
-    rf"call(?<![-a-zA-Z_.$%@!#^]call)(?:(?<=[0-9]call)(?:br)?+{AFTER_KEYWORD}|"
-    rf"(?:br)?+{AFTER_KEYWORD}(?={LINE}|))"
+    rf"call(?<![-a-zA-Z_.$%@!#^]call)(?:(?<=[0-9]call)(?:br)?{AFTER_KEYWORD}|"
+    rf"(?:br)?{AFTER_KEYWORD}(?={LINE}|))"
 )
 _INVOKE = regex(rf"{keyword('invoke')}(?:(?<=[0-9]invoke)|(?={LINE}|))")
 _OPERAND = regex(rf' [%@0-9]{AFTER_TYPE}(?:{NAME_CHARACTER}*+|"[^"]*")(?=[,)])')

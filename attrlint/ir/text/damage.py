@@ -29,7 +29,7 @@ _STATEMENT = "br |store |call |tail |ret |switch |  i32 |  i8 |  i64 |  i16 |  #
 _UNUSUAL_LINE = regex(
     rf"\n(?!  (?:%[^ ]*+ = (?:{_OPCODE})|{_STATEMENT})|[\n!@}}]|{NAME_CHARACTER}++:|"
     r"de(?:fine|clare) |attributes #|%[^ ]*+ = type )"
-    rf"[ \t]*+(?:{NAME}:[ \t]*+)?+(?:%{NAME}[ \t]*=[ \t]*+)?+([a-zA-Z_][\w.]*+(?!:)|==)",
+    rf"[ \t]*+(?>{NAME}:[ \t]*+|)(?>%{NAME}[ \t]*=[ \t]*+|)([a-zA-Z_][\w.]*+(?!:)|==)",
     re.ASCII,
 )
 _VOCABULARY = frozenset().union(

@@ -35,7 +35,7 @@ _GROUP = (
 # After a digit the word may be the end of a name, so the rest is left for a closer look.
 _HEADER = regex(
     rf"de(?<![-a-zA-Z_.$%@!#^]de)(fine|clare){AFTER_KEYWORD}(?:(?<=[0-9]define)|(?<=[0-9]declare)|"
-    rf"(?=(?: ![a-z_.]+ ![0-9]+)*+([^@\n]{{0,500}}+)@({NAME})(?=\(){LINE}(?:{_GROUP})?|))"
+    rf"(?=(?>(?: ![a-z_.]+ ![0-9]+)*)([^@\n]{{0,500}}+)@({NAME})(?=\(){LINE}(?:{_GROUP})?|))"
 )
 # An operand follows a type or an attribute, and ends its argument.
 AFTER_TYPE = r'(?<=[a-zA-Z0-9_)*>}\]"] .)'

@@ -18,14 +18,14 @@ MAX_PARAMETERS = 100_000
 _CONSTANT = r"-?[1-9][0-9]{0,19}+|0|-?[0-9]\.[-+\w]++|0x\w++|null|true|false|undef|poison"
 _NUMBER_AS_BOOL = r"i1 [a-z ]*+[-0-9]"
 
-_WORD = r"[^ ,()\n]++(?:\([^()\n]*+\))?+"
+_WORD = r"[^ ,()\n]++(?>\([^()\n]*+\)|)"
 _HEAD = regex(rf"([^\n]{{1,300}}?) ([%@]{NAME})\(", re.ASCII)
 _ARGUMENT = regex(
-    rf"(?!{_NUMBER_AS_BOOL})((?:[^,()\n]*+\([^()\n]*+\))*+[^,()\n]*) "
+    rf"(?!{_NUMBER_AS_BOOL})((?>(?:[^,()\n]*+\([^()\n]*+\))*)[^,()\n]*) "
     rf"([%@]{NAME}|{_CONSTANT})(?:, |(?=\)))",
     re.ASCII,
 )
-_ARGUMENT_LIST = regex(rf" [%@]{NAME}\(((?:[^()\n]++|\([^()\n]*+\))*+)(\)?)")
+_ARGUMENT_LIST = regex(rf" [%@]{NAME}\(((?>(?:[^()\n]++|\([^()\n]*+\))*))(\)?)")
 _PLAIN_OPERAND = regex(rf" ([%@]{NAME_CHARACTER}++|{_CONSTANT})(?:,|\Z)", re.ASCII)
 _HAS_NUMBER_AS_BOOL = regex(_NUMBER_AS_BOOL)
 _PARAMETER = regex(rf"({_WORD}(?: {_WORD})*?)(?: (%{NAME}))?(?:, |(?=\)))", re.ASCII)

@@ -10,7 +10,7 @@ from attrlint.model.regexes import regex
 
 # Keywords and a simple type, which mean the same in every module.
 _PLAIN_HEAD = regex(
-    r"(?: [a-z_]+)*? (?:global|constant) (?:\[[0-9]+ x )*+(?:%[-\w.$]++|\w++)\]*+"
+    r"(?: [a-z_]+)*? (?:global|constant) (?>(?:\[[0-9]+ x )*)(?:%[-\w.$]++|\w++)\]*+"
     rf"(?!{BLANK}*(?:[*(]|addrspace))",
     re.ASCII,
 )
