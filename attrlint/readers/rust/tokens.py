@@ -6,7 +6,7 @@ from typing import NamedTuple
 from attrlint.model.regexes import regex
 
 _TOKEN = regex(
-    r"""(?:\s++|//.*+)*+(/\*|[bc]?r(\#*)"(?s:.*?)"\2|[bc]?"(?s:[^"\\]++|\\.)*+"|"""
+    r"""(?>(?:\s++|//.*+)*)(/\*|[bc]?r(\#*)"(?s:.*?)"\2|[bc]?"(?>(?s:[^"\\]++|\\.)*)"|"""
     r"""b?'(?:[^'\\]|\\.[^']*+)'|(?:'|r\#)?\w++|->|=>|::|\.\.\.|\S|\Z)"""
 )
 _COMMENT_MARK = regex(r"/\*|\*/")
