@@ -60,6 +60,8 @@ class Probed(NamedTuple):
     compilers: Sequence[str] = ()
     # Structs and unions by their names, whether or not a declaration leads to them.
     types: Sequence[Declaration] = ()
+    # Whether the preprocessor left no code at all.
+    is_empty: bool = False
 
     def absence_of(self, symbol: str) -> Absence:
         return self.absences.get(symbol, Absence("missing"))

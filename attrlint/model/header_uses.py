@@ -1,9 +1,10 @@
 """What a run compared with C headers, for an audit to list."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from attrlint.model.declarations import Declaration
+from attrlint.model.errors import InputError
 from attrlint.model.findings import Location
 from attrlint.model.options import HeaderOptions
 
@@ -31,6 +32,20 @@ class HeaderUse(NamedTuple):
     files: Sequence[str]
     pairings: Sequence[Pairing]
     crate_files: Sequence[str] = ()
+
+
+class SourceError(InputError):
+    """An error about headers or a crate, with the files that the compiler had read by then."""
+
+    def __init__(self, error: InputError, files: Iterable[str]) -> None:
+        super().__init__(error.message, error.line, error.path, error.file)
+        self.files = list(files)
+
+
+def files_read(uses: Iterable[HeaderUse], errors: Iterable[InputError]) -> set[str]:
+    """Every file that clang or rustc read, whether or not it compiled."""
+    files = {file for use in uses for file in (*use.files, *use.crate_files)}
+    return files.union(*(error.files for error in errors if isinstance(error, SourceError)))
 
 
 def kind_of(declaration: Declaration) -> Kind:

@@ -72,7 +72,7 @@ def _checks(
     except InputError as error:
         yield error
         return
-    for found in read_crates(crate, options.headers.timeout, scratch):
+    for found in read_crates(crate, options.headers, scratch):
         try:
             yield _check(found, options) if isinstance(found, Probed) else found
         except InputError as error:

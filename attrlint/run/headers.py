@@ -51,6 +51,7 @@ def check_against_headers(
     lacking: dict[Platform, Mapping[str, str | None]] = {}
     prototypes: dict[Platform, Mapping[str, Signature]] = {}
     declared: dict[ModuleId | None, set[str]] = {}
+    has_code = False
     for platform, group in members.items():
         interfaces = [interface for _, interface in group]
         symbols = {name for each in interfaces for name in each.symbols()}
@@ -60,6 +61,7 @@ def check_against_headers(
             errors.append(error)
             lacking[platform] = dict.fromkeys(symbols, "the headers could not be read")
             continue
+        has_code = has_code or not headers.is_empty
         linker = Linker(
             [m for m in modules if m.value.interface and m.value.interface.platform == platform],
             [each for each in described if each.interface.platform == platform],
@@ -76,6 +78,9 @@ def check_against_headers(
             name: None if name in definitions else REASONS[headers.absence_of(name).lack]
             for name in symbols
         }
+    is_used = any(reason is None for reasons in lacking.values() for reason in reasons.values())
+    if members and not (errors or is_used):
+        errors.append(_nothing_compared(options.headers, has_code))
     # A header outranks a guess, the table of the C library included.
     standing = [
         each
@@ -83,6 +88,17 @@ def check_against_headers(
         if not (each.provisional and each.symbol in declared.get(each.location.module, ()))
     ]
     return Compared(without_repeats([*found, *standing]), errors, lacking, uses, prototypes)
+
+
+def _nothing_compared(options: HeaderOptions, has_code: bool) -> InputError:
+    problem = (
+        "they declare no function or variable that the inputs use; check --header, -I and -D"
+        if has_code
+        else "they declare nothing when read as C; check --header and -D (C++ is not read)"
+    )
+    return InputError(
+        f"nothing was compared with the headers, since {problem}", path=options.headers[0]
+    )
 
 
 def _use_of(headers: Probed, options: HeaderOptions) -> HeaderUse:

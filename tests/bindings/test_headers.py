@@ -128,6 +128,35 @@ def test_a_header_does_not_link_the_modules():
     assert against(".")["findings"] == []
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "declare nothing when read as C"),
+        ('#ifdef __cplusplus\nextern "C" int widen(signed char);\n#endif', "C++ is not read"),
+        ("#include <stddef.h>\nint other(void);", "no function or variable that the inputs use"),
+        ("static int widen(signed char c) { return c; }", "that the inputs use"),
+    ],
+)
+@pytest.mark.parametrize("command", ["check", "report"])
+def test_headers_that_serve_no_symbol_are_status_2(command, text, cause):
+    write("api.h", text)
+    result = run(command, module(*WIDEN), "--header", "api.h")
+    assert result.exit_code == 2 and cause in result.stdout + result.stderr
+
+
+def test_one_target_that_uses_the_headers_is_enough():
+    module("declare i32 @widen(i8 signext)", name="host.ll")
+    module("", triple="nvptx64-nvidia-cuda", name="device.ll")
+    write("api.h", "int widen(signed char c);")
+    assert against(".")["status"] == 0
+
+
+def test_a_preprocessed_header_is_compared_at_its_own_lines():
+    write("api.h", run_tool("clang-22", "-E", "-xc", "-", stdin="int widen(signed char);").stdout)
+    [finding] = against(module(*WIDEN))["findings"]
+    assert [(each["path"], each["line"]) for each in finding["related"]] == [("api.h", 8)]
+
+
 def test_a_header_outranks_the_table_of_the_c_library():
     module("declare double @puts(double)", "call double @puts(double 1.0)")
     write("api.h", "double puts(double);")

@@ -27,7 +27,7 @@ _WORD = regex(r"\w[-+.\w]*", re.ASCII)
 _FLAGS = (
     "-w", "-fno-builtin", "-ferror-limit=0", "-fno-spell-checking", "-fno-caret-diagnostics",
     "-fno-color-diagnostics", "-fdiagnostics-format=clang", "-fshow-column", "-fmessage-length=0",
-    "-fno-crash-diagnostics",
+    "-fno-crash-diagnostics", "-Xclang", "-fno-diagnostics-use-presumed-location",
 )  # fmt: skip
 _RISCV_EXTENSIONS = {"d": "imafd", "f": "imaf", "e": "e"}
 

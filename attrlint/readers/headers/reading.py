@@ -81,7 +81,10 @@ def read_headers(
     values = list(_constants(probe, questions, places | macros))
     read = [as_shown(path) for path in names.files if not path.startswith("<")]
     compilers = unit.module.metadata.producers
-    return Probed(described, declarations, values, absences, read, compilers, [*named.values()])
+    records_found, is_empty = list(named.values()), not names.identifiers
+    return Probed(
+        described, declarations, values, absences, read, compilers, records_found, is_empty
+    )
 
 
 def _about_record(name: str, names: Names) -> Iterator[Question]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attrlint.model.declarations import Probed
 from attrlint.model.errors import InputError
-from attrlint.model.options import CrateOptions
+from attrlint.model.options import CrateOptions, HeaderOptions
 from attrlint.model.skipped import Skipped
 from attrlint.readers.rust.cargo import Cargo
 from attrlint.readers.rust.reading import read_crate
@@ -22,10 +22,10 @@ _Recipe = Callable[[str | None, Path], Crate | Skipped]
 
 
 def read_crates(
-    options: CrateOptions, timeout: float | None, scratch: Path
+    options: CrateOptions, headers: HeaderOptions, scratch: Path
 ) -> Iterator[Probed | Skipped | InputError]:
     try:
-        recipes = _recipes(options, timeout or _SECONDS)
+        recipes = _recipes(options, headers.timeout or _SECONDS)
     except InputError as error:
         yield error
         return
