@@ -26,12 +26,14 @@ class ProjectSettings(RuleSettings, total=False):
 def configured(paths: Sequence[str], settings: ProjectSettings) -> Config:
     given, config = options_from(settings, ProjectSettings), _config_file(paths, settings)
     own = config.options
+    linking = own if settings.get("link") is None else given
     options = given._replace(
         select=own.select if given.select is None else given.select,
         # A rule that is asked for by flag runs, whatever the file says.
         ignore=given.ignore + (own.ignore if given.select is None else ()),
         rule_dirs=own.rule_dirs + given.rule_dirs,
-        link=own.link if settings.get("link") is None else given.link,
+        link=linking.link,
+        is_link_explicit=linking.is_link_explicit,
         target=own.target.overridden_by(given.target),
         headers=own.headers.extended_by(given.headers),
     )

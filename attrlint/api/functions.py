@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def check(
     *sources: Source,
-    link: bool = False,
+    link: bool | None = None,
     select: Iterable[str] | None = None,
     ignore: Iterable[str] = (),
     rules: Names = (),

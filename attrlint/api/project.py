@@ -97,6 +97,7 @@ class Project:
             names(settings.get("exclude", ())),
             settings.get("force_exclude", False),
             settings.get("stdin_filename"),
+            settings.get("link"),
         )
         groups = [g._replace(inputs=self._outputs.left_out_of(g.inputs)) for g in plan.groups]
         plan = plan._replace(groups=groups)

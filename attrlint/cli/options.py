@@ -87,7 +87,9 @@ def selection_options(command: F) -> F:
 def rule_options(command: F) -> F:
     """Which rules run, and on what assumptions."""
     return together(
-        click.option("--link/--no-link", default=None, help="Treat the inputs as one program."),
+        click.option("--link/--no-link", default=None,
+                     help="Link all the inputs, or none. "
+                          "[default: all but lit tests, and each configured program apart]"),
         header_options,
         selection_options,
         rule_folders_option,

@@ -80,7 +80,7 @@ class _Settings(NamedTuple):
 
     paths: _Texts = ()
     exclude: _Texts = ()
-    link: bool = False
+    link: bool | None = None
     programs: Mapping[str, _Program] = {}
     select: _Texts | None = None
     ignore: _Texts = ()
@@ -120,7 +120,8 @@ def _config(settings: _Settings, text: str, path: str) -> Config:
         select=settings.select,
         ignore=settings.ignore,
         rule_dirs=tuple(shown(Path(root, each)) for each in settings.rules),
-        link=settings.link,
+        link=settings.link is not False,
+        is_link_explicit=settings.link is True,
         target=_target(settings),
         headers=_headers(settings, root),
     )

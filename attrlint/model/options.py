@@ -98,7 +98,9 @@ class Options(NamedTuple):
     # Folders of custom rule pages.
     rule_dirs: tuple[str, ...] = ()
     # Whether the inputs form one program.
-    link: bool = False
+    link: bool = True
+    # Whether the user said so. Only then does a lit test join the link.
+    is_link_explicit: bool = False
     target: TargetOptions = TargetOptions()
     headers: HeaderOptions = HeaderOptions()
     # Set when bindings are checked, in place of IR.

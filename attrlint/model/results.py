@@ -63,8 +63,6 @@ class CheckResult(NamedTuple):
     stale_baseline: int = 0
     skipped: Sequence[Skipped] = ()
     coverage: Coverage = Coverage()
-    # The configured programs whose files were checked without their link.
-    unlinked_programs: Sequence[str] = ()
     # The path of a baseline of version 1, whose entries can hide new calls.
     outdated_baseline: str | None = None
 

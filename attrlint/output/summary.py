@@ -49,8 +49,6 @@ def not_run(result: CheckResult) -> Iterator[str]:
     if result.summary.without_rules:
         modules = counted(result.summary.without_rules, "module")
         yield f"No rule ran on {modules}: those selected are for other targets."
-    for name in map(printable, result.unlinked_programs):
-        yield f"Program `{name}` was not linked; give no paths, or `--program {name}`, to link it."
 
 
 def _waivers(result: CheckResult) -> Iterator[str]:
@@ -69,11 +67,9 @@ def _waivers(result: CheckResult) -> Iterator[str]:
 
 
 def _coverage(summary: Summary) -> Iterator[str]:
-    if summary.linked:
+    if summary.linked and summary.modules > 1:
         total = counted(summary.declarations, "declaration")
         yield f"Linked: {summary.resolved:,} of {total} found a definition."
-    elif summary.resolved:
-        yield "These inputs call into each other; add --link to check those calls too."
     if summary.copies:
         yield f"Skipped {counted(summary.copies, 'module')} identical to another."
     if summary.unknown_targets:

@@ -26,10 +26,11 @@ def run_audit(plan: Plan, given: Sequence[str]) -> Audit:
     unresolved: set[tuple[str, str]] = set()
     unlinked = 0
     for run in runs:
-        for module, symbol, is_defined in _declarations(run.link):
-            unlinked += is_defined and not run.result.summary.linked
-            if not is_defined:
-                unresolved.add((symbol, str(module)))
+        for link in filter(None, (run.link, run.apart)):
+            for module, symbol, is_defined in _declarations(link):
+                unlinked += is_defined and link is run.apart
+                if not is_defined:
+                    unresolved.add((symbol, str(module)))
     surveys = {id: survey for run in runs for id, survey in run.surveys.items()}
     modules = Counter(id.file for id in surveys)
     hashes = {each.path: each for run in runs for each in run.hashes}

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from attrlint.config.model import Config, shown
+from attrlint.config.model import Config, Program, shown
 from attrlint.model.errors import InputError, distinct_errors
 from attrlint.model.ids import ModuleId
 from attrlint.model.options import Options
 from attrlint.model.skipped import Skipped
-from attrlint.readers.discovery import Input, discover, without
+from attrlint.readers.discovery import Input, Listing, discover, without
 from attrlint.readers.lookalikes import other_language
 from attrlint.readers.patterns import Patterns
 
@@ -32,9 +32,8 @@ class Plan(NamedTuple):
     is_whole: bool = True
     # What was given, or lies in a folder that was, and is in no group.
     skipped: Sequence[Skipped] = ()
-    # The configured programs whose files are checked without their link.
-    unlinked_programs: Sequence[str] = ()
-    # A hook that is handed only excluded files has nothing to check, and must pass.
+    # A hook must pass when it is handed only excluded files, or only those of other targets.
+    is_for_hook: bool = False
     is_all_excluded: bool = False
 
 
@@ -45,8 +44,9 @@ def plan_for(
     exclude: Sequence[str] = (),
     force_exclude: bool = False,
     stdin_name: str | None = None,
+    link: bool | None = None,
 ) -> Plan:
-    """Given inputs replace the configured paths and programs; `exclude` adds to the patterns."""
+    """Given inputs replace the configured ones, and `link` is what the caller said of them."""
     patterns = None
     if config.exclude or exclude:
         patterns = Patterns((config.root, config.exclude), (os.curdir, exclude))
@@ -68,57 +68,73 @@ def plan_for(
     inputs, errors, skipped = discover(paths, patterns, stdin_name, loaded)
     # pre-commit, which passes only the files that changed, is what --force-exclude is for.
     is_whole = not (config.paths or config.programs or force_exclude)
-    unlinked = [] if config.options.link else _programs_among(inputs, config, patterns)
     return Plan(
         config,
-        [Group(inputs, config.options)],
+        _by_program(inputs, config, patterns, link),
         errors,
         is_whole,
         skipped=[*excluded.values(), *skipped],
-        unlinked_programs=unlinked,
+        is_for_hook=force_exclude,
         is_all_excluded=not (paths or loaded),
     )
 
 
-def _programs_among(inputs: Sequence[Input], config: Config, exclude: Patterns | None) -> list[str]:
-    if not config.programs:
-        return []
-    files = [Path(os.path.realpath(each.path)) for each in inputs]
-    places = {*files, *(folder for file in files for folder in file.parents)}
-    return [
-        program.name
-        for program in config.programs
-        if any(
-            Path(os.path.realpath(found)) in places
-            for path in program.paths
-            for found in _expand(config.root, path, exclude, [])
-        )
-    ]
+def _by_program(
+    inputs: Sequence[Input], config: Config, exclude: Patterns | None, link: bool | None
+) -> list[Group]:
+    """Each given file joins the programs that list it, and the rest form a group of their own."""
+    groups, taken = [], set[str]()
+    for program in config.programs:
+        listed = _real_paths(_listed(config, program.paths, exclude).inputs)
+        others = {each.path for each in inputs if os.path.realpath(each.path) not in listed}
+        if own := _without(inputs, others):
+            groups.append(Group(own, _options_of(program, config)._replace(link=link is not False)))
+            taken.update(each.path for each in own)
+    if link:
+        # `--link` joins what the configuration keeps apart, unless it is all of one program.
+        whole = [each for each in groups if len(each.inputs) == len(inputs)]
+        return whole or [Group(inputs, config.options)]
+    rest = _without(inputs, taken)
+    return [*groups, Group(rest, config.options)] if rest or not groups else groups
 
 
 def _configured(config: Config, exclude: Patterns | None) -> Plan:
-    errors: list[InputError] = []
-    skipped: list[Skipped] = []
-
-    def find(paths: Sequence[str]) -> list[Input]:
-        files = [file for path in paths for file in _expand(config.root, path, exclude, errors)]
-        listing = discover(files, exclude)
-        errors.extend(listing.errors)
-        skipped.extend(listing.skipped)
-        return listing.inputs
-
-    groups = []
-    for program in config.programs:
-        target = config.options.target.overridden_by(program.target)
-        options = config.options._replace(link=True, target=target, headers=program.headers)
-        groups.append(Group(find(program.paths), options))
+    listings = [_listed(config, program.paths, exclude) for program in config.programs]
+    groups = [
+        Group(listing.inputs, _options_of(program, config))
+        for program, listing in zip(config.programs, listings, strict=True)
+    ]
     if config.paths:
-        loose = {os.path.realpath(each.path): each for each in find(config.paths)}
-        if not config.options.link:
-            linked = (os.path.realpath(each.path) for group in groups for each in group.inputs)
-            loose = without(loose, linked)
-        groups.append(Group(list(loose.values()), config.options))
-    return Plan(config, groups, distinct_errors(errors), skipped=skipped)
+        listings.append(_listed(config, config.paths, exclude))
+        loose = listings[-1].inputs
+        if not config.options.is_link_explicit:
+            linked = _real_paths([each for group in groups for each in group.inputs])
+            loose = _without(loose, {e.path for e in loose if os.path.realpath(e.path) in linked})
+        groups.append(Group(loose, config.options))
+    errors = distinct_errors([error for each in listings for error in each.errors])
+    return Plan(config, groups, errors, skipped=[s for each in listings for s in each.skipped])
+
+
+def _options_of(program: Program, config: Config) -> Options:
+    target = config.options.target.overridden_by(program.target)
+    return config.options._replace(
+        link=True, is_link_explicit=True, target=target, headers=program.headers
+    )
+
+
+def _real_paths(inputs: Sequence[Input]) -> set[str]:
+    return {os.path.realpath(each.path) for each in inputs}
+
+
+def _without(inputs: Sequence[Input], paths: set[str]) -> list[Input]:
+    return list(without({each.path: each for each in inputs}, paths).values())
+
+
+def _listed(config: Config, paths: Sequence[str], exclude: Patterns | None) -> Listing:
+    errors: list[InputError] = []
+    files = [file for path in paths for file in _expand(config.root, path, exclude, errors)]
+    listing = discover(files, exclude)
+    return listing._replace(errors=errors + listing.errors)
 
 
 def _expand(root: str, path: str, exclude: Patterns | None, errors: list[InputError]) -> list[str]:

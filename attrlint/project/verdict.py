@@ -16,6 +16,8 @@ from attrlint.project.grouping import grouped, in_order
 from attrlint.project.programs import Plan
 from attrlint.run.check import Run, run_check
 
+_NO_RULE_RAN = "no selected rule ran on any module: all are for other targets; see --select"
+
 
 def run_plan(plan: Plan, for_audit: bool = False) -> list[Run]:
     if not selected_rules(plan.config.options):
@@ -101,12 +103,13 @@ def _with_omissions(result: CheckResult, plan: Plan) -> CheckResult:
     errors = distinct_errors([*plan.errors, *result.errors])
     if not (result.modules or errors or plan.is_all_excluded):
         errors.append(InputError("no IR was read: the inputs are all excluded, or empty"))
+    if result.modules and not (plan.is_for_hook or any(e.has_rules for e in result.modules)):
+        errors.append(InputError(_NO_RULE_RAN))
     skipped = list(dict.fromkeys([*plan.skipped, *result.skipped]))
     return result._replace(
         errors=errors,
         summary=result.summary._replace(skipped=len(skipped)),
         skipped=skipped,
-        unlinked_programs=plan.unlinked_programs,
     )
 
 

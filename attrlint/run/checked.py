@@ -16,6 +16,8 @@ class Checked(NamedTuple):
     calls: int
     has_target: bool
     has_rules: bool
+    # False without a link, and for a lit test that stands alone.
+    is_linked: bool
     interface: Interface | None
     suppressions: list[Suppression]
     # Of the module's text; only a link needs it.

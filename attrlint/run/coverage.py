@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 # For each platform and symbol: why the headers lack it, or None if they have it.
 Lacking = Mapping[Platform, Mapping[str, str | None]]
 
-_UNLINKED = "defined by another input, but there is no --link"
+_UNLINKED = "defined by another input, but the two were not linked"
 _UNKNOWN = "no input defines it, and no header was given"
 
 

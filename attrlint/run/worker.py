@@ -14,6 +14,7 @@ from attrlint.model.aside import Aside
 from attrlint.model.errors import InputError
 from attrlint.model.findings import Finding
 from attrlint.model.interfaces import Interface
+from attrlint.model.regexes import regex
 from attrlint.model.rules import Rule
 from attrlint.model.surveys import Survey
 from attrlint.run.checked import Checked
@@ -22,11 +23,18 @@ from attrlint.run.visit import placed
 T = TypeVar("T")
 # By their messages.
 _Errors = dict[str, InputError]
+_RUN_LINE = regex(rb"[; \t]*RUN:")
 
 
 def check_module(
-    rules: Sequence[Rule], is_linked: bool, has_headers: bool, is_surveyed: bool, unit: Unit
+    rules: Sequence[Rule],
+    links: bool,
+    links_tests: bool,
+    has_headers: bool,
+    is_surveyed: bool,
+    unit: Unit,
 ) -> Checked:
+    is_linked = links and (links_tests or not _is_lit_test(unit))
     with ExitStack() as running:
         # The rules of a family share most of their analyses.
         families = [
@@ -48,12 +56,21 @@ def check_module(
         calls=unit.module.calls.count,
         has_target=unit.target is not None,
         has_rules=any(runs_on(rule, unit.target) for rule in rules),
+        is_linked=is_linked,
         interface=interface,
         suppressions=suppressions_in(unit),
         digest=digest,
         survey=survey,
         library=library,
     )
+
+
+def _is_lit_test(unit: Unit) -> bool:
+    """Tests reuse names such as `@f`, and are not meant to be linked with each other."""
+    if unit.origin.is_in_place and unit.origin.id.members:
+        # A part for `split-file`, whose RUN lines come before the parts, or of an offload bundle.
+        return not unit.module.comments(b"__CLANG_OFFLOAD_BUNDLE__")
+    return any(_RUN_LINE.match(comment.text) for comment in unit.module.comments(b"RUN:"))
 
 
 def _run(rules: Sequence[Rule], unit: Unit) -> tuple[list[Finding], _Errors]:

@@ -84,6 +84,22 @@ def test_modules_that_no_selected_rule_is_for_are_counted():
     assert check("--select=nvptx,abi")["summary"]["without_rules"] == 0
 
 
+@pytest.mark.parametrize("command", WAYS_TO_CHECK)
+def test_a_selection_that_ran_on_no_module_is_status_2(command):
+    write("host.ll", faulty())
+    result = run(*command.split(), "--select=nvptx")
+    assert result.exit_code == 2 and "no selected rule ran on any module" in result.stderr
+
+
+def test_a_selection_needs_one_module_to_run_on_but_a_hook_needs_none():
+    write("host.ll", faulty())
+    write("host.json", attrlint.snapshot(CALLEE))
+    assert check("--select=nvptx", "host.json")["status"] == 2
+    assert check("--select=nvptx", "--no-link", "--force-exclude", "host.ll")["status"] == 0
+    write("gpu.ll", 'target triple = "nvptx64-nvidia-cuda"\ndeclare void @f()')
+    assert check("--select=nvptx")["status"] == 0
+
+
 @pytest.mark.parametrize("setting", ['paths = ["*.ll"]', '[programs.x]\npaths = ["*.ll"]'])
 def test_a_configuration_that_excludes_all_it_names_is_status_2(setting):
     write("a.ll", faulty())
@@ -106,23 +122,6 @@ def test_a_hook_that_is_handed_only_excluded_files_passes_and_names_them():
     assert result.exit_code == 0 and "Skipped 1 file.\n  excluded: gen/a.ll" in result.stdout
     assert skipped("gen/a.ll", force_exclude=True) == {"gen/a.ll": "excluded"}
     assert check("--force-exclude", "gen/a.ll", write("empty.ll", ""))["status"] == 2
-
-
-def test_a_program_whose_link_was_not_run_is_named():
-    write("build/lib.ll", CALLEE)
-    write("build/main.ll", CALLER)
-    write("other/lib.ll", CALLEE)
-    write("attrlint.toml", '[programs.x]\npaths = ["build"]\n[programs.y]\npaths = ["oth*/*.ll"]')
-    assert "Program `x` was not linked" in run("check", "build").stdout
-    assert "--program x" in run("report", "--format=text", "build").stdout
-    for arguments, unlinked in {
-        "build/main.ll": ["x"],
-        ".": ["x", "y"],
-        "--link build": [],
-        "--program=x": [],
-    }.items():
-        assert check(*arguments.split())["unlinked_programs"] == unlinked
-    assert check("--program=x")["status"] == 1
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be"])

@@ -22,7 +22,7 @@ def check_object(result: CheckResult) -> dict[str, Any]:
         "findings": map(finding_object, result.findings),
         "waived": map(waived_object, result.waived),
         "errors": map(error_object, result.errors),
-        "unlinked_programs": list(result.unlinked_programs),
+        "unlinked_programs": [],
         "skipped": map(skipped_object, result.skipped),
         "uncompared": uncompared_objects(result),
         "summary": summary_object(result),

@@ -45,7 +45,7 @@ def gaps(audit: Audit) -> Iterator[str]:
         yield f"And {counted(len(errors) - _NAMES_SHOWN, 'more problem')} with the inputs."
     if audit.unlinked:
         declarations = counted(audit.unlinked, "declaration")
-        yield f"Not compared without --link: {declarations} that another input defines."
+        yield f"Not compared, for want of a link: {declarations} that another input defines."
     yield from boundary.left_out(audit)
     yield from not_run(audit.result)
     if audit.rules_not_run:
