@@ -11,7 +11,7 @@ from attrlint.api.outputs import Outputs
 from attrlint.api.settings import names
 from attrlint.api.sources import Source, split_sources
 from attrlint.lints.catalogue import catalogue, find_rule, inapplicable_rules, selected_rules
-from attrlint.project.programs import Plan, plan_for
+from attrlint.project.programs import Group, Plan, options_in, plan_for
 from attrlint.project.verdict import run_plan, unwaived, verdict
 
 if TYPE_CHECKING:
@@ -99,6 +99,10 @@ class Project:
             settings.get("stdin_filename"),
             settings.get("link"),
         )
-        groups = [g._replace(inputs=self._outputs.left_out_of(g.inputs)) for g in plan.groups]
-        plan = plan._replace(groups=groups)
-        return plan._replace(is_whole=False) if settings.get("programs") else plan
+        if settings.get("programs"):
+            plan = plan._replace(is_whole=False)
+        groups = [
+            Group(self._outputs.left_out_of(each.inputs), options_in(plan, each))
+            for each in plan.groups
+        ]
+        return plan._replace(groups=groups)

@@ -113,13 +113,15 @@ def _headers(given: Mapping[str, Any]) -> HeaderOptions:
         defines = checked_defines(names(given.get("defines", ())))
     except ValueError as error:
         raise UsageError(f"-D {error}") from None
+    headers, folders = names(given.get("headers", ())), names(given.get("include_dirs", ()))
     return HeaderOptions(
-        names(given.get("headers", ())),
-        names(given.get("include_dirs", ())),
+        headers,
+        folders,
         defines,
         os.fspath(given["clang"]) if given.get("clang") else None,
         names(given.get("clang_args", ())),
         given.get("tool_timeout"),
+        trusted=headers + folders,
     )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from attrlint.config.model import Config, Program, shown
+from attrlint.model.checkouts import checkout_of
 from attrlint.model.errors import UsageError
 from attrlint.model.findings import Location, Severity
 from attrlint.model.options import HeaderOptions, Options, TargetOptions, checked_defines
@@ -151,6 +152,7 @@ def _headers(table: _Settings | _Program, root: str) -> HeaderOptions:
         tuple(p if os.path.lexists(p) else n for p, n in zip(paths, table.headers, strict=True)),
         tuple(shown(Path(root, each)) for each in table.include_dirs),
         table.defines,
+        checkout=str(checkout_of(root)),
     )
 
 

@@ -42,6 +42,13 @@ class HeaderOptions(NamedTuple):
     clang_args: tuple[str, ...] = ()
     # Seconds for each run of a compiler.
     timeout: float | None = None
+    # Those of the headers and folders that the caller named, which may lie anywhere.
+    trusted: tuple[str, ...] = ()
+
+    # The folder that all else must lie in, but for the system's. None for the current folder's.
+    checkout: str | None = None
+    # Whether they are configured for more than these inputs, which so need not use them.
+    may_go_unused: bool = False
 
     @property
     def flags(self) -> list[str]:
@@ -58,6 +65,8 @@ class HeaderOptions(NamedTuple):
             other.clang or self.clang,
             self.clang_args + other.clang_args,
             other.timeout or self.timeout,
+            self.trusted + other.trusted,
+            self.checkout or other.checkout,
         )
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from attrlint.model.checkouts import checkout_of
 from attrlint.model.findings import Location
 from attrlint.output.wording import place
 
@@ -23,8 +24,7 @@ class Repository:
     """The checkout that the current folder is in; without one, the current folder."""
 
     def __init__(self) -> None:
-        here = Path.cwd()
-        self.root = next((p for p in (here, *here.parents) if os.path.lexists(p / ".git")), here)
+        self.root = checkout_of(Path.cwd())
         self.file = cache(self._file)
         self._source = cache(self._find_source)
 

@@ -79,6 +79,15 @@ def plan_for(
     )
 
 
+def options_in(plan: Plan, group: Group) -> Options:
+    """A group need not use headers that were configured for more than its inputs."""
+    headers = group.options.headers
+    is_shared = len(plan.groups) > 1 and headers.headers == plan.config.options.headers.headers
+    is_named = any(each in headers.trusted for each in headers.headers)
+    may_go_unused = (is_shared or not plan.is_whole) and not is_named
+    return group.options._replace(headers=headers._replace(may_go_unused=may_go_unused))
+
+
 def _by_program(
     inputs: Sequence[Input], config: Config, exclude: Patterns | None, link: bool | None
 ) -> list[Group]:
