@@ -2,7 +2,15 @@
 
 from typing import NamedTuple
 
-from attrlint.model.findings import Location
+from attrlint.model.findings import Finding, Location
+
+# By rule and topic, the faults that another rule once reported. Its waivers still cover them.
+_FORMER_RULES = {
+    ("integer-as-pointer", "mismatched-signature"): "mismatched-signature",
+    ("pointer-as-integer", "mismatched-signature"): "mismatched-signature",
+    # A narrow integer. A `float` has no topic.
+    ("unpromoted-variadic", "mismatched-extension"): "missing-extension",
+}
 
 
 class Suppression(NamedTuple):
@@ -25,3 +33,7 @@ class Allow(NamedTuple):
     function: str | None = None
     parameter: int | None = None
     path: str | None = None
+
+
+def former_rule(finding: Finding) -> str | None:
+    return _FORMER_RULES.get((finding.rule, finding.topic))

@@ -103,6 +103,7 @@ def test_a_function_cannot_borrow_the_room_of_its_namesake():
     write("a.ll", faulty())
     write("b.ll", faulty())
     write("c.ll", faulty(calls=3))
+    write("attrlint.toml", "link = false")
     accept("--select=abi")
     entries = json.loads(Path("base.json").read_text())["findings"]
     assert [(each["count"], each.get("copies")) for each in entries] == [(1, 2), (3, None)]
@@ -134,9 +135,14 @@ def test_a_baseline_is_never_written_over_an_input():
 
 def test_an_incomplete_check_writes_no_baseline():
     write("a.ll", faulty()[:-4])
-    write("base.json", "old")
     assert run("check", "--write-baseline", "base.json").exit_code == 2
-    assert Path("base.json").read_text() == "old"
+    assert not Path("base.json").exists()
+
+
+def test_an_empty_file_can_become_a_baseline():
+    write("base.json", "")
+    accept(write("a.ll", faulty()))
+    assert compared("a.ll")["status"] == 0
 
 
 @pytest.mark.parametrize(
@@ -150,7 +156,10 @@ def test_an_incomplete_check_writes_no_baseline():
         ('{"version": 1, "findings": [{"rule": "x"}]}', "`findings[0].symbol` is missing"),
     ],
 )
-def test_a_bad_baseline_is_status_2(text, complaint):
+def test_a_bad_baseline_is_status_2_and_is_never_overwritten(text, complaint):
     write("base.json", text)
     report = compared(write("a.ll", CALLEE))
     assert report["status"] == 2 and complaint in report["errors"][0]["message"]
+    result = run("check", "a.ll", "--write-baseline", "base.json")
+    assert (result.exit_code, Path("base.json").read_text()) == (2, text)
+    assert complaint in result.stderr and "not overwritten" in result.stderr

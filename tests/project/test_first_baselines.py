@@ -1,4 +1,4 @@
-"""Baselines of version 1 keep their meaning. The entries here are what that release wrote."""
+"""A baseline of version 1 accepts the calls that it counts. These entries are what it held."""
 
 import json
 from pathlib import Path
@@ -20,9 +20,9 @@ def calling(declared, *functions, called=None, triple=TRIPLE):
     return f"{triple}declare void @w({declared})\n" + "".join(bodies)
 
 
-def recorded(*entries):
+def recorded(*entries, count=1):
     fields = ("rule", "function", "severity")
-    shared = {"symbol": "w", "parameter": 1, "count": 1}
+    shared = {"symbol": "w", "parameter": 1, "count": count}
     findings = [shared | dict(zip(fields, each, strict=True)) for each in entries]
     write("b.json", json.dumps({"version": 1, "findings": findings}))
 
@@ -33,61 +33,55 @@ def compared():
 
 NUMBER_FOR_POINTER = calling("i64", "f", "g").replace("@w(i64 %x)", "@w(i64 8)")
 READER = TRIPLE + "define void @w(ptr %p) {\nstore i8 0, ptr %p\nret void\n}\n"
-UNCHANGED = {
+# In each, `g` has the fault that was listed for `f`.
+LISTED_ONCE = {
     "against a definition": (
         {"a.ll": calling("i8 zeroext", "f", "g"), "lib.ll": LIBRARY},
-        [(EXTENSION, "f", "error")],
+        (EXTENSION, "f", "error"),
     ),
     "against the target": (
         {"a.ll": calling("i8", "f", "g")},
-        [("missing-extension", "f", "warning")],
-    ),
-    "against a definition, and less seriously its own declaration": (
-        {"a.ll": calling("i8 zeroext", "f", "g", called="i8"), "lib.ll": LIBRARY},
-        [(EXTENSION, "f", "error"), (EXTENSION, "g", "warning")],
+        ("missing-extension", "f", "warning"),
     ),
     "refused by the target": (
         {"a.ll": calling("ptr byval(i64)", "f", "g", triple='target triple = "bpfel"\n')},
-        [("unsupported-attribute", "f", "error")],
+        ("unsupported-attribute", "f", "error"),
     ),
     "a number for a pointer, which had no rule of its own": (
         {"a.ll": NUMBER_FOR_POINTER, "lib.ll": READER},
-        [("mismatched-signature", "f", "note")],
-    ),
-    "two declarations, given in order": (
-        {"a.ll": calling("i8 zeroext", "f", "g"), "b.ll": calling("i8 signext", "h", "i")},
-        [(EXTENSION, "h", "warning")],
-    ),
-    "two declarations, given in reverse": (
-        {"b.ll": calling("i8 signext", "h", "i"), "a.ll": calling("i8 zeroext", "f", "g")},
-        [(EXTENSION, "f", "warning")],
+        ("mismatched-signature", "f", "note"),
     ),
 }
 
 
-@pytest.mark.parametrize(("files", "entries"), UNCHANGED.values(), ids=UNCHANGED)
-def test_unchanged_code_passes_before_and_after_the_upgrade(files, entries):
+@pytest.mark.parametrize(("files", "entry"), LISTED_ONCE.values(), ids=LISTED_ONCE)
+def test_a_call_that_was_never_listed_is_reported_until_the_upgrade(files, entry):
     for path, text in files.items():
         write(path, text)
-    recorded(*entries)
+    recorded(entry)
     report = compared()
-    assert (report["status"], report["summary"]["stale_baseline"]) == (0, 0)
+    assert [finding["function"] for finding in report["waived"]] == ["f"]
+    assert [finding["function"] for finding in report["findings"]] == ["g"]
+    assert (report["status"], report["summary"]["stale_baseline"]) == (1, 0)
     assert report["summary"]["outdated_baseline"] == "b.json"
-    assert "--write-baseline b.json" in run("check", "--link", ".", "--baseline=b.json").stdout
 
-    assert run("check", "--link", ".", "--write-baseline", "b.json").exit_code == 0
+    command = "check", "--link", ".", "--baseline=b.json"
+    for name in ("text", "json", "github", "sarif"):
+        assert "--write-baseline b.json" in run(*command, "--format", name).stdout
+    assert run(*command, "--write-baseline", "b.json").exit_code == 0
     assert json.loads(Path("b.json").read_text())["version"] == 2
-    upgraded = run("check", "--link", ".", "--baseline=b.json")
+    upgraded = run(*command)
     assert upgraded.exit_code == 0 and "--write-baseline" not in upgraded.stdout
 
 
-def test_an_entry_covers_its_module_and_no_other():
+@pytest.mark.parametrize(("count", "status"), [(1, 1), (2, 1), (3, 0)])
+def test_functions_of_one_name_share_one_count(count, status):
     write("lib.ll", LIBRARY)
-    write("a.ll", calling("i8 zeroext", "above", "f", "below"))
-    recorded((EXTENSION, "f", "error"))
-    assert compared()["status"] == 0
-    write("b.ll", calling("i8 zeroext", "h"))
-    assert [each["path"] for each in compared()["findings"]] == ["b.ll"]
+    write("a.ll", calling("i8 zeroext", "f.llvm.1", "f.llvm.2"))
+    write("b.ll", calling("i8 zeroext", "f"))
+    recorded((EXTENSION, "f", "error"), count=count)
+    report = compared()
+    assert (report["status"], len(report["waived"])) == (status, count)
 
 
 def test_a_key_that_a_user_added_is_passed_over():

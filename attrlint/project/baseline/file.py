@@ -66,7 +66,7 @@ def load_baseline(path: str) -> Baseline:
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path}: the baseline is not valid JSON: {error}") from None
     if not isinstance(document, dict) or "version" not in document:
-        raise UsageError(f"{path}: not a baseline; write one with --write-baseline")
+        raise UsageError(f"{path}: not a baseline, since it has no `version`")
     version = document["version"]
     if type(version) is not int or not 1 <= version <= VERSION:
         raise UsageError(
@@ -74,7 +74,7 @@ def load_baseline(path: str) -> Baseline:
             f"but this attrlint reads versions 1 to {VERSION}"
         )
     if not isinstance(document.get("findings"), list):
-        raise UsageError(f"{path}: not a baseline; write one with --write-baseline")
+        raise UsageError(f"{path}: not a baseline, since it has no list of `findings`")
     listed = document["findings"]
     if version == 1:
         # Keys of a user's own, such as a reason, were passed over.

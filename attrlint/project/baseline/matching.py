@@ -7,6 +7,7 @@ from typing import NamedTuple
 from attrlint.model.findings import SEVERITIES, Finding, Severity, most_serious_first
 from attrlint.model.fingerprints import Key, key_of
 from attrlint.model.ids import ModuleId
+from attrlint.model.waivers import former_rule
 from attrlint.project.baseline.file import Entry
 
 
@@ -20,8 +21,8 @@ class _Holder(NamedTuple):
     """The findings of one key in one function of one module."""
 
     key: Key
-    module: ModuleId | None
-    function: str | None
+    module: ModuleId | None = None
+    function: str | None = None
 
 
 # Each fault is the findings at one call, of which there are several if programs share its module.
@@ -35,8 +36,13 @@ def entries_for(findings: Iterable[Finding]) -> Counter[Entry]:
     )
 
 
-def match_calls(entries: Counter[Entry], findings: Iterable[Finding]) -> Matched:
-    """A function takes one entry of each severity, so that it cannot borrow a namesake's room."""
+def match_calls(
+    entries: Counter[Entry], findings: Iterable[Finding], by_name: bool = False
+) -> Matched:
+    """Give each function one entry of each severity, so that none borrows a namesake's room.
+
+    With `by_name`, all functions of one name count as one.
+    """
     free: defaultdict[tuple[Key, Severity], Counter[int]] = defaultdict(Counter)
     stale: Counter[str] = Counter()
     for (key, severity, room), copies in entries.items():
@@ -45,7 +51,8 @@ def match_calls(entries: Counter[Entry], findings: Iterable[Finding]) -> Matched
     left: dict[tuple[_Holder, Severity], int] = {}
     covered: set[Finding] = set()
     for (holder, severity), faults in sorted(
-        _faults(findings).items(), key=lambda each: (-SEVERITIES.index(each[0][1]), -len(each[1]))
+        _faults(findings, by_name).items(),
+        key=lambda item: (-SEVERITIES.index(item[0][1]), -len(item[1])),
     ):
         for level in SEVERITIES[SEVERITIES.index(severity) :]:
             if faults and (holder, level) not in left:
@@ -58,20 +65,40 @@ def match_calls(entries: Counter[Entry], findings: Iterable[Finding]) -> Matched
     return Matched(covered, stale)
 
 
+def match_first_version(entries: Counter[Entry], findings: Iterable[Finding]) -> Matched:
+    """Restate the findings as version 1 recorded them, and match those.
+
+    It kept one count for all functions of a name, and could take a fault that has since got a
+    rule of its own for a harmless case of another.
+    """
+    totals: Counter[tuple[Key, Severity]] = Counter()
+    for (key, severity, room), copies in entries.items():
+        totals[key, severity] += room * copies
+    recorded = {finding: _as_recorded(finding) for finding in findings}
+    merged = Counter(Entry(*kind, room) for kind, room in totals.items())
+    covered, stale = match_calls(merged, recorded.values(), by_name=True)
+    return Matched({finding for finding, old in recorded.items() if old in covered}, stale)
+
+
+def _as_recorded(finding: Finding) -> Finding:
+    rule = former_rule(finding)
+    return finding._replace(rule=rule, severity="note") if rule else finding
+
+
 def _take_closest(free: Counter[int], wanted: int) -> int:
-    """The least room that is enough, or else the most that there is."""
+    """Take the least room that is enough, or else the most that there is."""
     rooms = sorted(+free)
-    room = next((each for each in rooms if each >= wanted), rooms[-1] if rooms else 0)
+    room = next((room for room in rooms if room >= wanted), rooms[-1] if rooms else 0)
     free[room] -= 1
     return room
 
 
-def _faults(findings: Iterable[Finding]) -> _Faults:
+def _faults(findings: Iterable[Finding], by_name: bool = False) -> _Faults:
     at_calls: defaultdict[tuple[_Holder, object], list[Finding]] = defaultdict(list)
-    for each in most_serious_first(findings):
-        at = each.location
-        holder = _Holder(key_of(each), at.module, at.function)
-        at_calls[holder, (each.topic, at) if each.topic else each].append(each)
+    for finding in most_serious_first(findings):
+        key, at = key_of(finding), finding.location
+        holder = _Holder(key) if by_name else _Holder(key, at.module, at.function)
+        at_calls[holder, (finding.topic, at) if finding.topic else finding].append(finding)
     faults: _Faults = defaultdict(list)
     for (holder, _), same in at_calls.items():
         faults[holder, same[0].severity].append(same)
