@@ -63,7 +63,7 @@ class Project:
         """Make calls in text IR agree with their callees. Sources in memory are never written."""
         from attrlint.project.fixing import fix_plan
 
-        return fix_plan(self._plan, write)
+        return fix_plan(self._plan, write, self._paths)
 
     def report(self) -> Audit:
         """The result of `check`, with what was covered and what the IR holds."""

@@ -9,7 +9,7 @@ from attrlint.abi.signature import essentials
 from attrlint.analysis.calls.edges import function_signature
 from attrlint.analysis.symbols.final_callees import final_callees
 from attrlint.analysis.unit import Unit, once_per_unit
-from attrlint.ir.model import Call, Function, Site
+from attrlint.ir.model import Call, Function, Param, Site
 from attrlint.lints.context import FixContext
 from attrlint.lints.edits import Copy, Side
 from attrlint.model.findings import Finding, Location
@@ -53,32 +53,53 @@ class _Fault:
                     declarations.update(reached)
         if self._callee.unit.origin == self._unit.origin:
             return edits
-        shared = [self._edits_to_declare(each, calls) for each in declarations]
+        shared = [self._edits_to_declare(function, calls) for function in declarations]
         if None in shared:
             return {}
-        declared = [edit for each in shared for edit in each or ()]
+        declared = [edit for found in shared for edit in found or ()]
         return {finding: found + declared for finding, found in edits.items()}
 
     def _reached_by(self, call: Call) -> list[Function]:
-        """The module's names for what the call reaches, if all of that is as the callee is."""
+        """The functions that the call can reach, or none unless all agree with the callee."""
         unit, function = self._callee
         assert isinstance(function, Function)
         if unit.origin != self._unit.origin and not function.is_definition:
             return []
         callees = final_callees(self._unit, call, self._outside)
-        if len({essentials(each.function.shape) for each in callees}) > 1:
+        if not callees:
+            return [function] if self._is_inherited(call, function) else []
+        if len({essentials(callee.function.shape) for callee in callees}) > 1:
             return []
         wanted = function_signature(unit, function)
-        if any(compare(wanted, s, self._unit.target) for each in callees for s in each.signatures):
+        signatures = (signature for callee in callees for signature in callee.signatures)
+        if any(compare(wanted, signature, self._unit.target) for signature in signatures):
             return []
-        return [each.function for each in callees]
+        return [callee.function for callee in callees]
+
+    def _is_inherited(self, call: Call, function: Function) -> bool:
+        """Whether the call already takes from its declaration all that the fix would write.
+
+        The declaration may be the wrong side, so on its word alone no generated code may change.
+        """
+        unit, position, declared = self._unit, self._position, function.shape
+        is_direct = call.callee == function.name and call.shape.same_type(declared)
+        if function.is_definition or not is_direct:
+            return False
+        # A convention is never inherited.
+        if position is None or position > len(declared.params):
+            return False
+        if position == 0:
+            # Whether a call becomes a jump depends on the attributes written on its result.
+            return not unit.module.calls.tail_marker(call)
+        have, want = call.shape.at(position), declared.at(position)
+        return "byval" not in want.names or _inherits_copy(unit, have, want)
 
     def _edits_at(self, site: Site) -> list[Edit] | None:
         edits = self._copy(Side(self._unit, site), self._callee, self._position)
         return None if edits and isinstance(site, Call) and self._is_tied(site) else edits
 
     def _is_tied(self, call: Call) -> bool:
-        """A guaranteed tail call must match its own function too, or the stack grows."""
+        """Whether it is a guaranteed tail call, which must go on matching its own function."""
         module, callee = self._unit.module, self._callee.site.shape
         marker = module.calls.tail_marker(call)
         if marker != "tail" or self._position != 0 or callee.convention not in _ALWAYS_TAIL:
@@ -87,19 +108,31 @@ class _Fault:
         return not (caller and callee.result.names & ABI_ATTRIBUTES <= caller.shape.result.names)
 
     def _edits_to_declare(self, declaration: Function, mended: set[Call]) -> list[Edit] | None:
-        """Every direct call feels a change to its declaration, so none may be left behind."""
+        """The edits to a declaration, or None if a call that inherits from it is left behind."""
         edits = self._edits_at(declaration)
         if not edits:
             return edits
         if declaration.is_definition:
             return None
         others = _calls_by_name(self._unit)[declaration.name] - mended
-        return edits if all(self._is_unaffected(each, declaration) for each in others) else None
+        return edits if all(self._is_unaffected(call, declaration) for call in others) else None
 
     def _is_unaffected(self, call: Call, declaration: Function) -> bool:
-        """A call of another type inherits no attributes."""
+        """Whether the call is right already, or of another type and so inherits nothing."""
         is_apart = self._position is not None and not call.shape.same_type(declaration.shape)
         return is_apart or self._edits_at(call) == []
+
+
+def _inherits_copy(unit: Unit, argument: Param, declared: Param) -> bool:
+    """Whether an argument is copied in the same way with and without its declaration's `byval`."""
+    target, pointee = unit.target, argument.pointee or declared.pointee
+    # WebAssembly's FastISel looks for `byval` on the call alone.
+    if target is None or target.family == "wasm" or pointee is None:
+        return False
+    # `align` is not inherited, so it must be the one that the copy gets anyway.
+    align = declared.number("align")
+    is_usual = align == unit.types.align(pointee) and unit.types.align(pointee) <= target.word
+    return is_usual or argument.number("align") == align
 
 
 def _site_at(unit: Unit, offset: int) -> Site | None:

@@ -1,19 +1,12 @@
 """Read the files that people edit, and write files so that none is ever half written."""
 
-import io
 import os
-import stat
 from collections.abc import Iterable
 from pathlib import Path
 
 from attrlint.model.errors import UsageError
-from attrlint.model.regexes import regex
 
 _STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/")
-_WIDE = regex(
-    rb"(\xff\xfe\0\0|\0\0\xfe\xff|(?:[\t-~]\0\0\0){2}|(?:\0\0\0[\t-~]){2})"
-    rb"|\xff\xfe|\xfe\xff|(?:[\t-~]\0){4}|(?:\0[\t-~]){4}"
-)
 
 
 def read_bytes(path: str) -> bytes:
@@ -24,21 +17,15 @@ def read_bytes(path: str) -> bytes:
 
 
 def read_text(path: str) -> str:
-    """Bytes that are not UTF-8 stay as file names would have them."""
-    data = read_bytes(path)
-    if encoding := wide_encoding(data):
-        raise UsageError(f"{path}: the file is in {encoding}; save it as UTF-8")
-    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape").read()
-
-
-def wide_encoding(data: bytes) -> str:
-    """UTF-16 or UTF-32, told by its mark or its first characters; else empty."""
-    found = _WIDE.match(data)
-    return "" if not found else "UTF-32" if found[1] else "UTF-16"
+    """A file as UTF-8. Other bytes are kept in the way that Python keeps them in file names."""
+    try:
+        return Path(path).read_text("utf-8-sig", "surrogateescape")
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be read: {(error.strerror or '').lower()}") from None
 
 
 def write_file(path: str, data: bytes | Iterable[bytes]) -> None:
-    """Replace a file in one step, keeping its mode and any link to it."""
+    """Replace a file in one step, keeping its owner, its mode and any symbolic link to it."""
     pieces = [data] if isinstance(data, bytes) else data
     try:
         # A device or pipe cannot be replaced by renaming.
@@ -56,17 +43,35 @@ def write_file(path: str, data: bytes | Iterable[bytes]) -> None:
 
 
 def _is_read_only(file: Path) -> bool:
-    """Renaming ignores the file's own mode, and so does `os.access` for root."""
+    """Whether its mode forbids writing, which renaming ignores, as `os.access` does for root."""
     return file.exists() and not (file.stat().st_mode & 0o222 and os.access(file, os.W_OK))
 
 
 def _replace(target: Path, pieces: Iterable[bytes]) -> None:
+    import shutil
+
     temporary = target.with_name(f".attrlint-{os.urandom(6).hex()}.tmp")
     try:
         with temporary.open("xb") as file:
+            keeps_owner = not target.exists() or _copy_owner(target, temporary)
             if target.exists():
-                temporary.chmod(stat.S_IMODE(target.stat().st_mode))
+                shutil.copymode(target, temporary)
             file.writelines(pieces)
-        temporary.replace(target)
+        if keeps_owner:
+            temporary.replace(target)
+        else:
+            # Only root can give a file away, so someone else's file is overwritten in place.
+            shutil.copyfile(temporary, target)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _copy_owner(source: Path, copy: Path) -> bool:
+    """Give the copy the source's owner and group, and say whether that was allowed."""
+    wanted, status = source.stat(), copy.stat()
+    try:
+        if (status.st_uid, status.st_gid) != (wanted.st_uid, wanted.st_gid):
+            os.chown(copy, wanted.st_uid, wanted.st_gid)
+    except OSError:
+        return False
+    return True

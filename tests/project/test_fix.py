@@ -1,6 +1,7 @@
 """--fix and --diff: what is edited, and how files are saved."""
 
 import json
+import os
 import re
 import shutil
 import stat
@@ -21,22 +22,23 @@ FIXED = [
     ("declare void @f(i1 zeroext)", "call void @f(i1« zeroext »%c)"),
     ("declare zeroext i1 @f()", "%r = call «zeroext »i1 @f()"),
     ("declare signext i8 @f()", "%r = call noundef« signext» i8 @f()"),
-    ("declare fastcc float @f()", "%r = call nnan «fastcc »float @f()"),
-    ("declare fastcc %Box @f()", "%r = tail call« fastcc »%Box @f()"),
-    ("declare fastcc {i8} @f()", "%r = call« fastcc »{i8} @f()"),
+    (defined("fastcc float @f()"), "%r = call nnan «fastcc »float @f()"),
+    (defined("fastcc %Box @f()"), "%r = tail call« fastcc »%Box @f()"),
+    (defined("fastcc {i8} @f()"), "%r = call« fastcc »{i8} @f()"),
     ("declare inreg <2 x i8> @f()", "%r = call« inreg »<2 x i8> @f()"),
-    ("declare cc 10 void @f()", "call «cc 10 »void @f()"),
+    (defined("cc 10 void @f()"), "call «cc 10 »void @f()"),
     (defined("coldcc void @f()"), "call ⟦fastcc⟧«coldcc» void @f()"),
     (defined("void @f()"), "call ⟦fastcc ⟧void @f()"),
-    ("declare void @f(ptr byval(%Box) align 16)", "call void @f(ptr« byval(%Box) align 16» %box)"),
-    ("declare void @f(ptr byval(%Box) align 16)", "call void @f(ptr byval(%Box)« align 16» %box)"),
+    (defined("void @f(ptr byval(%Box) align 16)"), "call void @f(ptr« byval(%Box) align 16» %box)"),
+    (defined("void @f(ptr byval(%Box) align 16)"), "call void @f(ptr byval(%Box)« align 16» %box)"),
+    ("declare void @f(ptr byval(%Box) align 8)", "call void @f(ptr« byval(%Box) align 8» %box)"),
     ("declare void @f(ptr byval(%Box) align 8)", "call void @f(ptr« byval(%Box)» align 8 %p)"),
     ("declare void @f(ptr byval(i64))", "call void @f(ptr« byval(i64)» %p)"),
     ("declare void @f(ptr noalias sret(%Box) align 8)", "call void @f(ptr« sret(%Box)» %p)"),
     ("declare void @f(ptr nest, i8 signext)", "call void @f(ptr« nest» %p,\n i8« signext» 1)"),
     ("declare void @f(i8 signext, ...)", "call void (i8, ...) @f(i8« signext» 1, i32 2)"),
     (
-        "declare coldcc zeroext i8 @f(i8 signext, ptr byval(%Box))",
+        defined("coldcc zeroext i8 @f(i8 signext, ptr byval(%Box))"),
         "%r = call «coldcc zeroext »i8 @f(i8« signext» 1, ptr« byval(%Box)» %p)",
     ),
     (
@@ -62,10 +64,13 @@ ADVISED = [
     (defined("void @f(ptr byval(%Box) %x)"), "call void @f(ptr byval(i64) %p)"),
     ("declare void @f(ptr byval(%Box) align 32)", "call void @f(ptr byval(%Box) align 8 %p)"),
     ("declare coldcc void @f()", "call fastcc void @f()"),
-    ("declare spir_kernel void @f()", "call void @f()"),
+    ("declare win64cc void @f(i32)", "call void @f(i32 1)"),
+    ("declare void @f(ptr byval(%Box) align 16)", "call void @f(ptr %box)"),
+    ("declare void @f(ptr byval(%Box) align 16)", "call void @f(ptr byval(%Box) %box)"),
+    (defined("spir_kernel void @f()"), "call void @f()"),
     ("declare void @f(i8 signext, i32)", "call void @f(i8 1)"),
     ("declare void @f(ptr inalloca(%Box))", "call void @f(ptr %p)"),
-    ("declare coldcc void @f(ptr, i1, ptr)", "musttail call void @f(ptr %p, i1 %c, ptr %box)"),
+    (defined("coldcc void @f(ptr, i1, ptr)"), "musttail call void @f(ptr %p, i1 %c, ptr %box)"),
     ("declare void @a(i8 signext)\ndeclare void @b(i8 zeroext)", CHOICE),
 ]
 
@@ -175,6 +180,61 @@ def test_no_other_byte_changes_and_the_diff_applies(habit):
     assert_llvm_agrees(write("plain.ll", new.removeprefix(b"\xef\xbb\xbf")))
 
 
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid(), reason="only root can give files")
+@pytest.mark.parametrize("may_give_away", [True, False])
+def test_a_file_keeps_its_owner_group_and_mode(may_give_away, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    marked = module(*FIXED[0])
+    path = write("a.ll", before(marked))
+    os.chown(path, 1234, 5678)
+    path.chmod(0o660)
+    if not may_give_away:
+        monkeypatch.setattr(os, "chown", refuse)
+    assert run("check", "--fix").exit_code == 0
+    status = path.stat()
+    assert (status.st_uid, status.st_gid, stat.S_IMODE(status.st_mode)) == (1234, 5678, 0o660)
+    assert (path.read_text(), list(Path().iterdir())) == (after(marked), [path])
+
+
+@pytest.mark.parametrize(
+    ("config", "links", "arguments", "is_fixed"),
+    [
+        ('paths = ["../other"]', {}, [], False),
+        ('programs.a.paths = ["../other/*.ll"]', {}, [], False),
+        ('paths = ["build"]', {"build": "../other"}, [], False),
+        ("", {"x.ll": "../other/x.ll"}, [], False),
+        (None, {"x.ll": "../other/x.ll"}, [], False),
+        (None, {"x.ll": "../other/x.ll"}, ["."], False),
+        ("", {}, ["../other"], True),
+        (None, {}, ["../other/x.ll"], True),
+        ("", {"build": "../other"}, ["build"], True),
+    ],
+)
+def test_a_file_outside_the_project_must_be_named(config, links, arguments, is_fixed, monkeypatch):
+    marked = module(*FIXED[0])
+    outside = write("other/x.ll", before(marked)).resolve()
+    Path("project").mkdir()
+    monkeypatch.chdir("project")
+    if config is not None:
+        write("attrlint.toml", config)
+    for name, target in links.items():
+        Path(name).symlink_to(target)
+    report = check("--fix", *arguments)
+    assert outside.read_text() == (after if is_fixed else before)(marked)
+    assert report["status"] == (0 if is_fixed else 2)
+    assert all("outside the" in error["message"] for error in report["errors"])
+
+
+def test_the_project_is_the_folder_of_its_configuration(monkeypatch):
+    marked = module(*FIXED[0])
+    path = write("build/a.ll", before(marked)).resolve()
+    write("attrlint.toml", 'paths = ["build"]')
+    monkeypatch.chdir(write("src/a.c", "").parent)
+    assert (check("--fix")["status"], path.read_text()) == (0, after(marked))
+
+
 def test_a_read_only_file_is_refused_and_keeps_its_findings():
     marked = module(*FIXED[0])
     write("locked.ll", before(marked)).chmod(0o444)
@@ -189,7 +249,7 @@ def test_a_read_only_file_is_refused_and_keeps_its_findings():
 
 def test_a_file_that_would_not_read_back_is_not_saved(monkeypatch):
     monkeypatch.setattr(Places, "needs_space_before", lambda *_: False)
-    text = module("declare fastcc %Box @f()", "%r = tail call%Box @f()")
+    text = module(defined("fastcc %Box @f()"), "%r = tail call%Box @f()")
     report = check("--fix", write("a.ll", text))
     assert report["status"] == 2 and "would not read back" in report["errors"][0]["message"]
     assert (len(report["findings"]), Path("a.ll").read_text()) == (1, text)

@@ -110,12 +110,28 @@ def test_a_declaration_does_not_outrank_the_c_library():
 
 @pytest.mark.parametrize(
     ("header", "is_fixed"),
-    [("void f(unsigned char);", True), ("void g(void);", True), ("void f(signed char);", False)],
+    [("void f(unsigned char);", True), ("void f(signed char);", False)],
 )
 def test_nor_does_it_outrank_a_header(header, is_fixed):
     app = module("declare void @f(i8 zeroext)", "call void @f(i8« zeroext» -1)")
     flags = ["--header", write("api.h", header), "--clang", tool("clang-22")]
     assert_outcome(is_fixed, {"a.ll": app}, *flags)
+
+
+@pytest.mark.parametrize(
+    ("header", "is_fixed"),
+    [("__attribute__((ms_abi)) void f(int);", True), ("void f(int);", False), ("int g();", False)],
+)
+def test_a_header_can_prove_a_declarations_convention(header, is_fixed):
+    app = module("declare win64cc void @f(i32)", "call «win64cc »void @f(i32 1)")
+    flags = ["--header", write("api.h", header), "--clang", tool("clang-22")]
+    assert_fixes({"a.ll": app if is_fixed else before(app)}, *flags)
+
+
+@pytest.mark.parametrize("flags", [[], ["--link"], ["--no-link"]])
+def test_a_wrong_declaration_is_not_copied_onto_a_right_call(flags):
+    app = module("declare win64cc void @k(i32)", "call void @k(i32 7)")
+    assert_fixes({"a.ll": app, "lib.ll": TRIPLE + defined("void @k(i32)")}, *flags)
 
 
 def test_a_header_that_cannot_be_read_may_disagree():
@@ -245,13 +261,14 @@ def test_a_callees_alignment_proves_nothing_of_the_argument(written, pointer):
     ],
 )
 def test_another_fault_of_the_call_can_make_a_fix_unsafe(header, call):
-    assert_outcome(False, {"a.ll": module(f"declare {header}", call)})
+    assert_outcome(False, {"a.ll": module(defined(header), call)})
 
 
 @pytest.mark.parametrize(("result", "mark"), [("i8", ""), ("zeroext i8", "«zeroext »")])
 def test_a_guaranteed_tail_call_stays_one(result, mark):
     body = f"%r = tail call tailcc {mark}i8 @next()\nret i8 %r"
-    app = f"{TRIPLE}declare tailcc zeroext i8 @next()\ndefine tailcc {result} @f() {{\n{body}\n}}\n"
+    callee = defined("tailcc zeroext i8 @next()")
+    app = f"{TRIPLE}{callee}\ndefine tailcc {result} @f() {{\n{body}\n}}\n"
     assert_fixes({"a.ll": app})
     assert "TAILCALL" in run_tool("llc-22", "a.ll", "-o", "-").stdout
 

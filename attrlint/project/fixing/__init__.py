@@ -1,9 +1,10 @@
 """Fix what can be fixed, in memory, check again until nothing changes, and then save."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from attrlint.model.checkouts import checkout_of, lies_in
 from attrlint.model.errors import InputError, UsageError
 from attrlint.model.files import write_file
 from attrlint.model.fixes import Edit, FileChange, FixResult
@@ -19,16 +20,20 @@ _MAX_ROUNDS = 10
 _MISREAD = "not fixed: the edited text would not read back the same, which is a bug to report"
 
 
-def fix_plan(plan: Plan, write: bool) -> FixResult:
-    """A file that cannot be saved is among the result's errors, and keeps its findings."""
-    inputs = {each.path: each for group in plan.groups for each in group.inputs}
+def fix_plan(plan: Plan, write: bool, named: Sequence[str]) -> FixResult:
+    """Fix a plan's inputs, and save those that lie in the project or under a `named` path.
+
+    A file that cannot be saved is among the result's errors, and keeps its findings.
+    """
+    inputs = {source.path: source for group in plan.groups for source in group.inputs}
     fixer = _Fixer(plan, inputs)
     result, changes, errors = fixer.run(), fixer.changes, fixer.errors
+    writable = [str(checkout_of(plan.config.root)), *named]
     unsaved = False
-    for change in list(changes.values()) if write else ():
+    for change in list(changes.values()):
         try:
-            if inputs[change.path].data is None:
-                _save(change)
+            if write and inputs[change.path].data is None:
+                _save(change, writable)
         except UsageError as error:
             errors[change.path] = InputError(str(error))
             del changes[change.path]
@@ -41,7 +46,7 @@ def fix_plan(plan: Plan, write: bool) -> FixResult:
 
 
 class _Fixer:
-    """Each of its records is by a file's path."""
+    """Fixes in memory, and records the outcome by each file's path."""
 
     def __init__(self, plan: Plan, inputs: Mapping[str, Input]) -> None:
         self._plan = plan
@@ -73,7 +78,13 @@ class _Fixer:
         return True
 
 
-def _save(change: FileChange) -> None:
+def _save(change: FileChange, writable: Iterable[str]) -> None:
+    # A configuration or a symbolic link can come from a pull request, and lead anywhere.
+    if not any(lies_in(change.path, place) for place in writable):
+        raise UsageError(
+            f"cannot write {change.path}: it is outside the project; "
+            "to fix it, name it on the command line"
+        )
     current = _contents(Input(change.path, 0)) if Path(change.path).is_file() else None
     # Programs may know one file by two names.
     if current == change.after:

@@ -32,12 +32,12 @@ _CACHED_MODULES = 32
 def propose(plan: Plan, runs: Sequence[Run], result: CheckResult) -> dict[str, list[list[Edit]]]:
     """By file, the edits for each finding that has a safe fix. The findings are of single calls."""
     rules = selected_rules(plan.config.options)
-    damaged = {each.path for each in result.errors}
+    damaged = {error.path for error in result.errors}
     wanted: defaultdict[tuple[ModuleId, str], list[Finding]] = defaultdict(list)
-    for each in result.findings:
-        id = each.location.module
-        if id and str(id) not in damaged and _may_be_fixable(each) and has_fix(rules[each.rule]):
-            wanted[id, each.rule].append(each)
+    for finding in filter(_may_be_fixable, result.findings):
+        id = finding.location.module
+        if id and str(id) not in damaged and has_fix(rules[finding.rule]):
+            wanted[id, finding.rule].append(finding)
     modules = _Modules(plan, runs)
     proposed = defaultdict(list)
     for (id, rule), findings in sorted(wanted.items(), key=lambda each: str(each[0][0])):
@@ -52,9 +52,8 @@ def propose(plan: Plan, runs: Sequence[Run], result: CheckResult) -> dict[str, l
 
 
 def _may_be_fixable(finding: Finding) -> bool:
-    """What can be told without the modules."""
-    is_certain = not (finding.provisional or finding.contested)
-    return finding.location.line is not None and is_certain and bool(finding.related)
+    """Whether it is in text IR, is no guess, and points to a callee."""
+    return finding.location.line is not None and not finding.provisional and bool(finding.related)
 
 
 @once_per_link
@@ -109,11 +108,11 @@ class _Modules:
             return place.module and self._unit(place.module, unit.options)
 
         links = [each for each in groups if self._plan.groups[each].options.link]
-        definitions = lru_cache(None)(partial(self._definitions, links, id)) if links else None
+        definitions = lru_cache(None)(partial(self._definitions, links, id))
         return FixContext(unit, findings, unit_at, Outside(definitions, declared))
 
     def _definitions(self, links: list[int], caller: ModuleId, symbol: str) -> set[Signature]:
-        """A module that several programs share may meet another definition in each.
+        """The definitions that the caller may meet in any of its programs; none if one is unknown.
 
         A weak one counts beside a strong one, which may be in an archive that is never opened.
         """
@@ -133,7 +132,10 @@ class _Modules:
         return module._replace(file=self._real_path(module.file))
 
     def _may_be_replaced(self, symbol: str, group: int) -> bool:
-        """By code that was not read, or by something that has no signature."""
+        """Whether unread code, or something without a signature, may replace a weak symbol."""
+        # That the inputs are linked by default does not show that they are the whole program.
+        if not self._plan.groups[group].options.is_link_explicit:
+            return True
         run = self._runs[group]
         unread = (each.may_hide_ir or each.reason == MACHINE_CODE for each in run.result.skipped)
         may_lack_code = self._plan.errors or run.result.errors or any(unread)
