@@ -17,6 +17,7 @@ class DataLayout:
     def __init__(self, text: str) -> None:
         self.text = text
         self.is_big_endian = "E" in text.split("-")
+        self._vectors_align_as_elements = "ve" in text.split("-")
         self.aggregate_align = 1
         # Those of allocas, globals and code, and any that the layout names itself.
         self.named_spaces = dict.fromkeys("AGP", 0)
@@ -24,7 +25,7 @@ class DataLayout:
         self._aligns = {
             "i": {1: 1, 8: 1, 16: 2, 32: 4, 64: 4},
             "f": {16: 2, 32: 4, 64: 8, 128: 16},
-            "v": {64: 8, 128: 16},
+            "v": {},
         }
         for entry in filter(None, text.split("-")):
             self._read(entry)
@@ -43,8 +44,10 @@ class DataLayout:
     def float_align(self, bits: int) -> int:
         return self._aligns["f"].get(bits) or _natural_align(bits)
 
-    def vector_align(self, bits: int) -> int:
-        return self._aligns["v"].get(bits) or _natural_align(bits)
+    def vector_align(self, bits: int, element_align: int | None = None) -> int:
+        is_as_element = self._vectors_align_as_elements
+        default = element_align if element_align and is_as_element else _natural_align(bits)
+        return self._aligns["v"].get(bits, default)
 
     def _read(self, entry: str) -> None:
         if (pointer := _POINTER.fullmatch(entry)) and int(pointer[3]):
@@ -57,7 +60,7 @@ class DataLayout:
             self._aligns[primitive[1]][int(primitive[2])] = _to_bytes(primitive[3])
         elif aggregate := _AGGREGATE.fullmatch(entry):
             self.aggregate_align = _to_bytes(aggregate[1])
-        elif entry not in ("e", "E") and entry[0] not in "mnsSPAGF":
+        elif entry not in ("e", "E", "ve") and entry[0] not in "mnsSPAGF":
             raise InputError(f"the data layout has a malformed entry `{entry[:40]}`")
 
 

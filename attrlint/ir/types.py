@@ -102,7 +102,8 @@ class TypeTable:
         elif of.kind == "ptr":
             align = self.layout.pointer_align(of.number)
         elif of.kind == "vector" and not of.flagged:
-            align = self.layout.vector_align(bits)
+            element = self._extent(of.members[0], depth)
+            align = self.layout.vector_align(bits, element.align if element else None)
         elif of.text == "x86_mmx":
             bits, align = 64, self.layout.vector_align(64)
         else:

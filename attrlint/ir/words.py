@@ -1,4 +1,4 @@
-"""LLVM's vocabulary, from version 3 to 22."""
+"""LLVM's vocabulary, from version 3 to 23."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -93,7 +93,7 @@ FUNCTION_ATTRIBUTES = _words("""
     coro_elide_safe coro_only_destroy_when_complete disable_sanitizer_instrumentation
     fn_ret_thunk_extern hybrid_patchable nocreateundeforpoison nodivergencesource nosanitize_bounds
     nosanitize_coverage sanitize_alloc_token sanitize_numerical_stability sanitize_realtime
-    sanitize_realtime_blocking sanitize_type skipprofile
+    sanitize_realtime_blocking sanitize_type skipprofile denormal_fpenv noipa nooutline
 """)
 # What else can follow a line break in the middle of a statement.
 CONTINUATIONS = _words("""
@@ -103,5 +103,13 @@ CONTINUATIONS = _words("""
     singlethread unordered monotonic acquire release acq_rel seq_cst inbounds inrange nuw nsw nusw
     exact disjoint nneg samesign eq ne ugt uge ult ule sgt sge slt sle oeq ogt oge olt ole one ord
     ueq une uno xchg nand max min umax umin fmax fmin sideeffect inteldialect code_model
+    elementwise prefalign
 """)
 ORDERINGS = _words("unordered monotonic acquire release acq_rel seq_cst")
+
+KNOWN = frozenset().union(
+    OPCODES, TAIL_MARKERS, STATEMENTS, LINKAGES, GLOBAL_PREFIXES, FAST_MATH, CONVENTION_NAMES,
+    PARAMETER_ATTRIBUTES, FUNCTION_ATTRIBUTES, CONTINUATIONS, VALUE_WORDS,
+)  # fmt: skip
+# Findings rest on these, so a word that is nearly one of them is a mistake, not new syntax.
+RELIED_ON = CALLS | CONSTANTS | _words("tail musttail alloca load store ret br getelementptr")

@@ -6,6 +6,7 @@ This is no verifier. It looks at what the scanner skips just closely enough to t
 import re
 
 from attrlint.ir import words
+from attrlint.ir.text.instructions import is_new_syntax
 from attrlint.ir.text.source import BLANK, NAME, NAME_CHARACTER, PIECE_BYTES, Source
 from attrlint.ir.text.tokens import Tokens, starts_type, starts_value
 from attrlint.model.regexes import regex
@@ -32,13 +33,7 @@ _UNUSUAL_LINE = regex(
     rf"[ \t]*+(?>{NAME}:[ \t]*+|)(?>%{NAME}[ \t]*=[ \t]*+|)([a-zA-Z_][\w.]*+(?!:)|==)",
     re.ASCII,
 )
-_VOCABULARY = frozenset().union(
-    words.OPCODES, words.TAIL_MARKERS, words.STATEMENTS, words.LINKAGES, words.GLOBAL_PREFIXES,
-    words.FAST_MATH, words.CONVENTION_NAMES, words.PARAMETER_ATTRIBUTES, words.FUNCTION_ATTRIBUTES,
-    words.CONTINUATIONS,
-)  # fmt: skip
-_CONTEXT = 1 << 12
-_GLANCE = 64
+_GROUP_OR_CLOSE = regex(rf"attributes{BLANK}*#|}}")
 
 _LAST_NODE = regex(r"\n!([0-9]{1,9}) =")
 _NEVER_LAST = frozenset().union(
@@ -112,35 +107,37 @@ def _find_bad_bracket(source: Source) -> None:
 
 
 def _check_line_starts(source: Source) -> None:
-    for match in _UNUSUAL_LINE.finditer(source.text):
-        word = match[1]
-        if word in _VOCABULARY:
+    """Refuse a line that starts with an unknown word, unless it may be a later LLVM's syntax."""
+    text = source.text
+    done, parentheses, braces, in_group = 0, 0, 0, False
+    for match in _UNUSUAL_LINE.finditer(text):
+        word, start = match[1], match.start(1)
+        if word in words.KNOWN or word.startswith(("DW_", "DI", "cc")):
             continue
-        first = Tokens(source, match.start(1)).token
-        if first in _VOCABULARY or starts_type(first) or (first != "=" and starts_value(first)):
+        first = Tokens(source, start).token
+        if first in words.KNOWN or starts_type(first) or (first != "=" and starts_value(first)):
             continue
+        parentheses += text.count("(", done, start) - text.count(")", done, start)
+        braces += text.count("{", done, start) - text.count("}", done, start)
+        if marks := _GROUP_OR_CLOSE.findall(text, done, start):
+            in_group = marks[-1] != "}"
+        done = start
         # Inside a list, any word may be an attribute or a constant newer than this reader.
-        before = source.text[max(match.start() - _CONTEXT, 0) : match.start()]
-        in_list = word.startswith(("DW_", "DI", "cc")) or _is_in_parentheses(before)
-        in_group = before.rfind("attributes") > before.rfind("}")
-        if not (in_list or in_group):
-            raise source.error(f"`{word[:40]}` is no instruction or statement", match.start(1))
-
-
-def _is_in_parentheses(before: str) -> bool:
-    depth = 0
-    for bracket in reversed(re.findall("[()]", before)):
-        depth += 1 if bracket == ")" else -1
-        if depth < 0:
-            return True
-    return False
+        if parentheses or in_group:
+            continue
+        if not (braces and is_new_syntax(source, start, has_result="=" in match[0])):
+            raise source.error(f"`{word[:40]}` is no instruction or statement", start)
 
 
 def _check_last_statement(source: Source) -> None:
-    """A cut inside brackets has been caught already; this looks for one outside them."""
+    """Refuse a file that is cut outside brackets; a cut inside them has been caught already."""
     text = source.text
-    end = len(text.rstrip(" \t\r\n") if text[-_GLANCE:].isspace() else text)
-    *_, before, previous, last = ["", "", "", *_FINAL_TOKENS.findall(text, end - 8 * _GLANCE, end)]
+    start = end = source.skip_blanks_back(len(text))
+    for _ in range(3):
+        start = source.skip_blanks_back(start)
+        while start and text[start - 1] not in " \t\r\n":
+            start -= 1
+    *_, before, previous, last = ["", "", "", *_FINAL_TOKENS.findall(text, start, end)]
     if not last:
         return
     follows_statement = previous == "}" or previous[:1] == '"'

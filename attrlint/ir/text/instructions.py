@@ -7,9 +7,10 @@ from functools import cache
 from attrlint.ir import words
 from attrlint.ir.model import VOID, Call, Instruction, Operand, Type
 from attrlint.ir.text.signatures import parse_signature
-from attrlint.ir.text.source import Source, canonical, keyword, unescape
-from attrlint.ir.text.tokens import Tokens, starts_type, starts_value
+from attrlint.ir.text.source import NAME, Source, canonical, keyword, unescape
+from attrlint.ir.text.tokens import Tokens, is_new_word, starts_type, starts_value
 from attrlint.ir.values import global_name
+from attrlint.model.errors import InputError
 from attrlint.model.regexes import regex
 
 _STARTERS = (words.OPCODES | words.TAIL_MARKERS | {"uselistorder"}) - {"unwind"}
@@ -24,14 +25,69 @@ _TERMINATOR = regex(rf"(?<![-a-zA-Z_.$%@!])(?:{'|'.join(sorted(words.TERMINATORS
 _TAIL = regex(r"(?:must|no)?tail\Z")
 _WITHOUT_RESULT = words.TERMINATORS - {"catchswitch"} | {"store", "fence"}
 _WITH_LISTS = frozenset({"switch", "indirectbr", "catchswitch", "catchpad", "cleanuppad"})
+_WORD = regex(r"(?<![-+\w.$%@!#\"])[a-z]\w*+(?![-.$:\"])", re.ASCII)
+_CALLEE = regex(rf"[%@]{NAME}[ \t]*\(")
+_NAME_OR_AGGREGATE = regex(r"[%@{\[<]")
+
+# The opcode of an instruction in syntax that this reader does not know.
+UNKNOWN = "unknown"
 
 
 def parse_instruction(tokens: Tokens) -> Instruction:
-    """Read the instruction at the cursor, from its `%name =` if it has one."""
+    """Read the instruction at the cursor, from its `%name =` if it has one.
+
+    One in a later LLVM's syntax is `UNKNOWN`, with the names on its line as untyped operands.
+    """
     name = ""
     if tokens.token.startswith("%"):
         name = canonical(tokens.take())
         tokens.expect("=")
+    start = tokens.start
+    try:
+        return _known_instruction(tokens, name)
+    except InputError:
+        if not is_new_syntax(tokens.source, start, bool(name)):
+            raise
+    tokens.seek(start)
+    return _unknown_instruction(tokens, name)
+
+
+def is_new_syntax(source: Source, offset: int, has_result: bool) -> bool:
+    """Whether the line from an opcode may be a later LLVM's instruction, and hides no call."""
+    line = _rest_of_line(source, offset)
+    found = _WORD.findall(line)
+    if not (found and line.startswith(found[0])) or _CALLEE.search(line):
+        return False
+    if not (has_result or any(map(starts_type, found)) or _NAME_OR_AGGREGATE.search(line)):
+        return False
+    if found[0] in words.OPCODES:
+        return found[0] not in words.CALLS and any(map(is_new_word, found))
+    return is_new_word(found[0])
+
+
+def _rest_of_line(source: Source, offset: int) -> str:
+    end = source.text.find("\n", offset)
+    return source.text[offset : end if end >= 0 else None]
+
+
+def _unknown_instruction(tokens: Tokens, name: str) -> Instruction:
+    offset, depth = tokens.start, 0
+    end = offset + len(_rest_of_line(tokens.source, offset))
+    operands, labels = [], []
+    while depth or (tokens.start < end and tokens.token[:1] not in ("}", "!", "")):
+        token = tokens.take()
+        depth += (token in "([{<") - (token in ")]}>")
+        if token == "label":
+            labels.append(tokens.value())
+        elif token[0] in "%@":
+            operands.append(Operand(VOID, canonical(token)))
+    debug = attachments(tokens).get("dbg", "")
+    return Instruction(
+        UNKNOWN, name, offset, tuple(operands), (), frozenset(), tuple(labels), debug, None, ""
+    )
+
+
+def _known_instruction(tokens: Tokens, name: str) -> Instruction:
     flags = {tokens.take()} if tokens.token in words.TAIL_MARKERS else set()
     offset, opcode = tokens.start, tokens.token
     if opcode not in words.OPCODES:
@@ -48,7 +104,7 @@ def parse_instruction(tokens: Tokens) -> Instruction:
         _call_suffix(tokens, operands, labels)
     else:
         tokens.take()
-        while tokens.token in _FLAG_WORDS and not starts_type(tokens.token):
+        while _is_flag(tokens.token) and not _at_next_line(tokens):
             flags.add(tokens.take())
         if opcode == "phi":
             _incoming(tokens, operands, types, labels)
@@ -58,6 +114,8 @@ def parse_instruction(tokens: Tokens) -> Instruction:
             _operands(tokens, opcode, operands, types, labels, flags)
     if len(operands) < _LEAST_OPERANDS.get(opcode, 0):
         raise tokens.source.error(f"`{opcode}` lacks an operand", offset)
+    if not types and (opcode == "alloca" or opcode in words.CASTS):
+        raise tokens.source.error(f"`{opcode}` lacks a type", offset)
     debug = attachments(tokens).get("dbg", "")
     return Instruction(
         opcode, name, offset, tuple(operands), tuple(types), frozenset(flags), tuple(labels),
@@ -104,6 +162,8 @@ def instruction_start(source: Source, offset: int) -> int:
 def yields_value(instruction: Instruction) -> bool:
     if instruction.call:
         return instruction.call.shape.result.type.kind != "void"
+    if instruction.opcode == UNKNOWN:
+        return bool(instruction.name)
     return instruction.opcode not in _WITHOUT_RESULT
 
 
@@ -142,13 +202,27 @@ def at_boundary(tokens: Tokens) -> bool:
         return True
     if token in words.EXPRESSIONS:
         return not is_constant_expression(tokens)
-    return token in _STARTERS
+    return token in _STARTERS or _at_next_line(tokens)
+
+
+def _at_next_line(tokens: Tokens) -> bool:
+    """Whether an unknown word starts a line, and is a label or an instruction's opcode."""
+    source = tokens.source
+    return (
+        is_new_word(tokens.token)
+        and "\n" in source.text[tokens.end : tokens.start]
+        and (tokens.peek() == ":" or is_new_syntax(source, tokens.start, has_result=False))
+    )
+
+
+def _is_flag(token: str) -> bool:
+    return (token in _FLAG_WORDS and not starts_type(token)) or is_new_word(token)
 
 
 def is_constant_expression(tokens: Tokens) -> bool:
     ahead = Tokens(tokens.source, tokens.start)
     ahead.take()
-    while ahead.token in _FLAG_WORDS and not starts_type(ahead.token):
+    while _is_flag(ahead.token):
         ahead.take()
     return ahead.token == "("
 
@@ -161,6 +235,8 @@ def _operands(
     labels: list[str],
     flags: set[str],
 ) -> None:
+    if opcode in ("load", "getelementptr") and not starts_type(tokens.token):
+        raise tokens.unexpected("a type")
     if opcode in words.BINARY:
         shared = tokens.type()
         operands.append(Operand(shared, tokens.typed_value(shared)))
@@ -177,7 +253,8 @@ def _operands(
             operands.append(Operand(VOID, tokens.value()))
         elif starts_type(token):
             written = tokens.type()
-            if starts_value(tokens.token) and not at_boundary(tokens):
+            is_value = starts_value(tokens.token) or is_new_word(tokens.token)
+            if is_value and not at_boundary(tokens):
                 operands.append(Operand(written, tokens.typed_value(written)))
             else:
                 types.append(written)

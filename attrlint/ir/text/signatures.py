@@ -10,7 +10,7 @@ from typing import NamedTuple
 from attrlint.ir import words
 from attrlint.ir.model import Attribute, Detail, Param, Shape, Span, Type, make_param, shared_shape
 from attrlint.ir.text.source import NAME, NAME_CHARACTER, Source, canonical, is_portable
-from attrlint.ir.text.tokens import Tokens, starts_type, starts_value
+from attrlint.ir.text.tokens import Tokens, is_new_word, starts_type, starts_value
 from attrlint.model.regexes import regex
 
 MAX_PARAMETERS = 100_000
@@ -30,6 +30,9 @@ _PLAIN_OPERAND = regex(rf" ([%@]{NAME_CHARACTER}++|{_CONSTANT})(?:,|\Z)", re.ASC
 _HAS_NUMBER_AS_BOOL = regex(_NUMBER_AS_BOOL)
 _PARAMETER = regex(rf"({_WORD}(?: {_WORD})*?)(?: (%{NAME}))?(?:, |(?=\)))", re.ASCII)
 _ERASED = frozenset({"%", "null", "true", "false", "undef", "poison", "-1"})
+_PREFIXES = words.GLOBAL_PREFIXES | words.FAST_MATH
+# An unknown word before one of these is a flag, and no attribute of the result.
+_BEFORE_RESULT = _PREFIXES | words.LINKAGES | words.CONVENTION_NAMES | {"cc"}
 _MEMO_LIMIT = 1 << 16
 
 
@@ -181,7 +184,7 @@ def _param(tokens: Tokens, is_call: bool) -> tuple[Param, str, tuple[int, int, i
             tokens.skip_group()
         return Param(of_type), "metadata", (start, type_end, tokens.end)
     attrs = []
-    while _starts_attribute(tokens.token):
+    while _starts_attribute(tokens.token) and not (is_call and tokens.at_new_argument()):
         attrs.append(tokens.attribute())
     param = make_param(of_type, attrs)
     if len(_known_params) > _MEMO_LIMIT:
@@ -203,7 +206,7 @@ def _prefixes(tokens: Tokens) -> str:
         token = tokens.token
         if token in words.LINKAGES:
             linkage = tokens.take()
-        elif token in words.GLOBAL_PREFIXES or token in words.FAST_MATH:
+        elif token in _PREFIXES or (is_new_word(token) and tokens.peek() in _BEFORE_RESULT):
             tokens.take()
         elif token.startswith("!"):
             tokens.take()

@@ -23,9 +23,10 @@ AFTER_KEYWORD = r'(?=[ \t\r\n{<\[%!#]|"[a-zA-Z][-a-zA-Z0-9_.]*")'
 # As LLVM's lexer cuts them: `i64noundef`, `4noalias` and `signext-1` are two each; `4a:` is one.
 TOKEN = regex(
     rf"""{BLANK}*+([%@!#^](?:[0-9]++|[-\w.$\\]++|"[^"]*")|"""
-    r"(?:i[0-9]++|cc(?=[0-9])|[a-zA-Z_]\w*+|0x[KLMHR]?[0-9a-fA-F]++|"
+    r"(?:i[0-9]++|cc(?=[0-9])|[a-zA-Z_]\w*+|"
+    r"[-+]?0x[KLMHR]?[0-9a-fA-F]++(?:(?:\.[0-9a-fA-F]*+)?[pP][-+]?[0-9]++)?|"
     r"[-+]?[0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]+)?)?)(?:[-\w.$]++(?=:))?|"
-    r"""\$?"[^"]*"|[-.$][-\w.$]*+|.|\Z)""",
+    r"""\$?"[^"]*"|[-+.$][-\w.$]*+|.|\Z)""",
     re.ASCII,
 )
 # Bulk work is done on pieces of about this size, which stay in the processor's cache.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from attrlint.ir import words
 from attrlint.ir.layout import parse_layout
@@ -27,6 +28,10 @@ _POINTER = Type("ptr", "ptr")
 _TYPE_OPENERS = frozenset({*_SIMPLE_TYPES, "ptr", "target", "{", "[", "<"})
 _TYPE_SUFFIXES = frozenset({"*", "(", "addrspace"})
 _MAX_DIGITS = 20
+_NANS_WITH_PAYLOAD = frozenset({"+nan", "-nan", "+snan", "-snan"})
+_CONSTANT_FLAGS = frozenset({"inbounds", "nuw", "nsw", "nusw", "exact"})
+# How alike two words are if they differ by a letter or a swap, as `laod` and `load` do.
+_MISSPELT = 0.75
 
 
 def starts_type(token: str) -> bool:
@@ -35,6 +40,16 @@ def starts_type(token: str) -> bool:
 
 def starts_value(token: str) -> bool:
     return token in words.VALUE_WORDS or token[:1] in "%@-+0123456789{[<!" or token[1:3] == "0x"
+
+
+@lru_cache(maxsize=1 << 10)
+def is_new_word(token: str) -> bool:
+    """Whether a word may be a keyword of a later LLVM: it is unknown, and no misspelling."""
+    if not token[:1].islower() or token in words.KNOWN or starts_type(token) or starts_value(token):
+        return False
+    from difflib import get_close_matches
+
+    return not get_close_matches(token, words.RELIED_ON, cutoff=_MISSPELT)
 
 
 def address_space_uses(source: Source, space: int) -> Iterator[int]:
@@ -176,7 +191,7 @@ class Tokens:
         """A name in its canonical spelling, or the masked text of a constant."""
         start, token = self.start, self.token
         if not token or not starts_value(token):
-            raise self.unexpected("a value")
+            return self._new_constant()
         if token in _CLOSERS:
             self.skip_group()
             return self.source.text[start : self.end]
@@ -198,7 +213,30 @@ class Tokens:
                 if self.take() == "inrange":
                     self.skip_group()
             self.skip_group()
-        elif token[0] == "!" and self.token == ("{" if token == "!" else "("):
+        elif token in _NANS_WITH_PAYLOAD or (
+            token[0] == "!" and self.token == ("{" if token == "!" else "(")
+        ):
+            self.skip_group()
+        return self.source.text[start : self.end]
+
+    def at_new_argument(self) -> bool:
+        """Whether an unknown word ends a call's argument, as a constant does and no attribute."""
+        if not is_new_word(self.token):
+            return False
+        ahead = Tokens(self.source, self.start)
+        ahead.value()
+        return ahead.token in (",", ")")
+
+    def _new_constant(self) -> str:
+        """Pass a constant of a later LLVM: a word, and perhaps operands in parentheses."""
+        start = self.start
+        is_cut_off = start + len(self.token) == len(self.source.text)
+        if is_cut_off or not is_new_word(self.token):
+            raise self.unexpected("a value")
+        self.take()
+        while self.token in _CONSTANT_FLAGS:
+            self.take()
+        if self.token == "(":
             self.skip_group()
         return self.source.text[start : self.end]
 
