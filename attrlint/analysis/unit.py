@@ -113,5 +113,5 @@ def _architecture(target: Target | None) -> tuple[str, int] | None:
 
 
 def _producer_version(module: Module) -> int | None:
-    matches = (_UPSTREAM_CLANG.match(producer) for producer in module.metadata.producers)
+    matches = (_UPSTREAM_CLANG.match(name) for name in module.metadata.compilers)
     return next((int(match[1]) for match in matches if match), None)

@@ -8,7 +8,7 @@ from attrlint.ir.body import Body
 from attrlint.ir.metadata import Metadata
 from attrlint.ir.model import Function
 from attrlint.ir.sites import Sites
-from attrlint.ir.text.source import BLANK, NAME, Source, canonical, unquote
+from attrlint.ir.text.source import BLANK, NAME, Source, canonical
 from attrlint.ir.text.tokens import Tokens
 from attrlint.model.regexes import regex
 
@@ -42,10 +42,10 @@ class DebugInfo:
         return "Debug Info Version" in self._metadata.flags
 
     def name(self, function: Function) -> str:
-        return unquote(self._subprogram(function)[1].get("name", ""))
+        return self._metadata[self._subprogram(function)].text("name")
 
     def has_subprogram(self, function: Function) -> bool:
-        return bool(self._subprogram(function)[0])
+        return bool(self._subprogram(function))
 
     def parameter_count(self, function: Function) -> int | None:
         """How many it has in the source; None where only lines were recorded."""
@@ -67,16 +67,16 @@ class DebugInfo:
                 for value in _LOCAL.findall(text):
                     record = f"!{variable[1]}", "DW_OP_LLVM_fragment" in text
                     records[canonical(value)].append(record)
-        return Described(self._metadata, self._subprogram(function)[0], records)
+        return Described(self._metadata, self._subprogram(function), records)
 
     def _types(self, function: Function) -> list[str]:
         """The result's, then the parameters'."""
-        of_type = self._metadata.fields(self._subprogram(function)[1].get("type", ""))
-        return self._metadata.elements(of_type["types"]) if "types" in of_type else []
+        metadata = self._metadata
+        types = metadata[metadata[self._subprogram(function)].text("type")].text("types")
+        return metadata.elements(types) if types else []
 
-    def _subprogram(self, function: Function) -> tuple[str, dict[str, str]]:
-        node = self._sites.attachments(function).get("dbg", "") if self.is_present else ""
-        return node, self._metadata.fields(node)
+    def _subprogram(self, function: Function) -> str:
+        return self._sites.attachments(function).get("dbg", "") if self.is_present else ""
 
 
 class Described:
@@ -89,15 +89,14 @@ class Described:
 
     def parameter(self, value: str) -> SourceParameter | None:
         """The parameters of inlined functions have other scopes, and do not count."""
-        for node, is_fragment in dict.fromkeys(self._records.get(value, ())):
-            fields = self._metadata.fields(node)
-            number = fields.get("arg", "")
-            if number.isdecimal() and len(number) < 8 and fields.get("scope") == self._subprogram:
+        for reference, is_fragment in dict.fromkeys(self._records.get(value, ())):
+            variable = self._metadata[reference]
+            if variable.number("arg") and variable.text("scope") == self._subprogram:
                 return SourceParameter(
-                    int(number),
-                    unquote(fields.get("name", "")),
-                    _type_name(self._metadata, fields.get("type", "")),
-                    fields.get("flags") == "DIFlagArtificial",
+                    variable.number("arg"),
+                    variable.text("name"),
+                    _type_name(self._metadata, variable.text("type")),
+                    variable.has_flag("DIFlagArtificial"),
                     is_fragment,
                 )
         return None
@@ -105,13 +104,14 @@ class Described:
     def variable(self, value: str) -> str:
         """The name of the variable, if there is just one, that a stack slot holds."""
         nodes = {node for node, _ in self._records.get(value, ())}
-        names = {self._metadata.fields(node).get("name", "") for node in nodes}
-        return unquote(names.pop()) if len(names) == 1 else ""
+        names = {self._metadata[node].text("name") for node in nodes}
+        return names.pop() if len(names) == 1 else ""
 
 
-def _type_name(metadata: Metadata, node: str) -> str:
-    fields = metadata.fields(node)
+def _type_name(metadata: Metadata, reference: str) -> str:
+    """The name of a type, less `const` and `volatile`."""
+    node = metadata[reference]
     for _ in _QUALIFIERS:
-        if fields.get("tag") in _QUALIFIERS:
-            fields = metadata.fields(fields.get("baseType", ""))
-    return unquote(fields.get("name", ""))
+        if node.text("tag") in _QUALIFIERS:
+            node = metadata[node.text("baseType")]
+    return node.text("name")

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from attrlint.ir.debug_nodes import DebugNodes, Node
 from attrlint.ir.layout import DataLayout
+from attrlint.ir.metadata import Metadata, Node
 from attrlint.model.findings import Location
 from attrlint.model.source_types import VOID, Kind, Member, SourceType
 
@@ -33,7 +33,7 @@ Locate = Callable[[str, int, str], Location]
 class DebugTypes:
     address_integers: tuple[str, ...] = ("uintptr_t", "intptr_t", "size_t", "ssize_t", "ptrdiff_t")
 
-    def __init__(self, nodes: DebugNodes, layout: DataLayout, locate: Locate | None = None) -> None:
+    def __init__(self, nodes: Metadata, layout: DataLayout, locate: Locate | None = None) -> None:
         self.nodes = nodes
         self._locate = locate
         self._layout = layout
@@ -84,7 +84,9 @@ class DebugTypes:
 
     def _named(self, kind: Kind, node: Node) -> SourceType:
         name, bits = node.text("name"), node.number("size")
-        return SourceType(kind, name, self.nodes.scope_of(node), bits, place=self._place(node))
+        return SourceType(
+            kind, name, self.nodes.namespaces_around(node), bits, place=self._place(node)
+        )
 
     def _basic(self, node: Node) -> SourceType:
         name, bits, encoding = node.text("name"), node.number("size"), node.text("encoding")

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from attrlint.ir.debug_nodes import DebugNodes, Node
 from attrlint.ir.debug_types import DebugTypes
 from attrlint.ir.layout import DataLayout
+from attrlint.ir.metadata import Metadata, Node
 from attrlint.model.regexes import regex
 from attrlint.model.source_types import Member, SourceType
 
@@ -31,7 +31,7 @@ _NAMED_CONVENTIONS = (
 class RustcTypes(DebugTypes):
     address_integers = ("usize", "isize")
 
-    def __init__(self, nodes: DebugNodes, layout: DataLayout, triple: str) -> None:
+    def __init__(self, nodes: Metadata, layout: DataLayout, triple: str) -> None:
         super().__init__(nodes, layout)
         self._is_32_bit_x86 = re.match(r"i\d86-", triple) is not None
         self._is_x86_64 = triple.startswith("x86_64")

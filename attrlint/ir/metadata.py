@@ -1,10 +1,12 @@
-"""Metadata, read on demand: module flags, the producer, annotations and source positions."""
+"""Metadata, read on demand: module flags, the compiler, annotations and debug-info nodes."""
 
 import posixpath
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, takewhile
+from typing import NamedTuple
 
 from attrlint.ir.text.source import BLANK, Source, unescape, unquote
 from attrlint.ir.text.tokens import Tokens, starts_type
@@ -13,15 +15,39 @@ from attrlint.model.findings import SourcePosition
 from attrlint.model.regexes import regex
 
 _DEFINITION = regex(rf"!{BLANK}*([0-9]+){BLANK}*=")
-_FIELD = regex(rf'(\w+):{BLANK}*("[^"]*"|(?:!{BLANK}*)?\w+)', re.ASCII)
-_NODE_HEAD = regex(rf"{BLANK}*(?:distinct{BLANK}*)?!\w+{BLANK}*\(([^)]*)")
+_KIND = rf"{BLANK}*(?:distinct{BLANK}*)?!(\w+){BLANK}*\("
+_NODE_KIND = regex(_KIND, re.ASCII)
+# Masking has hidden the punctuation in strings. A field may hold one inline node or tuple.
+_INLINE = r"\([^()]*+\)|\{[^{}]*+\}"
+_NODE = regex(rf"{_KIND}((?>(?:[^(){{}}]++|{_INLINE})*))", re.ASCII)
+_FIELD = regex(rf"(\w+):((?>(?:[^,(){{}}]++|{_INLINE})*))", re.ASCII)
+_AROUND_SIGNS = regex(rf"(?<![^!|]){BLANK}+|(?<!{BLANK}){BLANK}++(?![^|])")
+# rustc and numba call themselves clang in debug info, for the sake of debuggers.
+_POSING_AS_CLANG = regex(r"clang (?:LLVM )?\((.*)\)")
 _NAMED = regex(rf"!([-a-zA-Z_.$\\][-\w.$\\]*+){BLANK}*=", re.ASCII)
 _PRINTED = regex(r"\n!([0-9]+) =")
 _SIMPLE_TUPLE = regex(r' (!\{(?:(?:![0-9]++|i32 [0-9]++|!"[^"]{0,200}+")(?:, |(?=\}))){1,64}\})')
 _LONGEST_HEAD = 16
 _SHORT_SEARCH = 1 << 12
-_MAX_SCOPES = 64
 _CACHED_NODES = 1 << 10
+
+
+class Node(NamedTuple):
+    """A debug-info node. `kind` is such as `DIBasicType`; it is empty for a tuple or `null`."""
+
+    kind: str
+    fields: dict[str, str]
+
+    def text(self, field: str) -> str:
+        """A string without its quotes, a keyword or a reference; empty if there is none."""
+        value = self.fields.get(field, "null")
+        return "" if value == "null" else unquote(value)
+
+    def number(self, field: str) -> int:
+        return _number(self.fields.get(field, ""))
+
+    def has_flag(self, flag: str) -> bool:
+        return flag in self.fields.get("flags", "").split("|")
 
 
 class Metadata:
@@ -31,7 +57,14 @@ class Metadata:
         self._source = source
         self._usual_start = usual_start
         self._by_prefix: dict[str, list[re.Match[str]]] = {}
-        self._fields: dict[str, dict[str, str]] = {}
+        self._nodes: dict[str, Node] = {}
+
+    def __getitem__(self, reference: str) -> Node:
+        if reference not in self._nodes:
+            if len(self._nodes) >= _CACHED_NODES:
+                self._nodes.clear()
+            self._nodes[reference] = self._read_node(reference)
+        return self._nodes[reference]
 
     def named(self, name: str) -> list[list[str]]:
         """The elements of each node that a name such as `llvm.ident` lists."""
@@ -55,63 +88,103 @@ class Metadata:
 
     @cached_property
     def producers(self) -> list[str]:
+        """The names in `llvm.ident`."""
         return [node[0].strip('"') for node in self.named("llvm.ident") if node]
 
+    @cached_property
+    def compilers(self) -> list[str]:
+        """Every compiler that the module shows, in `llvm.ident`, debug info or its file name."""
+        names = list(self.producers)
+        for unit in self._compile_units:
+            posing = _POSING_AS_CLANG.fullmatch(unit.text("producer"))
+            names.append(posing[1] if posing else unit.text("producer"))
+        # Without debug info, this is the only sign of flang 19.
+        if not names and self._source.setting("source_filename") == "FIRModule":
+            names.append("flang")
+        return list(dict.fromkeys(filter(None, names)))
+
     def is_made_by(self, compiler: str) -> bool:
-        return any(compiler in producer for producer in self.producers)
+        return any(compiler in name for name in self.compilers)
 
     @cached_property
     def says_optimised(self) -> bool:
         """Whether there is debug info, and each of its compile units says so."""
-        units = self._listed("llvm.dbg.cu")
-        return bool(units) and all(self.fields(cu).get("isOptimized") == "true" for cu in units)
+        units = self._compile_units
+        return bool(units) and all(unit.text("isOptimized") == "true" for unit in units)
+
+    @cached_property
+    def _compile_units(self) -> list[Node]:
+        """LLVM drops debug info that states no version, and so does this."""
+        has_debug_info = "Debug Info Version" in self.flags
+        return [self[unit] for unit in self._listed("llvm.dbg.cu")] if has_debug_info else []
 
     @cached_property
     def has_type_aliasing(self) -> bool:
         """Whether some instruction has a `!tbaa` tag."""
         return self._source.mentions("!tbaa", 0, self._source.metadata_start)
 
-    def position(self, node: str) -> tuple[SourcePosition | None, str]:
+    def position(self, reference: str) -> tuple[SourcePosition | None, str]:
         """Where a `!dbg` attachment points, and the directory that a relative path starts from."""
-        fields = self.fields(node)
+        node = self[reference]
         # A variable's attachment only pairs it with an expression.
-        fields = scope = self.fields(fields["var"]) if "var" in fields else fields
-        for _ in range(_MAX_SCOPES):
-            if "file" in scope or "scope" not in scope:
-                break
-            scope = self.fields(scope["scope"])
-        file = self.fields(scope.get("file", ""))
-        line, column = (_small_number(fields.get(name, "")) for name in ("line", "column"))
-        if not (line and file.get("filename", "").strip('"')):
+        if node.text("var"):
+            node = self[node.text("var")]
+        files = (scope.text("file") for scope in (node, *self.scopes_around(node)))
+        file = self[next(filter(None, files), "")]
+        if not (node.number("line") and file.text("filename")):
             return None, ""
-        path, folder = unquote(file["filename"]), unquote(file.get("directory", ""))
-        return SourcePosition(posixpath.normpath(path), line, column or None), folder
+        path = posixpath.normpath(file.text("filename"))
+        position = SourcePosition(path, node.number("line"), node.number("column") or None)
+        return position, file.text("directory")
 
-    def fields(self, node: str) -> dict[str, str]:
-        """Those of a debug info node. Strings are still masked, and of flags there is the first."""
-        if node not in self._fields:
-            if len(self._fields) >= _CACHED_NODES:
-                self._fields.clear()
-            self._fields[node] = self._read_fields(node)
-        return self._fields[node]
+    def scopes_around(self, node: Node) -> Iterator[Node]:
+        """The scopes that hold a node, from the inside out."""
+        seen = {""}
+        while (reference := node.text("scope")) not in seen:
+            seen.add(reference)
+            node = self[reference]
+            yield node
 
-    def _read_fields(self, node: str) -> dict[str, str]:
-        text, start = (self._source.text, self._find(node)) if _is_reference(node) else (node, 0)
-        head = None if start is None else _NODE_HEAD.match(text, start)
-        return {
-            key: "".join(value.split()) for key, value in _FIELD.findall(head[1] if head else "")
-        }
+    def namespaces_around(self, node: Node) -> tuple[str, ...]:
+        """The names of the namespaces that hold a node, from the outside in."""
+        scopes = takewhile(lambda scope: scope.kind == "DINamespace", self.scopes_around(node))
+        return tuple(scope.text("name") for scope in scopes)[::-1]
+
+    def references_in(self, reference: str) -> list[str]:
+        """The elements of a tuple of nodes, with `null` as an empty string."""
+        return ["" if element == "null" else element for element in self.elements(reference)]
+
+    def nodes_in(self, reference: str) -> list[Node]:
+        return [self[element] for element in self.elements(reference)]
+
+    def of_kind(self, kind: str) -> Iterator[Node]:
+        """Every numbered node of one kind, such as `DILocalVariable`."""
+        for number, start in self._index.items():
+            head = _NODE_KIND.match(self._source.text, start)
+            if head and head[1] == kind:
+                yield self[f"!{number}"]
+
+    def _read_node(self, reference: str) -> Node:
+        if not _is_reference(reference):
+            head = _NODE.match(reference)
+        else:
+            start = self._find(reference)
+            head = None if start is None else _NODE.match(self._source.text, start)
+        if head is None:
+            return Node("", {})
+        fields = _FIELD.findall(head[2])
+        return Node(head[1], {name: _AROUND_SIGNS.sub("", value) for name, value in fields})
 
     def _find(self, node: str) -> int | None:
         """LLVM prints nodes in order, one a line, so bisection nearly always finds one."""
-        text, wanted = self._source.text, _small_number(node[1:])
+        text, wanted = self._source.text, _number(node[1:])
         low, high = -1 if "_index" in self.__dict__ else self._first_printed, len(text)
         while low >= 0 and high - low > _SHORT_SEARCH:
             middle = (low + high) // 2
             match = _PRINTED.search(text, middle, min(high + _LONGEST_HEAD, len(text)))
             if match and match[1] == node[1:]:
                 return match.end()
-            if match and match.start() < high and _small_number(match[1]) < wanted:
+            if match and match.start() < high and _number(match[1]) < wanted:
                 low = match.end()
             else:
                 high = middle
@@ -191,5 +264,6 @@ def _is_reference(node: str) -> bool:
     return node[1:].isdecimal()
 
 
-def _small_number(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 12 else 0
+def _number(text: str) -> int:
+    """A field's value, which has at most 64 bits; 0 for anything else."""
+    return int(text) if text.isdecimal() and len(text) <= 20 else 0

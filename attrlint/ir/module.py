@@ -53,7 +53,7 @@ class Module:
                 damage.result()
                 raise
             damage.result()
-        self.triple = source.settings["triple"]
+        self.triple = source.setting("triple")
         # Declarations and definitions by name, in source order.
         self.functions = self.symbols.functions
         self.metadata = Metadata(source, self.symbols.code.end)
@@ -70,7 +70,7 @@ class Module:
 
     @cached_property
     def layout(self) -> DataLayout | None:
-        text = self._source.settings["datalayout"]
+        text = self._source.setting("datalayout")
         try:
             return parse_layout(text) if text else None
         except InputError as error:
@@ -112,7 +112,7 @@ class Module:
         """For a module that a compiler made of a probe."""
         from attrlint.ir.probes import Probe
 
-        return Probe(self._source, self.symbols)
+        return Probe(self._source, self.symbols, self.metadata)
 
     def stored_object(self, of: Instruction | Variable) -> tuple[Type, int | None]:
         """The type of an `alloca` or a variable, and its alignment if one is written."""

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from attrlint.ir.debug_nodes import DebugNodes, Node
+from attrlint.ir.metadata import Metadata, Node
 from attrlint.ir.symbols import Symbols
 from attrlint.ir.text.source import NAME, Source, unquote
 from attrlint.model.regexes import regex
@@ -32,8 +32,8 @@ class Answer(NamedTuple):
 
 
 class Probe:
-    def __init__(self, source: Source, symbols: Symbols) -> None:
-        self.nodes = DebugNodes(source)
+    def __init__(self, source: Source, symbols: Symbols, nodes: Metadata) -> None:
+        self.nodes = nodes
         self._text = source.text
         self._symbols = symbols
 
@@ -46,7 +46,7 @@ class Probe:
                 if used := _GLOBAL.search(self._text, head.end(), end):
                     node = self.nodes[head[1]]
                     question = int(node.text("name").removeprefix(FUNCTION))
-                    scope = self.nodes.scope_of(node)
+                    scope = self.nodes.namespaces_around(node)
                     yield Answer(question, unquote(used[1]), types[head[1]], scope)
 
     def definition(self, symbol: str) -> Node | None:

@@ -4,11 +4,11 @@ The LLVM 23 samples follow its release notes and lexer; no LLVM 23 has read them
 """
 
 import pytest
-from support import X86_64, check, lint, verdicts
+from support import X86_64, check, lint, run, verdicts
 
 from attrlint.ir.module import Module
 
-FAULTS = [("false-returned", "error"), ("mismatched-convention", "error")]
+FAULTS = ["false-returned", "mismatched-convention"]
 
 
 def module(line="", constant="1.0", top=""):
@@ -36,7 +36,7 @@ def instructions(ir):
 
 def assert_faults_are_found(ir):
     expected = verdicts(lint(module(), "--select", "abi,contract"))
-    assert sorted(rule for rule, _ in expected) == [rule for rule, _ in FAULTS]
+    assert sorted(rule for rule, _ in expected) == FAULTS
     assert verdicts(lint(ir, "--select", "abi,contract")) == expected
     assert check("-", "--select", "all", stdin=ir)["errors"] == []
 
@@ -123,3 +123,10 @@ def test_what_stands_outside_a_body(top):
 def test_damage_is_not_taken_for_new_syntax(ir):
     report = check("-", stdin=ir)
     assert report["status"] == 2 and report["errors"][0]["line"]
+
+
+@pytest.mark.parametrize(("layout", "size"), [("e", 32), ("e-ve", 16), ("e-ve-v96:64", 24)])
+def test_a_layout_may_align_vectors_as_their_elements(layout, size):
+    ir = f'target datalayout = "{layout}"\ndeclare void @f({{ i8, <3 x float> }})'
+    query = ["query", "parameter == 1", "-", "--format=csv", "--columns=size"]
+    assert run(*query, stdin=ir).stdout.split() == ["size", str(size)]

@@ -50,8 +50,8 @@ _WORD_SO_FAR = regex(r"[%@!#^]?[-+\w.$\\]*\Z", re.ASCII)
 _NAME_PUNCTUATION = frozenset("-_.$%@!#^")
 _LONGEST_NUMBER = 64
 _SETTINGS = {
-    name: re.compile(rf'{name}(?<={BLANK}{name}){BLANK}*={BLANK}*("[^"]*")')
-    for name in ("triple", "datalayout")
+    name: re.compile(rf'{name}(?<![-\w.$%@!]{name}){BLANK}*={BLANK}*("[^"]*")')
+    for name in ("triple", "datalayout", "source_filename")
 }
 _INDEX_STEP = 1 << 12
 # Most comments have one of a few lengths.
@@ -100,6 +100,7 @@ class Source:
         self._first = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
         # How many lines end before each step of the text, as far as a position has been asked for.
         self._lines_before = [0]
+        self._settings: dict[str, str] = {}
         if b"\0" in data:
             raise self.error(
                 "NUL byte: the file is binary, damaged or UTF-16, not IR text in UTF-8",
@@ -110,11 +111,12 @@ class Source:
         unmarked = b" " * self._first + data[self._first :] if self._first else data
         self.text = self._mask(unmarked, code_length(data))
 
-    @cached_property
-    def settings(self) -> dict[str, str]:
-        """The `triple` and the `datalayout`, empty where there is none."""
-        found = {name: pattern.search(self.text) for name, pattern in _SETTINGS.items()}
-        return {name: unquote(match[1]) if match else "" for name, match in found.items()}
+    def setting(self, name: str) -> str:
+        """The `triple`, `datalayout` or `source_filename`; empty where there is none."""
+        if name not in self._settings:
+            match = _SETTINGS[name].search(self.text)
+            self._settings[name] = unquote(match[1]) if match else ""
+        return self._settings[name]
 
     def statements(self, pattern: re.Pattern[str], prefix: str = "") -> Iterator[re.Match[str]]:
         """Search for a part of a function header, a global, a type or an attribute group.

@@ -243,7 +243,7 @@ class Tokens:
     def _named_space(self) -> int:
         """`addrspace("A")` and its kin name a space that the data layout sets."""
         start, name = self.start, unquote(self.take())
-        space = parse_layout(self.source.settings["datalayout"]).named_spaces.get(name)
+        space = parse_layout(self.source.setting("datalayout")).named_spaces.get(name)
         if space is None:
             raise self.source.error(f"the data layout names no address space `{name[:40]}`", start)
         return space
