@@ -21,7 +21,7 @@ _BUNDLE = regex(rf'[\[,]{BLANK}*("[^"]*"){BLANK}*\(')
 _FIRST_BUNDLE = regex(rf'\[{BLANK}*"')
 _LABEL_OR_ACCESS = regex(r"\n(?:[-\w.$]++:| +store | +%[-\w.$]++ = load )")
 _SEQUEL = regex(
-    r"call [^\n()]*+\((?:[^\n()]++|\([^\n()]*+\))*+\)(?: #[0-9]+)?(?:, ![\w.]+ ![0-9]+)*\n"
+    r"call [^\n()]*+\((?>(?:[^\n()]++|\([^\n()]*+\))*)\)(?: #[0-9]+)?(?:, ![\w.]+ ![0-9]+)*\n"
     r" +ret (?:void|\w+ (%?[-\w.$]+))(?:, !|\n[\n}])",
     re.ASCII,
 )

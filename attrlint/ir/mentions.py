@@ -32,7 +32,7 @@ _PLAIN = regex(
         icmp\ [^@]*+(?P<compared>)
     )|
     (?:%{_NAME}\ =\ )?(?:tail\ )?(?:call|invoke)\ [^@%]*+@(?P<callee>{_NAME})
-        \((?P<argument>(?:[-\w\ %@.,]|\([\w\ ]*\))*+)
+        \((?P<argument>(?>(?:[-\w\ %@.,]|\([\w\ ]*\))*))
     )""",
     re.ASCII | re.VERBOSE,
 )
