@@ -29,9 +29,9 @@ def check(*args, stdin=None):
 
 
 def lint(ir, *args, triple=None):
-    """The findings in one module, which must be readable."""
+    """The findings in one module, which must be readable but may be for no selected rule."""
     report = check("-", *args, stdin=f'target triple = "{triple}"\n{ir}' if triple else ir)
-    assert report["errors"] == []
+    assert [e for e in report["errors"] if not e["message"].startswith("no selected rule")] == []
     return report["findings"]
 
 

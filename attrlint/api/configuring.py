@@ -1,12 +1,13 @@
 """A project's configuration, with the caller's keywords laid over it."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
 from attrlint.api.settings import RuleSettings, names, options_from
-from attrlint.config.finding import find_config, load_config
+from attrlint.config.discovery import find_config, load_config
 from attrlint.config.model import Config, Program
-from attrlint.lints.catalogue import catalogue
+from attrlint.model.checkouts import OUTSIDE, checkout_of, lies_in
 from attrlint.model.errors import UsageError, did_you_mean
 from attrlint.model.findings import Severity, known_severity
 
@@ -37,10 +38,6 @@ def configured(paths: Sequence[str], settings: ProjectSettings) -> Config:
         target=own.target.overridden_by(given.target),
         headers=own.headers.extended_by(given.headers),
     )
-    if config.path:
-        from attrlint.project.allow import check_rule_names
-
-        check_rule_names(config, catalogue(options.rule_dirs))
     if wanted := names(settings.get("programs", ())):
         if paths:
             raise UsageError("give either paths or --program, not both")
@@ -60,6 +57,39 @@ def configured(paths: Sequence[str], settings: ProjectSettings) -> Config:
         fail_on=known_severity(settings.get("fail_on") or config.fail_on),
         baseline=os.fspath(baseline) if baseline else None,
     )
+
+
+def rule_files(folders: Iterable[str]) -> Iterator[str]:
+    """Each folder of custom rules, and the pages in it."""
+    for folder in folders:
+        yield folder
+        yield from map(str, Path(folder).glob("*.[mM][dD]"))
+
+
+def refuse_outside(config: Config, settings: ProjectSettings) -> None:
+    """A configuration may come from a pull request, and errors quote the files that it names."""
+    named = {os.path.realpath(each) for each in names(settings.get("rules", ()))}
+    folders = [each for each in config.options.rule_dirs if os.path.realpath(each) not in named]
+    checkout = checkout_of(config.root)
+    for path in rule_files(folders):
+        if not lies_in(path, checkout):
+            raise UsageError(f"{config.path}: {path}: {OUTSIDE}; name it with --rules to read it")
+    baseline = None if settings.get("baseline") else config.baseline
+    if baseline and not lies_in(baseline, checkout) and _would_be_quoted(baseline):
+        raise UsageError(f"{config.path}: {baseline}: {OUTSIDE}, and is no sound baseline")
+
+
+def _would_be_quoted(baseline: str) -> bool:
+    """Nothing is shown of a sound baseline, so that may lie anywhere."""
+    from attrlint.project.baseline.file import load_baseline
+
+    if not os.path.isfile(baseline):  # noqa: PTH113 (never raises)
+        return os.path.lexists(baseline)
+    try:
+        load_baseline(baseline)
+    except UsageError:
+        return True
+    return False
 
 
 def _config_file(paths: Sequence[str], settings: ProjectSettings) -> Config:

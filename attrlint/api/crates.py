@@ -89,7 +89,12 @@ class BindingsProject(Project):
             raise UsageError("no rule about bindings is selected; add `bindings` to the selection")
         # A workspace's packages are checked one by one, and share their waivers.
         is_whole = not (options.crate and options.crate.packages)
-        return Plan(self._config, [Group([], options)], is_whole=is_whole)
+        return Plan(
+            self._config,
+            [Group([], options)],
+            is_whole=is_whole,
+            refuse_outputs=self._outputs.refuse,
+        )
 
 
 def _refuse_unknown(given: Any, allowed: type) -> None:

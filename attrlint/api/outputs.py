@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
-from attrlint.config.finding import FILE_NAMES
 from attrlint.model.errors import OverwriteError
 from attrlint.model.options import TargetOptions
 from attrlint.model.skipped import EMPTY, NOT_IR, STRAY_SNAPSHOT, Skipped
@@ -13,6 +12,8 @@ from attrlint.readers.discovery import Input
 
 # What the readers make of a file that attrlint wrote.
 _OURS = (NOT_IR, EMPTY, STRAY_SNAPSHOT)
+# Of attrlint or of Cargo. No format is written under such a name.
+_SETTINGS = (".toml", "cargo.lock")
 
 
 class Outputs:
@@ -26,7 +27,7 @@ class Outputs:
             if path != "-" and os.path.isfile(path):  # noqa: PTH113
                 real = Path(path).resolve()
                 self._files[path] = real.stat()
-                if real.name in FILE_NAMES or _is_source(real.name) or _is_built(str(real)):
+                if _is_source(real.name.lower()) or _is_built(str(real)):
                     raise OverwriteError(path)
 
     def refuse(self, inputs: Iterable[str | os.PathLike[str] | None]) -> None:
@@ -61,7 +62,7 @@ class Outputs:
 def _is_source(name: str) -> bool:
     from attrlint.readers.text_files import is_source_code
 
-    return is_source_code(name)
+    return is_source_code(name) or name.endswith(_SETTINGS)
 
 
 def _is_built(path: str) -> bool:

@@ -6,7 +6,7 @@ import os
 from functools import cached_property
 from typing import TYPE_CHECKING, Unpack
 
-from attrlint.api.configuring import ProjectSettings, configured
+from attrlint.api.configuring import ProjectSettings, configured, refuse_outside, rule_files
 from attrlint.api.outputs import Outputs
 from attrlint.api.settings import names
 from attrlint.api.sources import Source, split_sources
@@ -34,9 +34,15 @@ class Project:
         self._settings = settings
         self._outputs = Outputs(names(settings.get("outputs", ())))
         self._outputs.refuse([*self._paths, settings.get("config"), settings.get("baseline")])
-        self._config = configured(self._paths, settings)
-        self._outputs.refuse([self._config.path, self._config.baseline])
-        self._outputs.refuse(self._config.options.headers.headers)
+        self._outputs.refuse([settings.get("clang")])
+        self._config = config = configured(self._paths, settings)
+        self._outputs.refuse([config.path, config.baseline, *config.options.headers.headers])
+        self._outputs.refuse(rule_files(config.options.rule_dirs))
+        if config.path:
+            from attrlint.project.allow import check_rule_names
+
+            refuse_outside(config, settings)
+            check_rule_names(config, catalogue(config.options.rule_dirs))
 
     @property
     def fail_on(self) -> Severity:
@@ -52,9 +58,11 @@ class Project:
         from attrlint.project.baseline import write_baseline
 
         written = Outputs([os.fspath(path)])
-        written.refuse([self._config.path])
+        written.refuse([self._config.path, *rule_files(self._config.options.rule_dirs)])
         written.refuse_among(each for group in self._plan.groups for each in group.inputs)
-        result, _ = unwaived(self._plan, run_plan(self._plan))
+        result, _ = unwaived(
+            self._plan, run_plan(self._plan._replace(refuse_outputs=written.refuse))
+        )
         if not result.errors:
             write_baseline(os.fspath(path), result, inapplicable_rules(self._config.options))
         return result
@@ -105,4 +113,4 @@ class Project:
             Group(self._outputs.left_out_of(each.inputs), options_in(plan, each))
             for each in plan.groups
         ]
-        return plan._replace(groups=groups)
+        return plan._replace(groups=groups, refuse_outputs=self._outputs.refuse)

@@ -6,7 +6,9 @@ from typing import Protocol
 
 from attrlint.api.outputs import Outputs
 from attrlint.api.settings import Settings, names
+from attrlint.model.checkouts import checkout_of
 from attrlint.model.errors import UsageError
+from attrlint.project.programs import confined
 from attrlint.readers.discovery import Input, Listing, discover
 
 
@@ -50,7 +52,7 @@ def inputs_of(sources: Sequence[Source], settings: Settings) -> Listing:
     paths, loaded = split_sources(sources)
     outputs = Outputs(names(settings.get("outputs", ())))
     outputs.refuse(paths)
-    listing = discover(paths, loaded=loaded)
+    listing = confined(discover(paths, loaded=loaded), checkout_of(os.curdir), paths)
     return listing._replace(inputs=outputs.left_out_of(listing.inputs))
 
 

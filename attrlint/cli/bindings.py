@@ -11,6 +11,7 @@ from attrlint.cli.options import (
     config_options,
     header_options,
     selection_options,
+    single_option,
     together,
 )
 from attrlint.cli.progress import stopwatch
@@ -31,10 +32,10 @@ _crate_options = together(
     click.option("--features", "-F", multiple=True, metavar="NAMES", help="As for Cargo."),
     click.option("--all-features", is_flag=True, help="As for Cargo."),
     click.option("--no-default-features", is_flag=True, help="As for Cargo."),
-    click.option("--manifest-path", metavar="FILE", help="As for Cargo."),
+    single_option("--manifest-path", metavar="FILE", help="As for Cargo."),
     click.option("--offline", is_flag=True, help="As for Cargo."),
     click.option("--locked", is_flag=True, help="As for Cargo."),
-    click.option("--edition", metavar="YEAR", help="The edition of a lone file. [default: 2021]"),
+    single_option("--edition", metavar="YEAR", help="The edition of a lone file. [default: 2021]"),
 )  # fmt: skip
 
 
@@ -46,7 +47,7 @@ _crate_options = together(
 @config_options
 @baseline_options
 @cache_options
-@click.option("--write-baseline", metavar="FILE", help="Accept every finding, in this file.")
+@single_option("--write-baseline", metavar="FILE", help="Accept every finding, in this file.")
 @check_writing_options(*PAGES)
 def bindings(path: str, write_baseline: str | None, **values: Any) -> None:
     """Check a Cargo package or one .rs file against C headers.

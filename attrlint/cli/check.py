@@ -8,7 +8,7 @@ import click
 
 from attrlint import Project, load
 from attrlint.cli.console import complain, emit_bytes, emit_patch, remark
-from attrlint.cli.options import as_paths, project_options
+from attrlint.cli.options import as_paths, project_options, single_option
 from attrlint.cli.progress import progress_bar
 from attrlint.cli.writing import Writer, check_writing_options, take_writer, tell_of_baseline
 from attrlint.model.errors import UsageError
@@ -19,7 +19,7 @@ from attrlint.output.wording import counted
 @click.command()
 @click.argument("paths", nargs=-1, callback=as_paths)
 @project_options
-@click.option("--write-baseline", metavar="FILE", help="Accept every finding, in this file.")
+@single_option("--write-baseline", metavar="FILE", help="Accept every finding, in this file.")
 @click.option("--fix", is_flag=True, help="Make calls in text IR agree with their callees.")
 @click.option("--diff", is_flag=True, help="Print what --fix would change, and change nothing.")
 @check_writing_options()

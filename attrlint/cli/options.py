@@ -20,12 +20,17 @@ def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     return apply
 
 
+def single_option(*names: str, **settings: Any) -> Callable[[F], F]:
+    """An option that a user may expect to repeat. Click would keep only its last value."""
+    return click.option(*names, multiple=True, callback=_only_value, **settings)
+
+
 def format_option(*formats: str) -> Callable[[F], F]:
     """`--format`, whose default is the first, with `--output` and `--color`."""
     return together(
         click.option("--format", "format_name", type=click.Choice(formats), default=formats[0],
                      show_default=True, help="How to write the result."),
-        click.option("--output", "-o", metavar="FILE", help="Write the result to a file."),
+        single_option("--output", "-o", metavar="FILE", help="Write the result to a file."),
         click.option("--color", type=click.Choice(["auto", "always", "never"]), default="auto",
                      help="When to use colour; auto honours NO_COLOR and FORCE_COLOR."),
     )  # fmt: skip
@@ -34,9 +39,9 @@ def format_option(*formats: str) -> Callable[[F], F]:
 def reading_options(command: F) -> F:
     """How inputs are read."""
     return together(
-        click.option("--target", metavar="TRIPLE", help="Use this triple instead of the module's."),
-        click.option("--llvm-version", type=click.IntRange(min=3), metavar="N",
-                     help="The LLVM that will compile the IR. [default: clang's, else the newest]"),
+        single_option("--target", metavar="TRIPLE", help="Use this triple, not the module's."),
+        single_option("--llvm-version", type=click.IntRange(min=3), metavar="N",
+                      help="The LLVM that compiles the IR. [default: clang's, else the newest]"),
         click.option("--jobs", "-j", type=click.IntRange(min=1), metavar="N",
                      help="Cores to use. [default: every core when the work is large]"),
         cache_options,
@@ -93,18 +98,18 @@ def rule_options(command: F) -> F:
         header_options,
         selection_options,
         rule_folders_option,
-        click.option("--gpu-arch", metavar="SM",
-                     help="The NVPTX architecture, such as sm_80."),
-        click.option("--ptx", metavar="VERSION",
-                     help="The PTX version, such as 8.1 or 81."),
+        single_option("--gpu-arch", metavar="SM",
+                      help="The NVPTX architecture, such as sm_80."),
+        single_option("--ptx", metavar="VERSION",
+                      help="The PTX version, such as 8.1 or 81."),
     )(command)  # fmt: skip
 
 
 def config_options(command: F) -> F:
     """Which configuration applies."""
     return together(
-        click.option("--config", metavar="FILE",
-                     help="Use this file. [default: the nearest attrlint.toml or pyproject.toml]"),
+        single_option("--config", metavar="FILE",
+                      help="Use this file. [default: the nearest attrlint.toml or pyproject.toml]"),
         click.option("--isolated", is_flag=True, help="Use no configuration file."),
     )(command)  # fmt: skip
 
@@ -134,7 +139,7 @@ def project_options(command: F) -> F:
 def baseline_options(command: F) -> F:
     """Which findings fail the run."""
     return together(
-        click.option("--baseline", metavar="FILE", help="Report only findings not in this file."),
+        single_option("--baseline", metavar="FILE", help="Report only findings not in this file."),
         click.option("--no-baseline", is_flag=True, help="Ignore the configuration's baseline."),
         click.option("--fail-on", type=click.Choice(SEVERITIES),
                      help="The least severity that gives status 1. [default: warning]"),
@@ -155,6 +160,15 @@ def as_paths(_context: click.Context, _argument: click.Parameter, given: Any) ->
 def as_names(_context: click.Context, _option: click.Parameter, lists: Sequence[str]) -> Names:
     """Of an option that repeats and takes comma-separated names."""
     return tuple(name.strip() for each in lists for name in each.split(",") if name.strip())
+
+
+def _only_value(_context: click.Context, _option: click.Parameter, values: Sequence[Any]) -> Any:
+    # A wrapper's `--output -` only spells out the default.
+    distinct = [each for each in dict.fromkeys(values) if each != "-"] or values
+    if len(set(distinct)) > 1:
+        given = " and ".join(map(str, distinct))
+        raise click.BadParameter(f"it takes one value, but got {given}; run once for each")
+    return distinct[0] if distinct else None
 
 
 def _remember(context: click.Context, option: click.Parameter, value: bool) -> None:

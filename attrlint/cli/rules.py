@@ -22,7 +22,7 @@ _COLUMNS = ("id", "family", "severity", "default", "summary")
 @format_option("text", "json")
 def rules(test: bool, format_name: str, output: str | None, color: str, **values: Any) -> None:
     """List the rules, each with the highest severity that it reports."""
-    project = attrlint.Project(**values)
+    project = attrlint.Project(outputs=[output or "-"], **values)
     known = list(project.rules().values())
     if not test:
         emit(_listing(known, format_name), output, color)
@@ -31,6 +31,8 @@ def rules(test: bool, format_name: str, output: str | None, color: str, **values
     tested = [rule for rule in known if rule.query] or about_ir
     trials = [project.try_rule(rule.id) for rule in tested]
     emit(_outcome(trials, format_name), output, color)
+    if not any(trial.examples or trial.failures for trial in trials):
+        raise attrlint.UsageError("nothing was tested, since no page has a Bad or a Good example")
     raise SystemExit(int(any(trial.failures for trial in trials)))
 
 

@@ -104,7 +104,7 @@ def parse_config(text: str, path: str) -> Config | None:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path}: not valid TOML: {error}") from None
+        raise UsageError(f"{path}: not valid TOML in UTF-8: {error}") from None
     tools = document.get("tool")
     if isinstance(tools, dict) and "attrlint" in tools:
         settings = parse(_Settings, tools["attrlint"], path, DASHED_TOML, "tool.attrlint")

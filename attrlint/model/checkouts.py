@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+OUTSIDE = "it leads outside the checkout"
+
 
 def checkout_of(folder: str | Path) -> Path:
     """The nearest folder with a `.git`, at or above this one; without any, this one."""

@@ -63,7 +63,7 @@ class CheckResult(NamedTuple):
     stale_baseline: int = 0
     skipped: Sequence[Skipped] = ()
     coverage: Coverage = Coverage()
-    # The path of a baseline of version 1, whose entries can hide new calls.
+    # The path of a baseline of version 1, which listed only one call for some faults.
     outdated_baseline: str | None = None
 
     def exit_status(self, fail_on: Severity = "warning") -> int:

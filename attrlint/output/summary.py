@@ -61,13 +61,14 @@ def _waivers(result: CheckResult) -> Iterator[str]:
         yield f"The baseline accepts {gone} that this run did not have; see --write-baseline."
     if result.outdated_baseline:
         yield (
-            "The baseline is of version 1, in which one entry can hide new calls. To upgrade it, "
-            f"rerun a passing check with --write-baseline {printable(result.outdated_baseline)}"
+            "The baseline is of version 1, which listed only one call for some faults. To write "
+            "it anew, run this command again with "
+            f"--write-baseline {printable(result.outdated_baseline)}"
         )
 
 
 def _coverage(summary: Summary) -> Iterator[str]:
-    if summary.linked and summary.modules > 1:
+    if summary.linked and summary.modules > 1 and summary.declarations:
         total = counted(summary.declarations, "declaration")
         yield f"Linked: {summary.resolved:,} of {total} found a definition."
     if summary.copies:

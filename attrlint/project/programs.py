@@ -2,18 +2,21 @@
 
 import glob
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from attrlint.config.model import Config, Program, shown
+from attrlint.model.checkouts import OUTSIDE, checkout_of, lies_in
 from attrlint.model.errors import InputError, distinct_errors
 from attrlint.model.ids import ModuleId
 from attrlint.model.options import Options
 from attrlint.model.skipped import Skipped
-from attrlint.readers.discovery import Input, Listing, discover, without
+from attrlint.readers.discovery import IR_SUFFIXES, Input, Listing, discover, without
 from attrlint.readers.lookalikes import other_language
 from attrlint.readers.patterns import Patterns
+
+_NOT_NAMED = f"{OUTSIDE}; name it on the command line to read it"
 
 
 class Group(NamedTuple):
@@ -35,6 +38,8 @@ class Plan(NamedTuple):
     # A hook must pass when it is handed only excluded files, or only those of other targets.
     is_for_hook: bool = False
     is_all_excluded: bool = False
+    # Told what a compiler read, which no listing shows. It raises if one is to be written.
+    refuse_outputs: Callable[[Iterable[str]], None] = lambda files: None
 
 
 def plan_for(
@@ -65,7 +70,8 @@ def plan_for(
                 excluded[name] = Skipped(ModuleId(name), reason)
         paths = [path for path in paths if names[path] not in excluded]
         loaded = [each for each in loaded if each.path not in excluded]
-    inputs, errors, skipped = discover(paths, patterns, stdin_name, loaded)
+    listing = discover(paths, patterns, stdin_name, loaded)
+    inputs, errors, skipped = confined(listing, checkout_of(config.root), paths)
     # pre-commit, which passes only the files that changed, is what --force-exclude is for.
     is_whole = not (config.paths or config.programs or force_exclude)
     return Plan(
@@ -77,6 +83,24 @@ def plan_for(
         is_for_hook=force_exclude,
         is_all_excluded=not (paths or loaded),
     )
+
+
+def confined(listing: Listing, checkout: Path, named: Sequence[str] = ()) -> Listing:
+    """Without the checkout's links to files that are neither in it nor under a named path.
+
+    A pull request can add a link to any file, and errors quote what they cannot read.
+    """
+    kept = Listing([], list(listing.errors), list(listing.skipped))
+    for each in listing.inputs:
+        is_link = each.data is None and os.path.islink(each.path)  # noqa: PTH114 (never raises)
+        is_ours = is_link and lies_in(Path(each.path).parent, checkout)
+        if not is_ours or any(lies_in(each.path, place) for place in (str(checkout), *named)):
+            kept.inputs.append(each)
+        elif each.path.lower().endswith(IR_SUFFIXES):
+            kept.errors.append(InputError(_NOT_NAMED, path=each.path))
+        else:
+            kept.skipped.append(Skipped(ModuleId(each.path), _NOT_NAMED))
+    return kept
 
 
 def options_in(plan: Plan, group: Group) -> Options:
@@ -94,7 +118,7 @@ def _by_program(
     """Each given file joins the programs that list it, and the rest form a group of their own."""
     groups, taken = [], set[str]()
     for program in config.programs:
-        listed = _real_paths(_listed(config, program.paths, exclude).inputs)
+        listed = _members(program, config, exclude)
         others = {each.path for each in inputs if os.path.realpath(each.path) not in listed}
         if own := _without(inputs, others):
             groups.append(Group(own, _options_of(program, config)._replace(link=link is not False)))
@@ -131,6 +155,13 @@ def _options_of(program: Program, config: Config) -> Options:
     )
 
 
+def _members(program: Program, config: Config, exclude: Patterns | None) -> set[str]:
+    """Nothing is read, so they may lie anywhere; but listing a pipe would drain it."""
+    paths = (each for path in program.paths for each in _expand(config.root, path, exclude, []))
+    on_disk = [each for each in paths if os.path.isdir(each) or os.path.isfile(each)]  # noqa: PTH112, PTH113
+    return _real_paths(discover(on_disk, exclude).inputs)
+
+
 def _real_paths(inputs: Sequence[Input]) -> set[str]:
     return {os.path.realpath(each.path) for each in inputs}
 
@@ -140,9 +171,15 @@ def _without(inputs: Sequence[Input], paths: set[str]) -> list[Input]:
 
 
 def _listed(config: Config, paths: Sequence[str], exclude: Patterns | None) -> Listing:
-    errors: list[InputError] = []
-    files = [file for path in paths for file in _expand(config.root, path, exclude, errors)]
-    listing = discover(files, exclude)
+    checkout, files, errors = checkout_of(config.root), [], list[InputError]()
+    for path in paths:
+        found = _expand(config.root, path, exclude, errors)
+        inside = [each for each in found if lies_in(each, checkout)]
+        files += inside
+        if len(inside) < len(found):
+            # What a pattern matched out there is not named either.
+            errors.append(InputError(_NOT_NAMED, path=shown(Path(config.root, path))))
+    listing = confined(discover(files, exclude), checkout)
     return listing._replace(errors=errors + listing.errors)
 
 

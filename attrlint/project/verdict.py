@@ -9,6 +9,7 @@ from attrlint.lints.running import check_waivers
 from attrlint.model.coverage import joined
 from attrlint.model.errors import InputError, UsageError, distinct_errors
 from attrlint.model.findings import Finding, Waived
+from attrlint.model.header_uses import files_read
 from attrlint.model.results import CheckResult, summary_of
 from attrlint.model.rules import selectors_of
 from attrlint.project.comments import apply_comments
@@ -25,8 +26,12 @@ def run_plan(plan: Plan, for_audit: bool = False) -> list[Run]:
     if crate := plan.config.options.crate:
         from attrlint.run.bindings import run_bindings
 
-        return [run_bindings(crate, plan.config.options)]
-    return [run_check(group.inputs, group.options, for_audit) for group in plan.groups]
+        runs = [run_bindings(crate, plan.config.options)]
+    else:
+        runs = [run_check(group.inputs, group.options, for_audit) for group in plan.groups]
+    for run in runs:
+        plan.refuse_outputs(files_read(run.header_uses, run.result.errors))
+    return runs
 
 
 def verdict(plan: Plan, runs: Sequence[Run]) -> CheckResult:

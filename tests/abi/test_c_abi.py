@@ -51,8 +51,8 @@ def test_a_link_that_holds_the_other_side_withdraws_the_guess(tmp_path):
     (tmp_path / "b.ll").write_text(
         "define i32 @grow(i32) { ret i32 0 }\ndefine void @putchar(i32) { ret void }"
     )
-    assert len(check(tmp_path, "--target", RV64)["findings"]) == 3
-    assert check(tmp_path, "--target", RV64, "--link")["findings"] == []
+    assert len(check(tmp_path, "--target", RV64, "--no-link")["findings"]) == 3
+    assert check(tmp_path, "--target", RV64)["findings"] == []
 
 
 @pytest.mark.parametrize(

@@ -240,13 +240,10 @@ def test_a_strong_definition_replaces_the_one_that_a_module_calls(link):
     assert len(link(X86_64, defining(RIGHT, "weak") + call(RIGHT), defining(WRONG))) == 1
 
 
-def test_a_link_reports_once_for_each_module_and_is_suggested(link, tmp_path):
+def test_a_link_reports_once_for_each_module(link, tmp_path):
     twice = calling(RIGHT) + call(RIGHT).replace("@user", "@again")
     assert len(link(X86_64, twice, defining(WRONG))) == 1
-    assert "1 of 1 declaration found a definition" in run("check", "--link", tmp_path).stdout
-    unlinked = run("check", tmp_path)
-    assert unlinked.exit_code == 0
-    assert "add --link" in unlinked.stdout
+    assert "1 of 1 declaration found a definition" in run("check", tmp_path).stdout
 
 
 @pytest.mark.parametrize(

@@ -69,8 +69,8 @@ def test_keywords_do_what_the_options_do():
     def rules(*sources, **keywords):
         return [finding.rule for finding in attrlint.check(*sources, **keywords).findings]
 
-    assert rules(caller, LIBRARY) == []
-    assert rules(caller, LIBRARY, link=True, jobs=2) == ["mismatched-extension"]
+    assert rules(caller, LIBRARY, link=False) == []
+    assert rules(caller, LIBRARY, jobs=2) == ["mismatched-extension"]
     assert rules(caller, LIBRARY, link=True, ignore="abi") == []
     assert rules(caller, LIBRARY, link=True, select=["contract"]) == []
     big = "define void @f(ptr byval([300 x i8]) %p) { ret void }"

@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from scenes import ATTRLINT, faulty, here, write  # noqa: F401
-from support import ROOT
+from scenes import ATTRLINT, CALLEE, faulty, here, write  # noqa: F401
+from support import ROOT, run
 
 pytestmark = [
     pytest.mark.usefixtures("here"),
@@ -17,7 +17,7 @@ pytestmark = [
 
 
 def in_shell(line):
-    write("a.ll", faulty())
+    write("a.ll", faulty().replace("declare", "define").replace("(i32)", "(i32) { ret void }"))
     return subprocess.run(["sh", "-c", f'"$@" {line}', "sh", *ATTRLINT], capture_output=True)
 
 
@@ -41,7 +41,7 @@ def test_a_stream_that_cannot_be_used_is_status_2(line, message):
 
 
 def test_closed_streams_that_are_not_needed_change_nothing():
-    write("b.ll", faulty())
+    write("b.ll", faulty("other"))
     assert in_shell("check --jobs=2 --format=concise -o out.txt <&- >&- 2>&-").returncode == 1
     assert Path("out.txt").read_text().count("mismatched-convention") == 2
 
@@ -95,3 +95,32 @@ def test_ctrl_c_during_start_up_is_quiet(module, statement):
 def test_an_unforeseen_failure_is_one_line_and_status_2(error, message):
     done = while_importing("click", f"raise {error}")
     assert (done.returncode, done.stderr.count(b"\n")) == (2, 1) and message in done.stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "check --target=x86_64-linux-gnu --target=s390x-linux-gnu",
+        "report --target=x86_64-linux-gnu --target=s390x-linux-gnu",
+        "query true --target=x86_64-linux-gnu --target=s390x-linux-gnu",
+        "snapshot --target=x86_64-linux-gnu --target=s390x-linux-gnu",
+        "check --llvm-version=14 --llvm-version=22",
+        "check --gpu-arch=sm_70 --gpu-arch=sm_90",
+        "check --ptx=7.0 --ptx=8.1",
+        "check --config=a.toml --config=b.toml",
+        "check --baseline=a.json --baseline=b.json",
+        "check --write-baseline=a.json --write-baseline=b.json",
+        "check --format=json -o a.json --format=sarif -o b.sarif",
+        "bindings --manifest-path=a/Cargo.toml --manifest-path=b/Cargo.toml",
+    ],
+)
+def test_no_value_of_an_option_is_dropped_in_silence(command):
+    done = run(*command.split(), write("lib.ll", CALLEE))
+    assert done.exit_code == 2 and "it takes one value" in done.stderr
+
+
+def test_an_option_may_repeat_its_value_or_replace_a_wrappers_default():
+    write("lib.ll", CALLEE)
+    assert run("check", *["--target=x86_64-linux-gnu"] * 2).exit_code == 0
+    assert run("check", "--output=-", "--output=out.txt").stdout == ""
+    assert "Checked 1 module" in Path("out.txt").read_text()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from scenes import ATTRLINT, CALLEE, assemble, faulty, here, write  # noqa: F401
-from support import run, run_tool
+from support import run, run_tool, tool
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -44,7 +44,7 @@ def test_no_command_writes_over_ir_in_a_folder(command):
 
 @pytest.mark.parametrize("command", WRITERS)
 def test_no_command_writes_over_a_read_only_file(command):
-    write("kept", "precious").chmod(0o444)
+    write("kept", '{"version": 2, "findings": []}').chmod(0o444)
     assert_refused(f"{command} kept", "read-only")
 
 
@@ -76,7 +76,7 @@ def test_what_a_compiler_wrote_is_known_by_its_contents(name):
 @pytest.mark.parametrize(
     "command",
     [
-        "check --link ir abi/lib.json --format=json -o abi/lib.json",
+        "check ir abi/lib.json --format=json -o abi/lib.json",
         "check --config own.toml --format=json -o abi/lib.json",
         "check --config own.toml --format=json -o accepted.json",
         "check --config own.toml --format=json -o own.toml",
@@ -121,3 +121,34 @@ def test_a_folder_that_holds_only_an_earlier_output_holds_no_ir():
 def test_a_baseline_may_replace_the_configured_one():
     write("attrlint.toml", 'baseline = "accepted.json"')
     assert [run("check", "--write-baseline", "accepted.json").exit_code for _ in "12"] == [0, 0]
+
+
+@pytest.mark.parametrize("included", ["int slow(int);", "this does not compile"])
+@pytest.mark.parametrize(
+    "command", ["check -o", "check --fix -o", "check --also=json=- -o", "report -o"]
+)
+def test_a_file_that_a_header_includes_is_an_input(command, included):
+    write("api.h", '#include "table.inc"')
+    write("table.inc", included)
+    assert_refused(f"{command} table.inc ir --header=api.h --clang={tool('clang-22')}")
+
+
+def test_nor_does_a_baseline_replace_an_included_file():
+    write("api.h", 'int slow(int);\n#include "empty.inc"')
+    write("empty.inc", "")
+    assert_refused(f"check ir --header=api.h --clang={tool('clang-22')} --write-baseline empty.inc")
+
+
+@pytest.mark.parametrize("command", ["check ir", "report ir", "rules"])
+@pytest.mark.parametrize("page", ['+++\nquery = "true"\nmessage = "m"\n+++\n', "+++\nbroken"])
+def test_a_custom_rule_is_an_input(command, page):
+    write("policy/rule.md", page)
+    assert_refused(f"{command} --rules policy -o policy/rule.md")
+    write("attrlint.toml", 'rules = ["policy"]')
+    assert_refused(f"{command} -o policy/rule.md")
+
+
+@pytest.mark.parametrize("name", ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"])
+def test_cargos_files_are_inputs(name):
+    write(name, "[package]")
+    assert_refused(f"bindings --header api.h --format=json -o {name}")

@@ -21,7 +21,7 @@ paths = ["ir/tool.ll", "ir/common"]
 
 def test_a_bare_check_takes_paths_and_excludes_from_the_file(monkeypatch):
     for path in ("build/a.ll", "build/vendor/b.ll", "build/c.gen.ll", "build/ok.gen.ll", "d.ll"):
-        write(path, faulty())
+        write(path, faulty(comment=f" ; {path}"))
     write("attrlint.toml", 'paths = ["build"]\nexclude = ["/build/vendor", "*.gen.ll", "!ok.*"]')
     assert places(check()) == [("build/a.ll", 4), ("build/ok.gen.ll", 4)]
     assert places(check("--exclude", "a.ll")) == [("build/ok.gen.ll", 4)]

@@ -84,7 +84,7 @@ def test_github(mixed):
 def test_github_prints_the_worst_first():
     write("a.ll", faulty(comment=" ; attrlint: ignore[nothing]").replace("coldcc", ""))
     write("b.ll", faulty())
-    lines = output("github", "--select=abi,unused-suppression").splitlines()
+    lines = output("github", "--no-link", "--select=abi,unused-suppression").splitlines()
     assert [line.split()[0] for line in lines] == ["::error", "::notice", "Checked", "Compared"]
 
 

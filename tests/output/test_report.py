@@ -14,11 +14,11 @@ def audit(*args):
 
 
 def test_the_findings_and_status_are_those_of_check(project):
-    for args, verdict in (([], "passed"), (["--link"], "failed"), ([".", "gone.ll"], "incomplete")):
+    for args, verdict in [(["--no-link"], "passed"), ([], "failed"), (["gone.ll"], "incomplete")]:
         found, expected = audit(*args), check(*args)
         assert {key: found[key] for key in expected} == expected
         assert found["verdict"] == verdict
-    assert audit("--fail-on", "note")["verdict"] == "failed"
+    assert audit("--no-link", "--fail-on", "note")["verdict"] == "failed"
     assert [audit(*args, "--exit-zero")["status"] for args in (["--link"], ["gone.ll"])] == [0, 2]
 
 
@@ -31,7 +31,7 @@ def test_it_says_what_was_and_was_not_covered(project):
     assert "mismatched-byval" in found["rules_run"]
     assert "mismatched-sret" in found["rules_not_run"]
     assert (found["unresolved"], found["unlinked"]) == ({"absent": 1, "escape": 1}, 0)
-    assert audit()["unlinked"] == 2
+    assert audit("--no-link")["unlinked"] == 2
     app = found["modules"][0]
     assert (app["target"], app["producers"]) == ("x86-64", ["rustc version 1.95.0"])
     assert (app["indirect_calls"], app["unchecked_calls"]) == (2, 1)

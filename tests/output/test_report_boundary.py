@@ -73,7 +73,7 @@ def test_each_call_is_compared_with_something_or_named():
     found = audit("--link", *WITH_HEADER)
     assert found["compared"] == {"own": "definition", "puts": "library", "widen": "header"}
     assert found["uncompared"] == [{"symbol": "absent", "reason": "not in the headers"}]
-    assert audit()["compared"] == {"puts": "library"}
+    assert audit("--no-link")["compared"] == {"puts": "library"}
 
 
 def test_the_headers_are_named_with_their_flags_and_all_that_they_include():
@@ -109,7 +109,7 @@ def test_variables_are_counted_apart(show):
     lost = "no input defines it, and no header was given"
     linked = {"compared": {"count": "definition"}, "uncompared": {"lost": lost}}
     assert audit("--link")["variables"] == linked
-    assert "no --link" in audit()["variables"]["uncompared"]["count"]
+    assert "not linked" in audit("--no-link")["variables"]["uncompared"]["count"]
     page = show("ir", "--link")
     assert "and 1 of 2 external variables" in page.visible("header")[0]
     assert ["lost", "variable", lost] in rows(page, "compared-with-nothing")

@@ -131,12 +131,12 @@ def test_a_configuration_in_another_encoding_is_status_2(name, encoding):
     write(name, "[tool.attrlint]\nlink = true\n".encode(encoding))
     result = run("check")
     assert result.exit_code == 2
-    assert f"{name}: the file is in {encoding[:6].upper()}" in result.stderr
+    assert f"{name}: " in result.stderr and "UTF-8" in result.stderr
 
 
-def test_another_tools_pyproject_may_be_in_any_encoding():
+def test_another_tools_pyproject_may_be_broken():
     write("lib.ll", CALLEE)
-    write("pyproject.toml", "[tool.other]\n".encode("utf-16"))
+    write("pyproject.toml", b"[tool.other]\nname = caf\xe9")
     assert check()["status"] == 0
 
 
@@ -232,3 +232,9 @@ def test_a_mistyped_severity_is_a_usage_error():
             result.exit_status("warn")
     with pytest.raises(attrlint.UsageError, match="unknown severity"):
         attrlint.Project(CALLEE, fail_on="fatal")
+
+
+def test_testing_rules_that_have_no_examples_is_status_2():
+    write("policy/narrow.md", '+++\nquery = "signext"\nmessage = "extended"\n+++\n')
+    result = run("rules", "--test", "--rules=policy")
+    assert result.exit_code == 2 and "nothing was tested" in result.stderr

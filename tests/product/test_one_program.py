@@ -1,10 +1,11 @@
 """Inputs are one program unless the user, the configuration or a RUN line says otherwise."""
 
 import json
+import re
 
 import pytest
 from scenes import CALLEE, CALLER, TRIPLE, here, places, write  # noqa: F401
-from support import check, run, tool
+from support import ROOT, check, run, tool
 
 import attrlint
 
@@ -105,3 +106,10 @@ def test_an_audit_counts_what_lit_tests_left_uncompared():
     write("lib.ll", RUN + CALLEE)
     write("main.ll", RUN + CALLER)
     assert json.loads(run("report", "--format=json").stdout)["unlinked"] == 1
+
+
+def test_the_readmes_first_command_reports_the_demo_with_no_flag(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    arguments = re.search(r"\.venv/bin/attrlint (.*)", (ROOT / "README.md").read_text())[1].split()
+    assert not any(each.startswith("-") for each in arguments)
+    assert ": 2 errors." in run(*arguments).stdout

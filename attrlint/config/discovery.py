@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from attrlint.config.model import Config, shown
+from attrlint.model.checkouts import OUTSIDE, checkout_of, lies_in
 from attrlint.model.errors import UsageError
-from attrlint.model.files import read_bytes, read_text
+from attrlint.model.files import read_text
 from attrlint.model.regexes import regex
 
 FILE_NAMES = ("attrlint.toml", "pyproject.toml")
 
-_OUR_TABLE = regex(rb"tool\W{1,5}attrlint|\[ *tool *\]|tool\W{1,5}\{")
+# A NUL is no TOML, so the parser refuses a file of which it cannot be told whose it is.
+_MAY_BE_OURS = regex(r"tool\W{1,5}attrlint|\[ *tool *\]|tool\W{1,5}\{|\x00")
 
 
 def find_config(paths: Sequence[str] = ()) -> Config:
@@ -44,10 +46,11 @@ def _may_configure(file: Path) -> bool:
         if file.name != "pyproject.toml" and os.path.lexists(file):
             raise UsageError(f"{shown(file)}: not a regular file, nor a link to one")
         return False
-    if file.name != "pyproject.toml":
-        return True
-    # Without its NULs, the header is found in UTF-16 and UTF-32 too.
-    return bool(_OUR_TABLE.search(read_bytes(str(file)).replace(b"\0", b"")))
+    if file.name == "pyproject.toml" and not _MAY_BE_OURS.search(read_text(str(file))):
+        return False
+    if not lies_in(file, checkout_of(file.parent)):
+        raise UsageError(f"{shown(file)}: {OUTSIDE}; name it with --config to read it")
+    return True
 
 
 def _common_folder(paths: Sequence[str]) -> list[Path]:
