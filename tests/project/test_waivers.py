@@ -1,8 +1,16 @@
 """Comments in the IR and allow entries in the configuration."""
 
+import cProfile
+import pstats
+import random
+import re
+
 import pytest
+from pathspec import GitIgnoreSpec
 from scenes import CALLEE, CALLER, TRIPLE, assemble, faulty, here, places, unused, write  # noqa: F401
 from support import check, run, run_tool
+
+import attrlint
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -143,6 +151,66 @@ def test_allow_entries(fields, left):
     assert [(f["path"], f["line"]) for f in unused(report)] == [("attrlint.toml", 2)] * (
         len(left) == 3
     )
+
+
+def allow(**fields):
+    keys = "".join(f"{key} = '{value}'\n" for key, value in fields.items())
+    return f'[[allow]]\nrule = "abi"\n{keys}'
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"symbol": "callee_N_x"},
+        {"symbol": "callee_N_*"},
+        {"symbol": "*_N_*"},
+        {"symbol": "callee_*", "function": "caller_N"},
+        {"path": "dir/N/*.ll"},
+    ],
+    ids=str,
+)
+def test_allow_entries_cost_work_in_proportion_to_their_number(fields):
+    def work(count):
+        # No pattern is used twice, since Python keeps the compiled ones.
+        numbers = range(1000 + 2 * count, 1000 + 3 * count)
+        entries = (allow(**fields, reason="r").replace("N", str(n)) for n in numbers)
+        write("attrlint.toml", "".join(entries))
+        modules = [
+            attrlint.load(faulty(f"callee_{n}_x", f"caller_{n}"), f"dir/{n}/a.ll") for n in numbers
+        ]
+        with cProfile.Profile() as profile:
+            result = attrlint.Project(*modules, select=["mismatched-convention"]).check()
+        assert (result.findings, len(result.waived)) == ([], count)
+        return pstats.Stats(profile).total_calls
+
+    work(1)
+    assert work(200) < 5.5 * work(40)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_finding_goes_to_the_first_entry_that_matches(seed):
+    def word(*parts):
+        return "".join(rng.choices(parts, k=rng.randint(1, 4)))
+
+    def matches(fields, name, path):
+        symbol = re.escape(fields.get("symbol", "*")).replace(r"\*", ".*")
+        spec = GitIgnoreSpec.from_lines([fields.get("path", "*")])
+        return re.fullmatch(symbol, name) and spec.match_file(path)
+
+    rng = random.Random(seed)
+    paths = {word("a", "b", "a/", "b/") + "b.ll": word("a", "b", "?") for _ in range(30)}
+    for path, name in paths.items():
+        write(path, faulty(f'"{name}"'))
+    entries = [{"symbol": word("a", "b", "?", "*") + word("a", "b")} for _ in range(10)]
+    entries += [{"path": word("a", "b", "*b", "?", "[ab]", "a/") + "b.l*"} for _ in range(10)]
+    rng.shuffle(entries)
+    write("attrlint.toml", "".join(allow(**entry, reason=n) for n, entry in enumerate(entries)))
+    expected = {}
+    for path, name in paths.items():
+        if first := [n for n, entry in enumerate(entries) if matches(entry, name, path)][:1]:
+            expected[path] = str(first[0])
+    waived = check("--no-link", "--select=mismatched-convention")["waived"]
+    assert expected and {each["path"]: each["waiver"]["reason"] for each in waived} == expected
 
 
 def test_an_entry_is_called_unused_only_by_a_whole_run():
