@@ -19,8 +19,8 @@ _RENDERERS = {"text": render_text, "markdown": render_markdown, "json": render_j
 @click.argument("old", callback=as_paths)
 @click.argument("new", callback=as_paths)
 @click.option("--hidden", is_flag=True,
-              help="Count `hidden` functions as exported, as in a static library.")  # fmt: skip
-@click.option("--strict", is_flag=True, help="Give status 1 for a back-end warning too.")
+              help="Count `hidden` symbols as exported, as in a static library.")  # fmt: skip
+@click.option("--strict", is_flag=True, help="Also fail if a parameter may have moved.")
 @reading_options
 @format_option(*_RENDERERS)
 def diff(
@@ -33,9 +33,9 @@ def diff(
     color: str,
     **values: Any,
 ) -> None:
-    """Compare the exported functions of two builds or snapshots.
+    """Compare the exported symbols of two builds or snapshots.
 
-    The status is 1 if a function breaks or is removed, and 2 if a side could not be read.
+    The status is 1 if a symbol breaks or is removed, and 2 if nothing could be compared.
     """
     try:
         with progress_bar("Reading") as progress:

@@ -22,7 +22,7 @@ from attrlint.output.escape import inert_json
 def snapshot(
     paths: tuple[str, ...], output: str | None, format_name: str, color: str, **values: Any
 ) -> None:
-    """Save the external ABI of a build, for `diff` and `check --link`.
+    """Save the external ABI of a build, for `diff` and `check`.
 
     If any input cannot be read, nothing is written and the status is 2.
     """

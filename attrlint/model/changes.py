@@ -33,7 +33,7 @@ class Change(NamedTuple):
 
 
 class BackendWarning(NamedTuple):
-    """A parameter that the two builds' versions of LLVM pass in different places."""
+    """A parameter that may have moved, where a build does not say which LLVM it is for."""
 
     symbol: str
     parameter: int
@@ -49,15 +49,17 @@ class DiffResult(NamedTuple):
     unchanged: int
     # Symbols left out for their `hidden` visibility.
     hidden: int
-    # With any of these nothing is compared, since an unread module would look removed.
+    # Why nothing was compared. One unread module is enough, since it would look removed.
     errors: list[InputError]
     skipped: Sequence[Skipped] = ()
     # Variables left out because the other side is a snapshot of version 1, which has none.
     unlisted: int = 0
+    # What these two sides cannot show, in sentences.
+    caveats: Sequence[str] = ()
 
     def exit_status(self, strict: bool = False) -> int:
-        """1 for a break or a removal; with `strict`, for a warning too."""
+        """2 if nothing was compared; 1 for a break or a removal, and with `strict` a warning."""
         if self.errors:
             return 2
-        breaks = any(each.status in ("breaking", "removed") for each in self.changes)
+        breaks = any(change.status in ("breaking", "removed") for change in self.changes)
         return int(breaks or (strict and bool(self.warnings)))

@@ -32,9 +32,10 @@ class Section(NamedTuple):
     definitions: tuple[Definition, ...]
     uses: tuple[Use, ...]
     variable_uses: tuple[VariableUse, ...] = ()
-    # False if any of it comes from a snapshot of version 1, which left variables out.
-    lists_variables: bool = True
 
+
+# An export that stands for the variables, if any, that a snapshot of version 1 left out.
+UNLISTED_VARIABLES = Definition("", None, "unlisted")
 
 Snapshot = list[Section]
 Entry = TypeVar("Entry", Definition, Use, VariableUse)
@@ -50,7 +51,7 @@ def sections_of(interfaces: Iterable[Interface]) -> Snapshot:
 
 
 def interfaces_of(section: Section) -> Iterator[Interface]:
-    """As few as can hold it, each with at most one definition and one use of a symbol."""
+    """The fewest interfaces that hold a section, with one definition and use of a symbol each."""
     layers = _layers(section.definitions), _layers(section.uses), _layers(section.variable_uses)
     for definitions, uses, variable_uses in zip_longest(*layers):
         definitions, uses = definitions or [], uses or []
@@ -62,7 +63,6 @@ def interfaces_of(section: Section) -> Iterator[Interface]:
             calls={each.symbol: each.calls for each in uses},
             variables={each.symbol: each.storage for each in definitions if each.storage},
             variable_declarations=dict(variable_uses or ()),
-            lists_variables=section.lists_variables,
             exports=tuple(definitions),
             ignored_results=frozenset(each.symbol for each in uses if each.ignores_result),
             producers=section.producers,
@@ -87,7 +87,6 @@ def _merge(platform: Platform, interfaces: list[Interface]) -> Section:
         tuple(definitions),
         tuple(uses.values()),
         tuple(_variable_uses(interfaces, definitions)),
-        all(interface.lists_variables for interface in interfaces),
     )
 
 

@@ -37,9 +37,13 @@ def render_text(result: DiffResult) -> str:
     for change in result.changes:
         lines += [heading(change.status, change.symbol, change.triple), *_details(change)]
     for symbol, parameter, message, triple in result.warnings:
-        lines += [heading("warning", symbol, triple), f"  = parameter {parameter} moves: {message}"]
-    closing = [*_closing_lines(result), *skipped_lines(result.skipped)]
-    return "\n".join([*lines, *[""] * bool(lines), *closing]) + "\n"
+        lines += [
+            heading("warning", symbol, triple),
+            f"  = parameter {parameter} may move: {message}",
+        ]
+    if lines:
+        lines.append("")
+    return "\n".join([*lines, *_closing_lines(result), *skipped_lines(result.skipped)]) + "\n"
 
 
 def render_markdown(result: DiffResult) -> str:
@@ -47,7 +51,7 @@ def render_markdown(result: DiffResult) -> str:
         (each.status, demangle(each.symbol), "; ".join(map(_sentence, each.reasons)))
         for each in result.changes
     ] + [
-        ("warning", demangle(each.symbol), f"parameter {each.parameter} moves: {each.message}")
+        ("warning", demangle(each.symbol), f"parameter {each.parameter} may move: {each.message}")
         for each in result.warnings
     ]
     table = markdown_table(("status", "symbol", "reason"), rows) + "\n" if rows else ""
@@ -66,6 +70,7 @@ def render_json(result: DiffResult) -> str:
             for each in result.changes
         ],
         "warnings": [each._asdict() for each in result.warnings],
+        "caveats": list(result.caveats),
         "errors": [error_object(error) for error in result.errors],
         "skipped": [skipped_object(each) for each in result.skipped],
         "summary": {status: counts[status] for status in STATUSES}
@@ -98,7 +103,8 @@ def _closing_lines(result: DiffResult) -> Iterator[str]:
     counts = Counter(change.status for change in result.changes)
     found = [f"{counts[status]:,} {status}" for status in STATUSES if counts[status]]
     warned = {(each.symbol, each.triple) for each in result.warnings}
-    found += [f"{len(warned):,} with a warning"] * bool(warned)
+    if warned:
+        found.append(f"{len(warned):,} with a warning")
     changed = warned | {(each.symbol, each.triple) for each in result.changes}
     total = counted(len(changed) + result.unchanged, "exported symbol")
     outcome = ", ".join([*found, f"{result.unchanged:,} unchanged"]) if found else "no change"
@@ -106,7 +112,5 @@ def _closing_lines(result: DiffResult) -> Iterator[str]:
     if result.hidden:
         yield f"Left out {counted(result.hidden, 'hidden symbol')}; --hidden includes them."
     if result.unlisted:
-        yield (
-            f"Left out {counted(result.unlisted, 'variable')}, as a snapshot of version 1 lists "
-            "none; take a new one to compare them."
-        )
+        yield f"Left out {counted(result.unlisted, 'variable')} that only one side can list."
+    yield from result.caveats

@@ -8,18 +8,22 @@ from attrlint.abi.backends import backend_changes
 from attrlint.abi.compare import compare
 from attrlint.abi.difference import Aspect, Difference, Harm
 from attrlint.abi.spelling import spell_signature
+from attrlint.abi.variables import compare_variables
 from attrlint.abi.wording import change_statement, reason
+from attrlint.abi.wording.variables import variable_reason, variable_sides
 from attrlint.analysis.link.joined import program_name
 from attrlint.analysis.symbols.exports import DISCARDABLE_LINKAGES, hides_by_default
 from attrlint.model.changes import STATUSES, BackendWarning, Change, DiffResult, Reason, Status
-from attrlint.model.errors import UsageError
+from attrlint.model.errors import InputError, UsageError
 from attrlint.model.interfaces import Definition, Platform
-from attrlint.model.sections import Section, Snapshot
+from attrlint.model.regexes import regex
+from attrlint.model.sections import UNLISTED_VARIABLES, Section, Snapshot
 from attrlint.model.signatures import Signature
-from attrlint.project.variable_changes import variable_reasons
 from attrlint.targets import NEWEST_LLVM, Target, find_target, target_of
 
 _EXTRA = "the new build holds this definition beside another, and a linker may take either"
+# Where an executable can hold its own copy of a library's variable, by a copy relocation.
+_COPIES_VARIABLES = regex(r"-(?:linux(?!-android)|[a-z]*bsd|solaris)")
 
 
 class _Side(NamedTuple):
@@ -28,40 +32,69 @@ class _Side(NamedTuple):
 
 
 def diff_snapshots(old: Snapshot, new: Snapshot, include_hidden: bool = False) -> DiffResult:
-    changes, warnings, unchanged, hidden, unlisted = [], [], 0, 0, 0
+    """What became of each symbol. It is an error if none of the old build's could be compared."""
+    changes: list[Change] = []
+    warnings: list[BackendWarning] = []
+    unchanged = hidden = unlisted = ifuncs = 0
+    old_is_partial, new_is_partial = (
+        any(UNLISTED_VARIABLES in section.definitions for section in side) for side in (old, new)
+    )
     for before, after in _paired(old, new):
         visible = _visible(after, include_hidden)
         were, are = _promised(_visible(before, include_hidden)), _promised(visible)
-        hidden += bool(not (were or are) and _promised([*before, *after]))
         if were and visible:
             change, found = _compared(were, are or visible, _extra(before, visible))
-            changes += [change] if change else []
+            changes += filter(None, [change])
             warnings += found
             unchanged += not (change or found)
-        elif (were and _is_unlisted(were[0], new, after)) or (
-            are and _is_unlisted(are[0], old, before)
+            ifuncs += any(map(_is_ifunc, were + visible))
+        elif not (were or are):
+            hidden += bool(_promised(before + after))
+        elif (were or are)[0].definition.storage and (
+            (new_is_partial and not after) or (old_is_partial and not before)
         ):
             unlisted += 1
         elif were:
             changes.append(_removed(were[0], after))
-        elif are:
+        else:
             changes.append(_change("added", (), None, are[0]))
-    changes.sort(key=lambda each: (STATUSES.index(each.status), each.symbol, each.triple))
-    return DiffResult(changes, sorted(set(warnings)), unchanged, hidden, [], unlisted=unlisted)
+    changes.sort(key=lambda change: (STATUSES.index(change.status), change.symbol, change.triple))
+    is_compared = unchanged or warnings or any(change.old for change in changes)
+    errors = [] if is_compared else [InputError(_why_not_compared(hidden, unlisted))]
+    caveats = list(_caveats(old_is_partial, new_is_partial, ifuncs))
+    warnings = sorted(set(warnings))
+    return DiffResult(changes, warnings, unchanged, hidden, errors, (), unlisted, caveats)
 
 
-def _is_unlisted(side: _Side, other: Snapshot, counterparts: list[_Side]) -> bool:
-    """Whether it is a variable that the other build may have, though its snapshot cannot say."""
-    is_known = counterparts or all(each.lists_variables for each in other)
-    return side.definition.storage is not None and not is_known
+def _why_not_compared(hidden: int, unlisted: int) -> str:
+    if hidden:
+        return "the old build exports no symbol; --hidden compares the `hidden` ones"
+    if unlisted:
+        return "the old build exports no function, and a snapshot of version 1 lists no variables"
+    return "the old build exports no symbol, so there is nothing that could break"
+
+
+def _caveats(old_is_partial: bool, new_is_partial: bool, ifuncs: int) -> Iterator[str]:
+    for side, is_partial in (("old", old_is_partial), ("new", new_is_partial)):
+        if is_partial:
+            yield (
+                f"The {side} side comes from a snapshot of version 1, which cannot show that a "
+                "variable was changed or removed; take it again from the IR."
+            )
+    if ifuncs:
+        yield f"Ifuncs have no signature to compare, and count only by name: {ifuncs:,} here."
+
+
+def _is_ifunc(side: _Side) -> bool:
+    return not (side.definition.signature or side.definition.storage)
 
 
 def _paired(old: Snapshot, new: Snapshot) -> Iterator[tuple[list[_Side], list[_Side]]]:
     """The old and new definitions of each symbol on each target."""
     programs = [{_program(each.platform) for each in side} - {""} for side in (old, new)]
     if all(programs) and programs[0].isdisjoint(programs[1]):
-        ours, theirs = (", ".join(sorted({s.platform.triple for s in e})) for e in (old, new))
-        raise UsageError(f"the two sides are for different targets: {ours} and {theirs}")
+        triples = (", ".join(sorted({s.platform.triple for s in side})) for side in (old, new))
+        raise UsageError(f"the two sides are for different targets: {' and '.join(triples)}")
     known = programs[0] | programs[1]
     # A module without a triple can be built for anything.
     default = known.pop() if len(known) == 1 else ""
@@ -71,7 +104,8 @@ def _paired(old: Snapshot, new: Snapshot) -> Iterator[tuple[list[_Side], list[_S
         for section in snapshot:
             program = _program(section.platform) or default
             for definition in section.definitions:
-                pairs[program, definition.symbol][index].append(_Side(definition, section))
+                if definition != UNLISTED_VARIABLES:
+                    pairs[program, definition.symbol][index].append(_Side(definition, section))
     for before, after in pairs.values():
         yield _in_order(before), _in_order(after)
 
@@ -95,18 +129,20 @@ def _visible(sides: list[_Side], include_hidden: bool) -> list[_Side]:
 
 
 def _promised(sides: list[_Side]) -> list[_Side]:
-    """Those that a linker could choose. An inline function comes and goes with optimisation."""
+    """The definitions that users can rely on. An inline function comes and goes."""
     lasting = [side for side in sides if side.definition.linkage not in DISCARDABLE_LINKAGES]
     return [side for side in lasting if side.definition.linkage == "external"] or lasting
 
 
 def _extra(before: list[_Side], after: list[_Side]) -> list[_Side]:
     """The definitions that a linker could choose now, and that the old build did not hold."""
-    known = {(each.definition.signature, each.definition.kernel) for each in before}
+
+    def form(side: _Side) -> object:
+        return side.definition.signature, side.definition.kernel, side.definition.storage
+
+    known = set(map(form, before))
     strong = [side for side in after if side.definition.linkage == "external"]
-    return [
-        s for s in strong or after if (s.definition.signature, s.definition.kernel) not in known
-    ]
+    return [side for side in strong or after if form(side) not in known]
 
 
 def _removed(old: _Side, remaining: list[_Side]) -> Change:
@@ -119,9 +155,10 @@ def _removed(old: _Side, remaining: list[_Side]) -> Change:
 def _compared(
     were: list[_Side], are: list[_Side], extra: list[_Side]
 ) -> tuple[Change | None, list[BackendWarning]]:
-    """Several definitions mean several programs, so each old one meets its closest new one.
+    """The worst change to a symbol that both builds define, and the moves that are possible.
 
-    An extra one meets its closest old one, since a linker may take it in place of the others.
+    Several definitions mean several programs, so each old one meets its closest new one. An
+    extra one meets its closest old one, since a linker may take it in place of the others.
     """
 
     def badness(verdict: tuple[tuple[Reason, ...], _Side, _Side]) -> tuple[int, int]:
@@ -138,12 +175,12 @@ def _compared(
     if any(each.is_breaking for each in reasons):
         return _change("breaking", reasons, old, new), []
     change = _change("compatible", reasons, old, new) if reasons else None
-    return change, [each for _, old, new in closest for each in _backend_warnings(old, new)]
+    return change, [each for _, old, new in closest for each in _possible_moves(old, new)]
 
 
 def _reasons(old: _Side, new: _Side) -> tuple[Reason, ...]:
     if old.definition.storage or new.definition.storage:
-        return variable_reasons(old.definition.storage, new.definition.storage)
+        return tuple(_variable_reasons(old, new))
     before, after = old.definition.signature, new.definition.signature
     if not (before and after):
         message = f"it {'is now' if before else 'was'} an ifunc, whose signature is not compared"
@@ -155,11 +192,37 @@ def _reasons(old: _Side, new: _Side) -> tuple[Reason, ...]:
         # LLVM 20 moved the mark of an NVPTX kernel from metadata to the convention.
         before = before._replace(convention=after.convention)
     target = target_of(new.section.platform) or target_of(old.section.platform)
-    return tuple(_reason(each, before, after) for each in _differences(before, after, target))
+    reasons = [_reason(found, before, after) for found in _differences(before, after, target)]
+    return (*reasons, *_certain_moves(old, new))
+
+
+def _variable_reasons(old: _Side, new: _Side) -> Iterator[Reason]:
+    before, after = old.definition.storage, new.definition.storage
+    if not (before and after):
+        was, now = ("variable", "function") if before else ("function", "variable")
+        why = "old users take machine code for data, or data for machine code"
+        yield Reason(f"it was a {was}, and is now a {now}", why, None, True)
+        return
+    is_shared = not (old.definition.hidden or before.is_thread_local)
+    is_copied = is_shared and bool(_COPIES_VARIABLES.search(old.section.platform.triple))
+    if difference := compare_variables(before, after):
+        was, now = variable_sides(difference)
+        message = f"it was defined {was}, and is now defined {now}"
+        yield Reason(message, variable_reason(difference), None, difference.harm >= Harm.WARNING)
+    if before.size and after.size and before.size < after.size:
+        why = "an old executable can hold its only copy, at the old size" if is_copied else ""
+        yield Reason(f"it grew from {before.size} to {after.size} bytes", why, None, is_copied)
+    if after.is_constant and not before.is_constant:
+        yield Reason("it is now `constant`", "an old user's write faults", None, True)
+    elif before.is_constant and not after.is_constant:
+        why = "old users may not see it change"
+        if is_copied:
+            why = "an old executable can hold its only copy, in read-only memory"
+        yield Reason("it is no longer `constant`", why, None, is_copied)
 
 
 def _differences(old: Signature, new: Signature, target: Target | None) -> list[Difference]:
-    """A link passes over a harmless change of attribute, which a reader of a diff wants to see."""
+    """What a link would report, and the harmless changes of attribute that it passes over."""
     old, new = (each._replace(sanitized=False, unused=()) for each in (old, new))
     found = list(compare(old, new, target))
     seen = {each.position for each in found}
@@ -179,7 +242,7 @@ def _reason(difference: Difference, old: Signature, new: Signature) -> Reason:
 
 
 def _loses_bits(difference: Difference, old: Signature, new: Signature) -> bool:
-    """Between two front ends a narrower receiver may be a respelling; here it cuts values short."""
+    """Whether a scalar changes width, which between two versions is no mere respelling."""
     if difference.aspect is not Aspect.TYPE or difference.position is None:
         return False
     before = (old.result, *old.params)[difference.position].lone
@@ -187,21 +250,31 @@ def _loses_bits(difference: Difference, old: Signature, new: Signature) -> bool:
     return bool(before and after and before.bits != after.bits)
 
 
-def _backend_warnings(old: _Side, new: _Side) -> Iterator[BackendWarning]:
-    signature, platform = new.definition.signature, new.section.platform
-    versions = old.section.platform.llvm, platform.llvm
-    if versions[0] and versions[1]:
-        older, newer = sorted((versions[0], versions[1]))
-        built = f"the old build is for LLVM {versions[0]} and the new one for {versions[1]}"
-    elif old.section.producers != new.section.producers:
-        older, newer = 0, NEWEST_LLVM
+def _certain_moves(old: _Side, new: _Side) -> Iterator[Reason]:
+    """The parameters that the two builds' versions of LLVM pass in different places."""
+    was, now = old.section.platform.llvm, new.section.platform.llvm
+    if was and now:
+        built = f"the old build is for LLVM {was} and the new one for {now}"
+        for position, what in _moves(new, min(was, now), max(was, now)):
+            yield Reason(f"parameter {position} moves", f"{what}; {built}", position, True)
+
+
+def _possible_moves(old: _Side, new: _Side) -> Iterator[BackendWarning]:
+    """The parameters that some versions pass differently, if the builds' versions are unknown."""
+    platform = new.section.platform
+    is_known = old.section.platform.llvm and platform.llvm
+    if not is_known and old.section.producers != new.section.producers:
         built = "the compilers differ, and the IR does not say which LLVM each one uses"
-    else:
-        return
-    if signature and (target := target_of(platform)):
-        for position, change in backend_changes(signature, target, older, newer):
-            message = f"from LLVM {change.llvm}, {target.name} {change.what}; {built}"
+        for position, what in _moves(new, 0, NEWEST_LLVM):
+            message = f"{what}; {built}"
             yield BackendWarning(new.definition.symbol, position, message, platform.triple)
+
+
+def _moves(side: _Side, older: int, newer: int) -> Iterator[tuple[int, str]]:
+    signature, target = side.definition.signature, target_of(side.section.platform)
+    if signature and target:
+        for position, change in backend_changes(signature, target, older, newer):
+            yield position, f"from LLVM {change.llvm}, {target.name} {change.what}"
 
 
 def _change(

@@ -1,9 +1,11 @@
 """`attrlint diff`: what counts as a change, and how bad each one is."""
 
 import json
+import platform
 import random
 import re
 import shutil
+import subprocess
 
 import pytest
 from support import X86_64, real_corpus, run, run_tool, sample_size
@@ -107,6 +109,7 @@ def test_only_exported_functions_count(diff):
         "available_externally void @foreign()", rest="declare void @import(i32)",
     )  # fmt: skip
     new = module("void @fresh()", "hidden void @inner(double)", rest="declare void @import(float)")
+    old, new = (f"{side}@kept = global i8 0" for side in (old, new))
     result = diff(old, new)
     assert (statuses(result), result["status"]) == ([("fresh", "added")], 0)
     assert result["summary"]["hidden"] == 1
@@ -127,6 +130,7 @@ def test_aliases_and_ifuncs_are_exports(diff):
     ifunc = module("internal ptr @pick()", rest="@f = weak_odr ifunc void (i8), ptr @pick")
     assert statuses(diff(plain, ifunc)) == [("f", "compatible")]
     assert statuses(diff(ifunc, ifunc)) == []
+    assert "only by name" in diff(ifunc, ifunc)["caveats"][0]
     assert statuses(diff(ifunc, module())) == [("f", "removed")]
 
 
@@ -166,6 +170,11 @@ def test_an_extra_definition_that_a_linker_could_take(kept, extra, status):
         assert attrlint.diff(side, new).changes == []
 
 
+def test_an_extra_definition_of_a_variable_counts_too():
+    kept, extra = (module(rest=f"@v = global {type} 0") for type in ("i64", "i8"))
+    assert [change.status for change in attrlint.diff(kept, [kept, extra]).changes] == ["breaking"]
+
+
 def test_targets_are_compared_apart():
     def build(*triples):
         return [module(f"void @f(i32 {attr})", triple=triple) for triple, attr in triples]
@@ -191,14 +200,89 @@ def test_an_unreadable_side_is_not_a_removal(tmp_path):
     assert "new.ll:1" in result.stderr
 
 
-def test_a_back_end_change_is_a_warning(diff):
-    old, new = (module(f"void @f({FIVE}, i128)", "void @g(i128)", clang=n) for n in (17, 18))
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (module("hidden void @f(i8 signext)"), module("hidden void @f(i8 zeroext)"), "--hidden"),
+        (module("hidden void @f(i8)"), module("hidden void @f()", "void @g()"), "--hidden"),
+        (module("internal void @f()"), module("internal void @f()"), "exports no symbol"),
+        (module(rest="declare void @f(i8)"), module("void @f(float)"), "exports no symbol"),
+    ],
+)
+def test_to_compare_nothing_is_status_2(diff, old, new, cause):
     result = diff(old, new)
-    assert [(each["symbol"], each["parameter"]) for each in result["warnings"]] == [("f", 6)]
-    assert (result["changes"], result["status"]) == ([], 0)
-    assert diff(old, new, "--strict")["status"] == 1
-    assert len(diff(new, old)["warnings"]) == 1
-    assert diff(new, new.replace("version 18", "version 22"))["warnings"] == []
+    assert result["status"] == 2 and cause in result["errors"][0]["message"]
+
+
+@pytest.mark.parametrize("name", ["text", "markdown", "json"])
+@pytest.mark.parametrize("is_merged", [False, True])
+def test_a_snapshot_of_version_1_is_said_to_show_no_variables(tmp_path, name, is_merged):
+    build = module("void @f()")
+    document = json.loads(attrlint.snapshot(build)) | {"version": 1}
+    del document["targets"][0]["variables"], document["targets"][0]["variable_uses"]
+    saved = json.dumps(document, indent=1)
+    path = tmp_path / "abi.json"
+    path.write_text(attrlint.snapshot(saved) if is_merged else saved)
+    for side, arguments in (("old", (path, "-")), ("new", ("-", path))):
+        result = run("diff", *arguments, "--format", name, stdin=build)
+        assert result.exit_code == 0
+        assert f"The {side} side comes from a snapshot of version 1" in result.stdout
+    assert attrlint.diff(build, build).caveats == []
+
+
+@pytest.mark.parametrize(
+    ("triple", "marks", "status"),
+    [
+        (X86_64, "", "breaking"),
+        ("aarch64-unknown-freebsd14", "", "breaking"),
+        (X86_64, "thread_local", "compatible"),
+        ("aarch64-linux-android", "", "compatible"),
+        ("arm64-apple-macosx", "", "compatible"),
+        ("x86_64-pc-windows-msvc", "", "compatible"),
+    ],
+)
+def test_a_variable_cannot_grow_where_executables_copy_it(diff, triple, marks, status):
+    old, new = (
+        module(rest=f"@v = {marks} global [{size} x i8] zeroinitializer", triple=triple)
+        for size in (2, 3)
+    )
+    assert statuses(diff(old, new)) == [("v", status)]
+
+
+@pytest.mark.skipif(
+    (platform.system(), platform.machine()) != ("Linux", "x86_64"),
+    reason="the programs are for x86-64 Linux",
+)
+@pytest.mark.parametrize(
+    "new",
+    [
+        "const int v[2] = {1, 2}; int f(int n) { return v[n] != 2; }",
+        "int v[1] = {1}; int f(int n) { v[0] = n; return 0; }",
+    ],
+    ids=["grown", "written"],
+)
+def test_an_old_executable_really_breaks_on_its_copy_of_a_variable(tmp_path, new):
+    def status_with(library):
+        run_tool("clang-22", "-xc", "-", "-shared", "-fPIC", "-o", tmp_path / "v.so", stdin=library)
+        if not program.exists():
+            flags = "-fno-pic", "-no-pie", "-o", program
+            run_tool("clang-22", tmp_path / "v.so", "-xc", "-", *flags, stdin=main)
+        return subprocess.run([program], capture_output=True, timeout=60).returncode
+
+    old = "const int v[1] = {1}; int f(int n) { return 0; }"
+    main = "extern const int v[]; int f(int); int main(void) { return f(v[0]); }"
+    program = tmp_path / "main"
+    assert status_with(old) == 0 and status_with(new) != 0
+    changes = attrlint.diff(compiled(old, 22), compiled(new, 22)).changes
+    assert [(change.symbol, change.status) for change in changes] == [("v", "breaking")]
+
+
+def test_a_parameter_that_the_back_end_moves_is_a_break(diff):
+    old, new = (module(f"void @f({FIVE}, i128)", "void @g(i128)", clang=n) for n in (17, 18))
+    for result in (diff(old, new), diff(new, old)):
+        assert (statuses(result), result["status"]) == ([("f", "breaking")], 1)
+        assert [reason["parameter"] for reason in result["changes"][0]["reasons"]] == [6]
+    assert diff(new, new.replace("version 18", "version 22"))["status"] == 0
 
 
 def test_an_unknown_llvm_version_is_admitted(diff):
@@ -207,6 +291,7 @@ def test_an_unknown_llvm_version_is_admitted(diff):
     )
     (warning,) = diff(old, new)["warnings"]
     assert "does not say which LLVM" in warning["message"]
+    assert [diff(old, new, *flags)["status"] for flags in ([], ["--strict"])] == [0, 1]
     assert diff(old, old)["warnings"] == []
 
 
@@ -233,7 +318,7 @@ def where_llc_reads(functions, triple, version):
         "arm64-apple-macosx", "aarch64-pc-windows-msvc", "riscv64-linux-gnu", "riscv32-unknown-elf",
     ],
 )  # fmt: skip
-def test_warnings_are_exactly_the_moves_that_llc_makes(triple):
+def test_breaks_are_exactly_the_moves_that_llc_makes(triple):
     rng = random.Random(triple)
     functions = "define ptr @nest(ptr nest %p) { ret ptr %p }\n"
     for number in range(sample_size(24, 300)):
@@ -246,7 +331,7 @@ def test_warnings_are_exactly_the_moves_that_llc_makes(triple):
     for older, newer in ((14, 19), (19, 22)):
         old, new = (module(triple=triple, clang=n, rest=functions) for n in (older, newer))
         moved = {name for name, place in places[older].items() if place != places[newer][name]}
-        assert {each.symbol for each in attrlint.diff(old, new).warnings} == moved
+        assert {each.symbol for each in attrlint.diff(old, new).changes} == moved
 
 
 def compiled(source, version, triple=X86_64):
@@ -257,7 +342,7 @@ def compiled(source, version, triple=X86_64):
 def test_real_compilers_show_the_hidden_i128_change():
     source = "__int128 f(long a, long b, long c, long d, long e, __int128 x) { return x; }"
     old, middle, new = (compiled(source, version) for version in (14, 19, 22))
-    assert [each.parameter for each in attrlint.diff(old, middle).warnings] == [6]
+    assert [each.reasons[0].parameter for each in attrlint.diff(old, middle).changes] == [6]
     assert attrlint.diff(middle, new)[:3] == ([], [], 1)
 
 

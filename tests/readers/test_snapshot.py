@@ -49,10 +49,13 @@ def test_the_released_format_is_written_and_read_back():
     released = VERSION_1.read_text()
     added = '    ],\n      "variables": [],\n      "variable_uses": []\n    }'
     newest = released.replace('"version": 1', '"version": 2').replace("    ]\n    }", added)
+    marked = newest.replace(
+        '"variable_uses": []', '"variable_uses": [],\n      "lacks_variables": true'
+    )
     unused = '          "unused": [\n            1,\n            2\n          ],\n'
     newest = newest.replace('"sanitized": true,\n', f'"sanitized": true,\n{unused}', 1)
     assert attrlint.snapshot(LIBRARY) == newest
-    assert attrlint.snapshot(VERSION_1) == released
+    assert attrlint.snapshot(VERSION_1) == attrlint.snapshot(marked) == marked
     assert attrlint.diff(VERSION_1, LIBRARY)[:3] == ([], [], 3)
 
 
@@ -105,7 +108,7 @@ def test_nothing_is_written_if_an_input_is_unreadable(tmp_path):
 def test_a_snapshot_is_read_however_it_was_saved(tmp_path, save):
     path = tmp_path / "bibliothèque 1.abi"
     path.write_bytes(save(VERSION_1.read_text()))
-    assert attrlint.snapshot(path) == VERSION_1.read_text()
+    assert attrlint.snapshot(path) == attrlint.snapshot(VERSION_1)
 
 
 @pytest.mark.parametrize(
@@ -263,7 +266,7 @@ def test_a_folder_stands_for_its_snapshots_only_if_it_holds_nothing_else(tmp_pat
 
 
 def test_a_snapshot_is_never_silently_passed_over(tmp_path):
-    assert "--link" in check(VERSION_1)["errors"][0]["message"]
+    assert "link" in check(VERSION_1, "--no-link")["errors"][0]["message"]
     assert "needs IR" in run("query", "true", VERSION_1).stderr
     (tmp_path / "empty.json").touch()
     assert "is empty" in run("diff", tmp_path / "empty.json", VERSION_1).stderr

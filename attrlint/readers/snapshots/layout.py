@@ -6,7 +6,7 @@ from attrlint.ir.words import LINKAGES
 from attrlint.model.interfaces import Definition, Platform
 from attrlint.model.regexes import regex
 from attrlint.model.schema import at_least, one_of, some_of
-from attrlint.model.sections import Section, Use, VariableUse
+from attrlint.model.sections import UNLISTED_VARIABLES, Section, Use, VariableUse
 from attrlint.model.signatures import KEPT_ATTRIBUTES, Pointee, Scalar, Signature, Value
 from attrlint.model.variables import Kind, Storage
 from attrlint.readers.snapshots.writing import implied_parts
@@ -98,13 +98,15 @@ def _variable_use(keys: _Keys) -> VariableUse:
 
 def _section(keys: _Keys) -> Section:
     platform = Platform(keys["triple"], keys.get("abi", ""), keys.get("llvm"))
+    definitions = keys["definitions"] + keys.get("variables", ())
+    if "variables" not in keys or keys.get("lacks_variables"):
+        definitions += (UNLISTED_VARIABLES,)
     return Section(
         platform,
         keys.get("producers", frozenset()),
-        keys["definitions"] + keys.get("variables", ()),
+        definitions,
         keys["uses"],
         keys.get("variable_uses", ()),
-        "variables" in keys and not keys.get("lacks_variables"),
     )
 
 

@@ -23,7 +23,7 @@ def read_snapshot(id: ModuleId, data: bytes, overrides: TargetOptions) -> list[D
 
 
 def _overridden(platform: Platform, overrides: TargetOptions) -> Platform:
-    """`--llvm-version` only fills a gap, so that a diff can still show a change of back end."""
+    """Apply the options. `--llvm-version` only fills a gap, so a change of back end still shows."""
     triple, llvm = overrides.triple or platform.triple, platform.llvm or overrides.llvm_version
     return Platform(triple, platform.abi, llvm)
 
@@ -67,11 +67,12 @@ def _sections(document: dict[str, Any]) -> tuple[Section, ...]:
 
 
 def _place(item: Any, path: tuple[str | int, ...]) -> str:
-    """What holds the last key of a path. A symbol is easier to search for than its number."""
+    """Name the object that holds a path's last key, by its symbol if it has one."""
     last = max((n for n, step in enumerate(path) if isinstance(step, str)), default=0)
     shown: list[str | int] = []
     for depth, step in enumerate(path):
-        shown += [step] * (depth < last)
+        if depth < last:
+            shown.append(step)
         item = item.get(step) if isinstance(item, dict) else item[step]
         if isinstance(item, dict) and isinstance(item.get("symbol"), str):
             shown = [f"`{item['symbol']}`"]

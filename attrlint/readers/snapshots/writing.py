@@ -7,7 +7,7 @@ from typing import Any
 from attrlint.ir.words import FLOAT_BITS
 from attrlint.model.interfaces import Definition
 from attrlint.model.regexes import regex
-from attrlint.model.sections import Section, Snapshot, Use
+from attrlint.model.sections import UNLISTED_VARIABLES, Section, Snapshot, Use
 from attrlint.model.signatures import Scalar, Signature, Value
 from attrlint.model.variables import Storage
 from attrlint.readers.snapshots import FORMAT
@@ -19,10 +19,7 @@ _Object = dict[str, Any]
 
 
 def write_snapshot(snapshot: Snapshot) -> str:
-    targets = list(map(_section, snapshot))
-    # Snapshots of version 1 are merged into another, which the first release can still read.
-    version = VERSION if any("variables" in each for each in targets) else 1
-    document = {"format": FORMAT, "version": version, "targets": targets}
+    document = {"format": FORMAT, "version": VERSION, "targets": list(map(_section, snapshot))}
     return _laid_out(document, "") + "\n"
 
 
@@ -37,24 +34,19 @@ def implied_parts(type_text: str, size: int | None) -> tuple[Scalar, ...]:
 
 def _section(section: Section) -> _Object:
     triple, abi, llvm = section.platform
+    exports = [export for export in section.definitions if export != UNLISTED_VARIABLES]
+    declared = section.variable_uses
     return {
         "triple": triple,
         **_unless_empty(abi=abi),
         "llvm": llvm,
         "producers": sorted(section.producers),
-        "definitions": _sorted(_definition(e) for e in section.definitions if not e.storage),
+        "definitions": _sorted(_definition(export) for export in exports if not export.storage),
         "uses": _sorted(map(_use, section.uses)),
-        **_variables(section),
+        "variables": _sorted(_definition(export) for export in exports if export.storage),
+        "variable_uses": _sorted({"symbol": name, **_storage(kept)} for name, kept in declared),
+        **_unless_empty(lacks_variables=UNLISTED_VARIABLES in section.definitions),
     }
-
-
-def _variables(section: Section) -> _Object:
-    defined = _sorted(_definition(each) for each in section.definitions if each.storage)
-    used = _sorted({"symbol": symbol, **_storage(each)} for symbol, each in section.variable_uses)
-    if not (section.lists_variables or defined or used):
-        return {}
-    marks = _unless_empty(lacks_variables=not section.lists_variables)
-    return {"variables": defined, "variable_uses": used, **marks}
 
 
 def _definition(definition: Definition) -> _Object:
