@@ -28,8 +28,8 @@ def check(
 ) -> None:
     """Lint files, folders, or - for standard input.
 
-    Without paths, check the configured ones. The status is 0 when clean, 1 with findings, and 2
-    when something could not be checked.
+    The inputs are one program; without paths, they are the configured ones. The status is 0 when
+    clean, 1 with findings, and 2 when something could not be checked.
     """
     writer = take_writer(values)
     if writer.also and (write_baseline or diff or (fix and "-" in paths)):
