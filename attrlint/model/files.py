@@ -9,13 +9,6 @@ from attrlint.model.errors import UsageError
 _STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/")
 
 
-def read_bytes(path: str) -> bytes:
-    try:
-        return Path(path).read_bytes()
-    except OSError as error:
-        raise UsageError(f"{path}: cannot be read: {(error.strerror or '').lower()}") from None
-
-
 def read_text(path: str) -> str:
     """A file as UTF-8. Other bytes are kept in the way that Python keeps them in file names."""
     try:

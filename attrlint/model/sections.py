@@ -46,7 +46,7 @@ def sections_of(interfaces: Iterable[Interface]) -> Snapshot:
     groups = defaultdict(list)
     for interface in interfaces:
         groups[interface.platform].append(interface)
-    order = sorted(groups, key=lambda each: (each.triple, each.abi, each.llvm or 0))
+    order = sorted(groups, key=lambda key: (key.triple, key.abi, key.llvm or 0))
     return [_merge(platform, groups[platform]) for platform in order]
 
 
@@ -57,23 +57,27 @@ def interfaces_of(section: Section) -> Iterator[Interface]:
         definitions, uses = definitions or [], uses or []
         yield Interface(
             section.platform,
-            definitions={each.symbol: each.signature for each in definitions if each.signature},
-            weak=frozenset(each.symbol for each in definitions if each.linkage != "external"),
-            declarations={each.symbol: each.declared for each in uses},
-            calls={each.symbol: each.calls for each in uses},
-            variables={each.symbol: each.storage for each in definitions if each.storage},
+            definitions={
+                export.symbol: export.signature for export in definitions if export.signature
+            },
+            weak=frozenset(export.symbol for export in definitions if export.linkage != "external"),
+            declarations={use.symbol: use.declared for use in uses},
+            calls={use.symbol: use.calls for use in uses},
+            variables={export.symbol: export.storage for export in definitions if export.storage},
             variable_declarations=dict(variable_uses or ()),
             exports=tuple(definitions),
-            ignored_results=frozenset(each.symbol for each in uses if each.ignores_result),
+            ignored_results=frozenset(use.symbol for use in uses if use.ignores_result),
             producers=section.producers,
         )
 
 
 def _merge(platform: Platform, interfaces: list[Interface]) -> Section:
-    definitions = dict.fromkeys(each for interface in interfaces for each in interface.exports)
-    final = {(each.symbol, each.signature) for each in definitions if each.linkage == "external"}
+    definitions = dict.fromkeys(export for interface in interfaces for export in interface.exports)
+    final = {
+        (export.symbol, export.signature) for export in definitions if export.linkage == "external"
+    }
     uses: dict[tuple[str, Signature], Use] = {}
-    for use in (each for interface in interfaces for each in _uses(interface)):
+    for use in (use for interface in interfaces for use in _uses(interface)):
         key = use.symbol, use.declared
         is_complete = not (use.declared.is_unprototyped or use.declared.vector_bits)
         if not (is_complete and key in final):
@@ -93,11 +97,11 @@ def _merge(platform: Platform, interfaces: list[Interface]) -> Section:
 def _variable_uses(
     interfaces: list[Interface], definitions: Iterable[Definition]
 ) -> Iterator[VariableUse]:
-    final = {(each.symbol, each.storage) for each in definitions if each.linkage == "external"}
-    declared = (
-        each for interface in interfaces for each in interface.variable_declarations.items()
-    )
-    return (VariableUse(*each) for each in dict.fromkeys(declared) if each not in final)
+    final = {
+        (export.symbol, export.storage) for export in definitions if export.linkage == "external"
+    }
+    declared = (use for interface in interfaces for use in interface.variable_declarations.items())
+    return (VariableUse(*use) for use in dict.fromkeys(declared) if use not in final)
 
 
 def _uses(interface: Interface) -> Iterator[Use]:

@@ -27,7 +27,9 @@ _COLOURS = {
 
 
 def render_text(result: DiffResult) -> str:
-    triples = {each.triple for each in result.changes} | {each.triple for each in result.warnings}
+    triples = {entry.triple for entry in result.changes} | {
+        entry.triple for entry in result.warnings
+    }
 
     def heading(label: str, symbol: str, triple: str) -> str:
         name = quoted(symbol) + (f" on {triple}" if len(triples) > 1 else "")
@@ -48,14 +50,18 @@ def render_text(result: DiffResult) -> str:
 
 def render_markdown(result: DiffResult) -> str:
     rows = [
-        (each.status, demangle(each.symbol), "; ".join(map(_sentence, each.reasons)))
-        for each in result.changes
+        (change.status, demangle(change.symbol), "; ".join(map(_sentence, change.reasons)))
+        for change in result.changes
     ] + [
-        ("warning", demangle(each.symbol), f"parameter {each.parameter} may move: {each.message}")
-        for each in result.warnings
+        (
+            "warning",
+            demangle(warning.symbol),
+            f"parameter {warning.parameter} may move: {warning.message}",
+        )
+        for warning in result.warnings
     ]
     table = markdown_table(("status", "symbol", "reason"), rows) + "\n" if rows else ""
-    skipped = [(str(each.id), each.reason) for each in result.skipped]
+    skipped = [(str(file.id), file.reason) for file in result.skipped]
     left_out = "\n" + markdown_table(("skipped", "reason"), skipped[:_MOST_ROWS]) if skipped else ""
     counts = [f"Skipped {how_many(result.skipped)}."] if skipped else []
     return table + "\n".join([*_closing_lines(result), *counts]) + "\n" + left_out
@@ -66,13 +72,13 @@ def render_json(result: DiffResult) -> str:
     document = {
         "version": VERSION,
         "changes": [
-            each._asdict() | {"reasons": list(map(_reason_object, each.reasons))}
-            for each in result.changes
+            change._asdict() | {"reasons": list(map(_reason_object, change.reasons))}
+            for change in result.changes
         ],
-        "warnings": [each._asdict() for each in result.warnings],
+        "warnings": [warning._asdict() for warning in result.warnings],
         "caveats": list(result.caveats),
         "errors": [error_object(error) for error in result.errors],
-        "skipped": [skipped_object(each) for each in result.skipped],
+        "skipped": [skipped_object(file) for file in result.skipped],
         "summary": {status: counts[status] for status in STATUSES}
         | {"unchanged": result.unchanged, "hidden": result.hidden, "unlisted": result.unlisted},
     }
@@ -102,10 +108,10 @@ def _closing_lines(result: DiffResult) -> Iterator[str]:
         return
     counts = Counter(change.status for change in result.changes)
     found = [f"{counts[status]:,} {status}" for status in STATUSES if counts[status]]
-    warned = {(each.symbol, each.triple) for each in result.warnings}
+    warned = {(warning.symbol, warning.triple) for warning in result.warnings}
     if warned:
         found.append(f"{len(warned):,} with a warning")
-    changed = warned | {(each.symbol, each.triple) for each in result.changes}
+    changed = warned | {(change.symbol, change.triple) for change in result.changes}
     total = counted(len(changed) + result.unchanged, "exported symbol")
     outcome = ", ".join([*found, f"{result.unchanged:,} unchanged"]) if found else "no change"
     yield f"Compared {total}: {outcome}."

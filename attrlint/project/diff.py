@@ -91,7 +91,7 @@ def _is_ifunc(side: _Side) -> bool:
 
 def _paired(old: Snapshot, new: Snapshot) -> Iterator[tuple[list[_Side], list[_Side]]]:
     """The old and new definitions of each symbol on each target."""
-    programs = [{_program(each.platform) for each in side} - {""} for side in (old, new)]
+    programs = [{_program(section.platform) for section in side} - {""} for side in (old, new)]
     if all(programs) and programs[0].isdisjoint(programs[1]):
         triples = (", ".join(sorted({s.platform.triple for s in side})) for side in (old, new))
         raise UsageError(f"the two sides are for different targets: {' and '.join(triples)}")
@@ -162,20 +162,20 @@ def _compared(
     """
 
     def badness(verdict: tuple[tuple[Reason, ...], _Side, _Side]) -> tuple[int, int]:
-        return sum(each.is_breaking for each in verdict[0]), len(verdict[0])
+        return sum(cause.is_breaking for cause in verdict[0]), len(verdict[0])
 
     closest = [min(((_reasons(old, new), old, new) for new in are), key=badness) for old in were]
     reasons, old, new = max(closest, key=badness)
     for added in extra:
-        verdict = min(((_reasons(each, added), each, added) for each in were), key=badness)
+        verdict = min(((_reasons(known, added), known, added) for known in were), key=badness)
         if badness(verdict) > badness((reasons, old, new)):
             reasons, old, new = verdict
-    if reasons and not any(new is each for _, _, each in closest):
+    if reasons and not any(new is known for _, _, known in closest):
         reasons = (Reason(_EXTRA), *reasons)
-    if any(each.is_breaking for each in reasons):
+    if any(cause.is_breaking for cause in reasons):
         return _change("breaking", reasons, old, new), []
     change = _change("compatible", reasons, old, new) if reasons else None
-    return change, [each for _, old, new in closest for each in _possible_moves(old, new)]
+    return change, [move for _, old, new in closest for move in _possible_moves(old, new)]
 
 
 def _reasons(old: _Side, new: _Side) -> tuple[Reason, ...]:
@@ -223,15 +223,15 @@ def _variable_reasons(old: _Side, new: _Side) -> Iterator[Reason]:
 
 def _differences(old: Signature, new: Signature, target: Target | None) -> list[Difference]:
     """What a link would report, and the harmless changes of attribute that it passes over."""
-    old, new = (each._replace(sanitized=False, unused=()) for each in (old, new))
+    old, new = (side._replace(sanitized=False, unused=()) for side in (old, new))
     found = list(compare(old, new, target))
-    seen = {each.position for each in found}
+    seen = {item.position for item in found}
     harmless = [
-        each._replace(harm=Harm.NOTE)
-        for each in compare(old, new, target, True)
-        if each.attribute and each.position not in seen and None not in seen
+        item._replace(harm=Harm.NOTE)
+        for item in compare(old, new, target, True)
+        if item.attribute and item.position not in seen and None not in seen
     ]
-    return sorted(found + harmless, key=lambda each: -1 if each.position is None else each.position)
+    return sorted(found + harmless, key=lambda item: -1 if item.position is None else item.position)
 
 
 def _reason(difference: Difference, old: Signature, new: Signature) -> Reason:

@@ -224,7 +224,7 @@ def test_a_file_outside_the_project_must_be_named(config, links, arguments, is_f
     report = check("--fix", *arguments)
     assert outside.read_text() == (after if is_fixed else before)(marked)
     assert report["status"] == (0 if is_fixed else 2)
-    assert all("outside the" in error["message"] for error in report["errors"])
+    assert is_fixed or any("outside the" in error["message"] for error in report["errors"])
 
 
 def test_the_project_is_the_folder_of_its_configuration(monkeypatch):

@@ -48,7 +48,7 @@ def render_baseline(entries: Counter[Entry]) -> str:
     """One sorted entry a line, so that it diffs and merges well."""
     rows = sorted(
         ((*key, severity, room, copies) for (key, severity, room), copies in entries.items()),
-        key=lambda row: [(each is not None, each) for each in row],
+        key=lambda row: [(value is not None, value) for value in row],
     )
     listed = ",".join(f"\n    {line}" for line in _lines(rows))
     return f'{{\n  "version": {VERSION},\n  "findings": [{listed}\n  ]\n}}\n'
@@ -78,7 +78,7 @@ def load_baseline(path: str) -> Baseline:
     listed = document["findings"]
     if version == 1:
         # Keys of a user's own, such as a reason, were passed over.
-        listed = [_known_keys(each) if isinstance(each, dict) else each for each in listed]
+        listed = [_known_keys(item) if isinstance(item, dict) else item for item in listed]
     entries: Counter[Entry] = Counter()
     for fields in parse(_Document, {"version": version, "findings": listed}, path, JSON).findings:
         key = Key(*(fields[name] for name in Key._fields))

@@ -16,7 +16,7 @@ def reads_the_same(source: Input, before: bytes, after: bytes) -> bool:
 
 
 def _outline(source: Input) -> list[object]:
-    """All that no fix may change: everything but conventions and attributes."""
+    """A file's functions and calls, less the conventions and attributes that a fix may change."""
     outline: list[object] = []
     for found in read_input(source, TargetOptions()):
         if isinstance(found, FoundModule) and found.origin.is_in_place:
@@ -26,12 +26,12 @@ def _outline(source: Input) -> list[object]:
                 outline.append(found.origin)
                 continue
             outline += (
-                (each.name, each.linkage, each.is_definition, _types(each.shape))
-                for each in module.functions.values()
+                (function.name, function.linkage, function.is_definition, _types(function.shape))
+                for function in module.functions.values()
             )
             outline += (
-                (each.callee, module.calls.tail_marker(each), _types(each.shape))
-                for each in module.calls.in_order
+                (call.callee, module.calls.tail_marker(call), _types(call.shape))
+                for call in module.calls.in_order
             )
     return outline
 
