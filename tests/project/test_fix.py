@@ -207,6 +207,7 @@ def test_a_file_keeps_its_owner_group_and_mode(may_give_away, monkeypatch):
         ("", {"x.ll": "../other/x.ll"}, [], False),
         (None, {"x.ll": "../other/x.ll"}, [], False),
         (None, {"x.ll": "../other/x.ll"}, ["."], False),
+        ("", {"../build/x.ll": "../other/x.ll"}, ["../build"], False),
         ("", {}, ["../other"], True),
         (None, {}, ["../other/x.ll"], True),
         ("", {"build": "../other"}, ["build"], True),
@@ -216,6 +217,7 @@ def test_a_file_outside_the_project_must_be_named(config, links, arguments, is_f
     marked = module(*FIXED[0])
     outside = write("other/x.ll", before(marked)).resolve()
     Path("project").mkdir()
+    Path("build").mkdir()
     monkeypatch.chdir("project")
     if config is not None:
         write("attrlint.toml", config)
