@@ -14,7 +14,7 @@ from attrlint.readers import advice, lookalikes, text_files
 from attrlint.readers.binary import archives, bitstream, objects, offload, universal
 from attrlint.readers.binary.offload import Image
 from attrlint.readers.binary.region import Region
-from attrlint.readers.discovery import IR_SUFFIXES, unreadable
+from attrlint.readers.discovery import unreadable
 from attrlint.readers.modules import FoundModule
 
 MAX_DEPTH = 4
@@ -65,8 +65,14 @@ class Walk:
     def _guarded(
         self, id: ModuleId, file: Region, depth: int, on_disk: Path | None = None
     ) -> Iterator[Found]:
+        """What one file or member holds, with an error in its place if it cannot be read."""
         try:
-            yield from self._by_magic(id, file, depth, on_disk)
+            for found in self._by_magic(id, file, depth, on_disk):
+                if isinstance(found, Skipped) and lookalikes.breaks_promise(
+                    _name(found.id), found.reason
+                ):
+                    raise InputError(f"holds no LLVM IR that can be read ({found.reason})")
+                yield found
         except InputError as error:
             yield InputError(error.message, error.line, str(id), id.file)
 
@@ -92,13 +98,10 @@ class Walk:
             raise InputError(advice.NVCC)
         elif head.startswith(_NVCC_FAT_MAGIC):
             yield Skipped(id, offload.NVIDIA_ONLY)
-        elif head.startswith(lookalikes.LFS_POINTER) and _name(id).endswith(IR_SUFFIXES):
-            raise InputError(lookalikes.NOT_FETCHED)
         elif self._may_be_text_ir(id, file, head):
             yield from self._text(id, file.contents(), depth)
         else:
-            reason = lookalikes.why_unread(file.at(0, text_files.HEAD_BYTES))
-            yield Skipped(id, reason or NOT_IR)
+            yield Skipped(id, lookalikes.why_unread(_name(id), file))
 
     def _members(
         self, id: ModuleId, members: Iterable[archives.Member], depth: int
@@ -109,12 +112,12 @@ class Walk:
 
     def _may_be_text_ir(self, id: ModuleId, file: Region, head: bytes) -> bool:
         name = _name(id)
+        if lookalikes.is_wrapping(head):
+            return False
         if text_files.is_text_ir(name, head):
             return True
         if id.members:
-            return text_files.starts_as_ir(file.at(0, text_files.HEAD_BYTES))
-        if lookalikes.is_wrapping(head):
-            return False
+            return text_files.starts_as_ir(file)
         is_binary = b"\0" in head and not self._is_piped
         return self._is_named and not is_binary and not text_files.is_source_code(name)
 
@@ -128,8 +131,6 @@ class Walk:
                     yield Skipped(inner, NOT_IR)
                 else:
                     yield from self._text_module(Origin(inner, True, not id.members), text, depth)
-        elif _name(id).endswith(".bc") and not data.strip():
-            raise InputError("the bitcode file is empty")
         elif reason := text_files.why_not_ir(_name(id), data):
             yield Skipped(id, reason)
         else:
@@ -142,7 +143,7 @@ class Walk:
     def _object(self, id: ModuleId, embedded: objects.Embedded, depth: int) -> Iterator[Found]:
         images = yield from self._bitcode(id, embedded.modules)
         if embedded.is_cut_off:
-            yield Skipped(id, "an object that is cut off")
+            yield Skipped(id, lookalikes.CUT_OFF)
         elif not embedded.modules:
             yield Skipped(id, HOST_CODE if embedded.images else MACHINE_CODE)
         # A fat object holds each image twice: in a section, and in the host's module.

@@ -18,9 +18,11 @@ from attrlint.readers.advice import no_ir_in_folder
 from attrlint.readers.patterns import Patterns
 
 IR_SUFFIXES = (".ll", ".bc")
+ARCHIVE_SUFFIXES = (".a", ".lib", ".rlib")
 MAX_FILE_BYTES = 1 << 30
 
-_OBJECT_SUFFIXES = (".o", ".obj", ".a", ".lib", ".rlib")
+_OBJECT_SUFFIXES = (".o", ".obj")
+_NO_FILE = "a pipe or device; name it to read it"
 # Not every hidden folder: libtool keeps its objects in `.libs`.
 _NEVER_ENTERED = frozenset(
     {".git", ".hg", ".jj", ".svn", "__pycache__", "node_modules", CACHE_SUBFOLDER}
@@ -42,6 +44,11 @@ class Listing(NamedTuple):
     errors: list[InputError]
     # Links that were not followed, and may have led to IR.
     skipped: list[Skipped]
+
+
+def has_suffix(name: str, *suffixes: str) -> bool:
+    """Whether a name ends in one of some suffixes, in any case."""
+    return name.lower().endswith(suffixes)
 
 
 def discover(
@@ -88,10 +95,10 @@ def without(inputs: dict[str, Input], taken: Iterable[str]) -> dict[str, Input]:
 
 
 def sole_origin(source: Input) -> Origin | None:
-    """That of its module, if the input is what its name says and holds nothing else."""
-    if not source.path.endswith(IR_SUFFIXES) or not 0 < source.size <= MAX_FILE_BYTES:
+    """The origin of an input's module, if it is what its name says and holds nothing else."""
+    if not has_suffix(source.path, *IR_SUFFIXES) or not 0 < source.size <= MAX_FILE_BYTES:
         return None
-    is_text = source.path.endswith(".ll")
+    is_text = has_suffix(source.path, ".ll")
     return Origin(ModuleId(source.path), is_text, is_in_place=is_text)
 
 
@@ -109,8 +116,8 @@ def _leads_into(link: str, folders: list[str]) -> bool:
 def _named_if_snapshots(found: dict[str, Input]) -> dict[str, Input]:
     """A folder of nothing but snapshots stands for its files."""
     files = found.values()
-    if all(each.path.endswith(".json") for each in files) and any(map(_is_snapshot, files)):
-        return {key: each._replace(folder=None) for key, each in found.items()}
+    if all(has_suffix(file.path, ".json") for file in files) and any(map(_is_snapshot, files)):
+        return {key: file._replace(folder=None) for key, file in found.items()}
     return found
 
 
@@ -152,15 +159,16 @@ def _drained(name: str, stream: BinaryIO) -> Input:
 def _walk(folder: str, exclude: Patterns | None, listing: Listing) -> Iterator[tuple[str, Input]]:
     """Each file under its real path. `pathlib` would take several times as long."""
     for path, real in sorted(_files(folder, exclude and exclude.inside(folder), listing.errors)):
+        promises_ir = has_suffix(path, *IR_SUFFIXES, *ARCHIVE_SUFFIXES)
         try:
             status = os.lstat(path)
             if stat.S_ISLNK(status.st_mode):
                 status, real = Path(path).stat(), os.path.realpath(path)
         except OSError as error:
             # Builds leave dangling links and delete temporary files.
-            if path.endswith(IR_SUFFIXES) or isinstance(error, PermissionError):
+            if promises_ir or isinstance(error, PermissionError):
                 listing.errors.append(unreadable(error, path))
-            elif path.endswith(_OBJECT_SUFFIXES):
+            elif has_suffix(path, *_OBJECT_SUFFIXES):
                 listing.skipped.append(Skipped(ModuleId(path), "a link to nothing"))
             continue
         if stat.S_ISREG(status.st_mode):
@@ -168,14 +176,16 @@ def _walk(folder: str, exclude: Patterns | None, listing: Listing) -> Iterator[t
         elif stat.S_ISDIR(status.st_mode):
             reason = "a link to a folder; name it to read it"
             listing.skipped.append(Skipped(ModuleId(path), reason))
-        elif path.endswith(IR_SUFFIXES + _OBJECT_SUFFIXES):
-            listing.skipped.append(Skipped(ModuleId(path), "a pipe or device; name it to read it"))
+        elif promises_ir:
+            listing.errors.append(InputError(_NO_FILE, path=path))
+        elif has_suffix(path, *_OBJECT_SUFFIXES):
+            listing.skipped.append(Skipped(ModuleId(path), _NO_FILE))
 
 
 def _files(
     folder: str, exclude: Patterns | None, errors: list[InputError]
 ) -> Iterator[tuple[str, str]]:
-    """And the links to folders, which are not followed. Each is also named from its real folder."""
+    """The path and real path of each file, and of each link to a folder, which is not followed."""
 
     def refused(error: OSError) -> None:
         errors.append(unreadable(error, error.filename))

@@ -82,11 +82,11 @@ def _in_sections(file: Region, sections: Iterable[_Section], kind: str) -> Embed
             raise InputError(f"the {kind} file is damaged or cut off in `{name}`")
         if total > MAX_FILE_BYTES:
             raise InputError(f"its bitcode is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
-        data = file.at(offset, size)
         if is_compressed:
-            advice = f"compressed; run `llvm-objcopy --compress-sections={name}=none`"
-            found.images.append(Image(name, b"", advice))
-        elif name not in _BITCODE_SECTIONS:
+            remedy = f"run `llvm-objcopy --compress-sections={name}=none`"
+            raise InputError(f"its section `{name}` is compressed; {remedy}")
+        data = file.at(offset, size)
+        if name not in _BITCODE_SECTIONS:
             found.images.extend(offload.images_in_section(name, data))
         # `-fembed-bitcode=marker` leaves a section with nothing in it.
         elif bitcode := data.lstrip(b"\0"):
