@@ -3,7 +3,7 @@
   description: Check the parameter attributes in each changed LLVM IR file.
   entry: attrlint check --no-link --force-exclude
   language: python
-  files: '\.(ll|bc)$'
+  files: '(?i)\.(ll|bc)$'
   # attrlint uses every core itself.
   require_serial: true
   stages: [pre-commit, pre-merge-commit, manual]
@@ -13,7 +13,7 @@
 - id: attrlint-link
   name: attrlint (whole program)
   description: Check calls between all the configured LLVM IR files, tracked or built.
-  entry: attrlint check --link
+  entry: attrlint check
   language: python
   pass_filenames: false
   always_run: true

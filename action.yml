@@ -6,13 +6,13 @@ inputs:
     description: "`check`, `bindings`, `report` or `snapshot`."
     default: check
   paths:
-    description: Files and folders to check, one a line. By default, those of the configuration.
+    description: Files and folders to check as one program, one a line. By default, those of the configuration.
     default: ""
   headers:
     description: C headers to compare with, one a line.
     default: ""
   args:
-    description: More options, split at white space, such as `--link`. `--show-notes` adds the notes.
+    description: More options, split at white space, such as `--no-link`. `--show-notes` adds the notes.
     default: ""
   format:
     description: The output format, except for `snapshot`. `github` annotates the pull request.
@@ -53,7 +53,7 @@ runs:
     - name: Restore the cache
       id: restore
       if: inputs.cache == 'true'
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/attrlint-cache/${{ inputs.command }}
         key: attrlint/${{ runner.os }}/${{ github.job }}/${{ inputs.command }}/${{ inputs.cache-key }}/${{ github.sha }}
@@ -95,7 +95,7 @@ runs:
     # Findings fail the step above, and the run that mends them needs the cache most.
     - name: Save the cache
       if: ${{ !cancelled() && inputs.cache == 'true' && steps.restore.outputs.cache-hit != 'true' }}
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/attrlint-cache/${{ inputs.command }}
         key: ${{ steps.restore.outputs.cache-primary-key }}

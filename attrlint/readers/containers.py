@@ -14,7 +14,7 @@ from attrlint.readers import advice, lookalikes, text_files
 from attrlint.readers.binary import archives, bitstream, objects, offload, universal
 from attrlint.readers.binary.offload import Image
 from attrlint.readers.binary.region import Region
-from attrlint.readers.discovery import unreadable
+from attrlint.readers.discovery import ARCHIVE_SUFFIXES, has_suffix, unreadable
 from attrlint.readers.modules import FoundModule
 
 MAX_DEPTH = 4
@@ -116,7 +116,7 @@ class Walk:
             return False
         if text_files.is_text_ir(name, head):
             return True
-        if id.members:
+        if id.members or has_suffix(name, *ARCHIVE_SUFFIXES):
             return text_files.starts_as_ir(file)
         is_binary = b"\0" in head and not self._is_piped
         return self._is_named and not is_binary and not text_files.is_source_code(name)

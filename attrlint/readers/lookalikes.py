@@ -60,10 +60,16 @@ def breaks_promise(name: str, reason: str) -> bool:
     """Whether a file's name promises IR, or what may hold it, and it was skipped for a fault."""
     while has_suffix(name, *_PACKED_SUFFIXES):
         name = name.rpartition(".")[0]
-    is_fault = reason in (EMPTY, CUT_OFF, _PACKED, _NO_ARCHIVE, *_POINTERS.values())
-    # A `.obj` that is packed or not fetched is more often a 3D model.
-    objects = (".o", ".obj") if reason == CUT_OFF else (".o",)
-    return is_fault and has_suffix(name, *IR_SUFFIXES, *ARCHIVE_SUFFIXES, *objects)
+    # Makefiles touch a `.o` as a placeholder, and a `.obj` under LFS is more often a 3D model.
+    if reason == CUT_OFF:
+        objects = [".o", ".obj"]
+    elif reason == _PACKED or reason in _POINTERS.values():
+        objects = [".o"]
+    elif reason in (EMPTY, _NO_ARCHIVE):
+        objects = []
+    else:
+        return False
+    return has_suffix(name, *IR_SUFFIXES, *ARCHIVE_SUFFIXES, *objects)
 
 
 def other_language(path: str) -> str:

@@ -201,6 +201,7 @@ def test_input_past_a_limit_is_refused(ir):
     assert error["line"] and "more than" in error["message"]
 
 
+@pytest.mark.llvm_tests
 def test_llvms_own_tests_are_read_as_llvm_reads_them():
     """ATTRLINT_LLVM_TESTS names a folder of them, with a manifest of what LLVM made of each."""
     folder = Path(os.environ.get("ATTRLINT_LLVM_TESTS", "/nonexistent"))

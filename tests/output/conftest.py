@@ -44,9 +44,11 @@ def show(request, project):
     """Write a report and open it: in Chromium, or in the browser that the test is given."""
     name = getattr(request, "param", "chromium")
     page, file = request.getfixturevalue(f"in_{name}"), project / "audit.html"
+    opened = set()
 
     def open_report(*args, at="", command="report", **window):
         run(command, "-o", file, *args)
+        opened.add(file.as_uri())
         page.open(file.as_uri() + at, **window)
         return page
 
@@ -54,6 +56,8 @@ def show(request, project):
     if name == "chromium":
         requests = {each["request"]["url"] for each in page.received("Network.requestWillBeSent")}
         faults = page.received("Runtime.exceptionThrown") + page.received("Log.entryAdded")
-        page.evaluate("localStorage.clear()")
+        # A test that skipped has opened nothing, and a blank page has no storage.
+        if opened:
+            page.evaluate("localStorage.clear()")
         page.events.clear()
-        assert (requests, faults) == ({file.as_uri()}, [])
+        assert (requests, faults) == (opened, [])

@@ -222,7 +222,7 @@ def test_names_stay_text_in_the_page(hostile, show):
 
 
 def test_a_large_program_lays_out_little(show):
-    page = show("--link", real_corpus(sample_size("postgres/commands", "postgres")))
+    page = show(real_corpus(sample_size("postgres/commands", "postgres")))
     assert page.visible(".verdict") == ["Passed"]
     assert len(page.visible(".item")) < 150 < page.evaluate("lists.flatMap(l => l.items).length")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

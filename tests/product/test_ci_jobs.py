@@ -38,19 +38,31 @@ def test_actionlint_accepts_the_action_and_the_manuals_workflows(here):  # noqa:
     assert workflows and (done.returncode, done.stdout) == (0, "")
 
 
+def test_the_jobs_have_what_github_requires():
+    """Earlier major versions run on Node 20, which GitHub has deprecated."""
+    least = {"checkout": 5, "cache": 5, "upload-artifact": 6, "download-artifact": 7}
+    text = "".join([(ROOT / "action.yml").read_text(), *MANUAL])
+    used = re.findall(r"actions/([\w-]+)[\w/]*@v(\d+)", text)
+    assert {name for name, _ in used} == set(least)
+    assert all(int(version) >= least[name] for name, version in used)
+    # In a private repository, upload-sarif reads the workflow's run.
+    assert documented("upload-sarif")["jobs"]["attrlint"]["permissions"]["actions"] == "read"
+
+
 def test_the_actions_inputs_stay_text(github):
     checkout = github.checkout({"my ir/$(app).ll": CALLER, "lib.ll": CALLEE})
     installs = sample_size(quick=False, full=True)
-    assert github.action(checkout, installs=installs, python=sys.executable).returncode == 0
-    done = github.action(checkout, paths="my ir/$(app).ll\r\n\n lib.ll\n", args="--link\n-j \t1")
+    assert github.action(checkout, installs=installs, python=sys.executable).returncode == 1
+    assert github.action(checkout, args="--no-link").returncode == 0
+    done = github.action(checkout, paths="my ir/$(app).ll\r\n\n lib.ll\n", args="--no-cache\n-j \t1")
     assert done.returncode == 1 and done.stdout.startswith("::error file=my ir/$(app).ll,line=4")
-    done = github.action(checkout, args="--link --exit-zero", format="sarif", output="a b.sarif")
+    done = github.action(checkout, args="--exit-zero", format="sarif", output="a b.sarif")
     assert done.returncode == 0 and '"level": "error"' in (checkout / "a b.sarif").read_text()
 
 
 def test_the_action_leaves_notes_out_unless_asked(github):
     checkout = github.checkout(program("build"))
-    quiet, whole = (github.action(checkout, args=each).stdout for each in ("", "--show-notes"))
+    quiet, whole = (github.action(checkout, args=args).stdout for args in ("", "--show-notes"))
     assert "::notice" in whole and "::notice" not in quiet and "Left out" in quiet
 
 
@@ -62,7 +74,7 @@ def test_the_action_carries_the_cache_to_another_checkout_even_after_findings(gi
 
 
 def test_the_action_can_do_without_the_cache(github):
-    assert github.action(github.checkout(program("build")), cache="false").returncode == 0
+    assert github.action(github.checkout(program("build")), cache="false").returncode == 1
     assert github.caches == {}
 
 

@@ -1,17 +1,23 @@
 """pip is asked for a compiled package only where it has a wheel, and text IR needs none."""
 
+import re
 import runpy
+import shutil
 import subprocess
 import sys
 import tomllib
+from importlib.metadata import distributions
 
 import pytest
+from hatchling.builders.sdist import SdistBuilder
+from hatchling.builders.wheel import WheelBuilder
 from packaging import tags
 from packaging.requirements import Requirement
 from scenes import ATTRLINT, CALLEE, assemble, faulty, here, write  # noqa: F401
-from support import ROOT
+from support import ROOT, run_tool
 
 COMPILED = ("llvmlite", "multi-demangle", "backports.zstd")
+GLIBC, MUSL = "manylinux_2_27_x86_64", "musllinux_1_2_x86_64"
 
 
 @pytest.mark.parametrize(
@@ -29,14 +35,14 @@ COMPILED = ("llvmlite", "multi-demangle", "backports.zstd")
     ],
 )
 def test_what_pip_is_asked_for(system, machine, tag, python, wanted, monkeypatch):
-    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["metadata"]
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]
     monkeypatch.setattr(tags, "platform_tags", lambda: [tag])
     hook = runpy.run_path(ROOT / "hatch_build.py")["Dependencies"](
-        ROOT, settings["hooks"]["custom"]
+        ROOT, settings["targets"]["wheel"]["hooks"]["custom"], None, None, "", "wheel"
     )
     with monkeypatch.context() as patched:
         patched.setattr(sys, "platform", system)
-        hook.update(metadata := {})
+        hook.initialize("standard", metadata := {"dependencies": []})
     place = {"sys_platform": system, "platform_machine": machine, "python_version": python}
     asked = {
         each.name
@@ -44,6 +50,48 @@ def test_what_pip_is_asked_for(system, machine, tag, python, wanted, monkeypatch
         if not each.marker or each.marker.evaluate(place)
     }
     assert "click" in asked and asked.intersection(COMPILED) == set(wanted)
+
+
+def build(builder, project, tag, monkeypatch):
+    """Build a project on a Linux machine whose C library has a wheel tag."""
+    monkeypatch.setattr(tags, "platform_tags", lambda: [tag])
+    monkeypatch.setattr(sys, "platform", "linux")
+    [built] = builder(str(project)).build(directory=str(project / "dist"), versions=["standard"])
+    return built
+
+
+def requirements(wheel):
+    [distribution] = distributions(path=[wheel])
+    return distribution.requires
+
+
+@pytest.mark.parametrize(("packed_on", "installed_on"), [(GLIBC, MUSL), (MUSL, GLIBC)])
+def test_an_sdist_asks_for_what_a_checkout_does(packed_on, installed_on, tmp_path, monkeypatch):
+    checkout = write(tmp_path / "checkout/attrlint/__init__.py", "").parent.parent
+    write(checkout / "rules/a.md", "")
+    for name in ("pyproject.toml", "hatch_build.py", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, checkout)
+    run_tool("tar", "-xf", build(SdistBuilder, checkout, packed_on, monkeypatch), cwd=tmp_path)
+    [unpacked] = tmp_path.glob("attrlint-*")
+    # Otherwise an installer may trust the sdist's list without building it.
+    assert "Dynamic: Requires-Dist" in (unpacked / "PKG-INFO").read_text()
+    asked = requirements(build(WheelBuilder, unpacked, installed_on, monkeypatch))
+    assert asked == requirements(build(WheelBuilder, checkout, installed_on, monkeypatch))
+    assert any(re.match("llvmlite(?!.*extra)", line) for line in asked) == (installed_on == GLIBC)
+
+
+def test_no_pattern_has_a_possessive_group():
+    """CPython before 3.11.5, so Debian 12's, matches them wrongly. Atomic groups are safe."""
+    possessive = re.compile(r"(?<!\\)(?:\\\\)*\)(?:[*+?]|\{+[0-9,]+\}+)\+")
+    assert all(map(possessive.search, ["(?:a)*+", "(a)?+", r"(a\\)++", "(a){{1,9}}+"]))
+    assert not any(map(possessive.search, [r"\)*+", "(?>(?:a++)*)"]))
+    found = [
+        f"{path.relative_to(ROOT)}:{number}"
+        for path in [*ROOT.glob("attrlint/**/*.py"), *ROOT.glob("rules/**/*.toml")]
+        for number, line in enumerate(path.read_text().splitlines(), 1)
+        if possessive.search(line)
+    ]
+    assert found == []
 
 
 @pytest.fixture
@@ -60,7 +108,7 @@ def without_compiled_packages(here, monkeypatch):  # noqa: F811
 @pytest.mark.parametrize(
     ("line", "status"),
     [
-        ("check --link a.ll lib.ll", 1),
+        ("check a.ll lib.ll", 1),
         ("report --format=html a.ll", 1),
         ("query parameter==1 a.ll --columns=demangled", 0),
         ("diff a.ll lib.ll", 1),

@@ -23,17 +23,17 @@ def follow_recipe(heading, tmp_path_factory, clang=22):
 def assert_found_at_the_marked_line(folder, source, rule, definition):
     lines = Path(source).read_text().splitlines()
     line = next(n for n, text in enumerate(lines, 1) if "the call at issue" in text)
-    report = check("--link", folder)
+    report = check(folder)
     assert (report["status"], report["errors"]) == (1, [])
     [finding] = serious(report["findings"])
     assert (finding["rule"], finding["source"]["line"]) == (rule, line)
     assert finding["related"][0]["source"]["path"].endswith(definition)
-    [entry] = json.loads(run("check", "--link", "--select=abi", "--format=gitlab", folder).stdout)
+    [entry] = json.loads(run("check", "--select=abi", "--format=gitlab", folder).stdout)
     assert entry["location"] == {"path": source, "lines": {"begin": line}}
 
 
 def assert_clean(folder):
-    report = check("--link", folder)
+    report = check(folder)
     assert (report["status"], serious(report["findings"])) == (0, [])
     assert report["summary"]["resolved"] > 0
 
@@ -51,11 +51,12 @@ def test_cmake(flags):
         )  # fmt: skip
         run_tool("cmake", "--build", "build")
 
+    tool("make")
     shutil.copytree(CORPUS / "projects" / "cmake", ".", dirs_exist_ok=True)
     build("ON")
     assert_found_at_the_marked_line("build", "src/main.c", "mismatched-extension", "widen.c")
     if "save-temps" not in flags:
-        report = check("--link", "build/CMakeFiles/app.dir", "build/libshapes.a")
+        report = check("build/CMakeFiles/app.dir", "build/libshapes.a")
         [finding] = serious(report["findings"])
         assert finding["related"][0]["path"] == "build/libshapes.a(widen.c.o)"
     build("OFF")
@@ -64,6 +65,8 @@ def test_cmake(flags):
 
 @pytest.mark.parametrize("clang", [14, 19, 22])
 def test_the_cmake_recipe_with_function_sections(clang, tmp_path_factory):
+    tool("cmake")
+    tool("make")
     shutil.copytree(CORPUS / "projects" / "cmake", ".", dirs_exist_ok=True)
     lists = Path("CMakeLists.txt")
     planted = 'mismatch" ON)\nadd_compile_options(-ffunction-sections -fdata-sections)'
@@ -73,8 +76,21 @@ def test_the_cmake_recipe_with_function_sections(clang, tmp_path_factory):
     assert_found_at_the_marked_line("build", "src/main.c", "mismatched-extension", "widen.c")
 
 
+@pytest.mark.parametrize("clang", [14, 19, 22])
+def test_the_make_recipe_links_an_archive(clang, tmp_path_factory):
+    tool("make")
+    tool(f"llvm-ar-{clang}")
+    write("lib.c", "long twice(long x) { return 2 * x; }")
+    write("app.c", "long twice(double);\nint main(void) { return twice(1); }")
+    archive = "libx.a: lib.o\n\t$(AR) rc $@ $^\n\t$(RANLIB) $@\n"
+    write("Makefile", f"RANLIB = ranlib\napp: app.o libx.a\n{archive}")
+    done = follow_recipe("Make", tmp_path_factory, clang)
+    assert done.returncode == 1 and "error[mismatched-signature]" in done.stdout, done.stderr
+
+
 def test_the_cargo_recipe_with_the_cc_crate(tmp_path_factory):
     tool("cargo")
+    tool("llvm-ar-22")
     if not any(DEBIAN_CRATES.glob("cc-*")):
         unavailable("Debian's librust-cc-dev is not installed")
     shutil.copytree(CORPUS / "projects" / "cargo", ".", dirs_exist_ok=True)

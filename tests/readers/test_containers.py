@@ -109,10 +109,10 @@ def test_copies_are_reported_once_in_a_link_only():
     for name in ("a.ll", "b.ll"):
         write(name, f"; ModuleID = '{name}'\n{CALLER}")
         write(f"bad/{name}", faulty())
-    linked = check("--link", ".")
+    linked = check(".")
     assert places(linked) == [("a.ll", 5), ("bad/a.ll", 4)]
     assert (linked["summary"]["modules"], linked["summary"]["copies"]) == (3, 2)
-    assert places(check("bad")) == [("bad/a.ll", 4), ("bad/b.ll", 4)]
+    assert places(check("--no-link", "bad")) == [("bad/a.ll", 4), ("bad/b.ll", 4)]
 
 
 def test_text_is_kept_rather_than_its_bitcode():
@@ -134,7 +134,7 @@ def test_what_a_folder_walk_reads():
     os.mkfifo("pipe")
     Path("dangling").symlink_to("nowhere")
     Path("loop").symlink_to(".")
-    report = check(".", "printed.s", ".libs")
+    report = check("--no-link", ".", "printed.s", ".libs")
     assert places(report) == [(".libs/x.ll", 4), ("printed.s", 5)]
     assert (report["errors"], report["summary"]["skipped"]) == ([], 2)
     assert "Skipped 2 files without IR." in run("check", ".").stdout

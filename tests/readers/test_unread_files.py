@@ -10,6 +10,8 @@ import pytest
 from scenes import CALLEE, faulty, here, places, write  # noqa: F401
 from support import check, run_tool
 
+from attrlint.readers.advice import refused_bitcode
+
 pytestmark = pytest.mark.usefixtures("here")
 
 IR = faulty().encode()
@@ -109,3 +111,20 @@ def test_long_comments_hide_neither_ir_nor_its_parts():
     parts = b"; RUN: split-file %s %t\n;--- a.ll\n" + IR + b";--- b.ll\n" + IR
     report = check(write("test.ll", comments + parts))
     assert (report["errors"], len(report["findings"])) == ([], 2)
+
+
+def test_valid_bitcode_that_llvmlite_refuses_gets_its_cause_and_a_way_out():
+    """flang 19 writes such a constant for `iso_c_binding`."""
+    size = "@size = constant i64 mul (i64 ptrtoint (ptr @size to i64), i64 2)\n"
+    run_tool("llvm-as-19", write("a.txt", faulty() + size), "-o", "a.bc")
+    assert_is_the_one_error(report := check("a.bc"), "a.bc", "LLVM 19 holds a constant expression")
+    message = report["errors"][0]["message"]
+    assert "`llvm-dis-19`" in message and "damaged" not in message
+    run_tool("llvm-dis-19", "a.bc")
+    assert check("a.ll")["status"] == 1
+
+
+@pytest.mark.parametrize(("writer", "cause"), [("23.1.0", "too new"), ("19.1.7-rust", "damaged")])
+def test_other_refusals_go_by_the_version_that_wrote_the_bitcode(writer, cause):
+    error = refused_bitcode(f"Invalid record (Producer: 'LLVM{writer}' Reader: 'LLVM 22.1.0')")
+    assert cause in error.message and f"`llvm-dis-{writer[:2]}`" in error.message
