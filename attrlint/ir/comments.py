@@ -30,7 +30,7 @@ class Comment(NamedTuple):
 
 
 def comments_with(source: Source, marker: bytes) -> Iterator[Comment]:
-    if not any(marker in each for each in source.comments):
+    if not any(marker in comment for comment in source.comments):
         return
     for match in STRING_OR_COMMENT.finditer(source.data, 0, len(source.text)):
         if marker in match[0] and not match[0].startswith(b'"'):

@@ -48,13 +48,13 @@ class DebugInfo:
         return bool(self._subprogram(function))
 
     def parameter_count(self, function: Function) -> int | None:
-        """How many it has in the source; None where only lines were recorded."""
+        """How many parameters a function has in the source; None where only lines were recorded."""
         types = self._types(function)
         # A last `null` stands for `...`.
-        return sum(each != "null" for each in types[1:]) if types else None
+        return sum(reference != "null" for reference in types[1:]) if types else None
 
     def result_type(self, function: Function) -> str:
-        return next((_type_name(self._metadata, each) for each in self._types(function)), "")
+        return next((_type_name(self._metadata, result) for result in self._types(function)), "")
 
     def described(self, function: Function, body: Body) -> "Described":
         """Which of a definition's values and stack slots hold its variables."""
@@ -70,7 +70,7 @@ class DebugInfo:
         return Described(self._metadata, self._subprogram(function), records)
 
     def _types(self, function: Function) -> list[str]:
-        """The result's, then the parameters'."""
+        """The type nodes of a function's result, then of its parameters."""
         metadata = self._metadata
         types = metadata[metadata[self._subprogram(function)].text("type")].text("types")
         return metadata.elements(types) if types else []
@@ -88,7 +88,7 @@ class Described:
         self._records = records
 
     def parameter(self, value: str) -> SourceParameter | None:
-        """The parameters of inlined functions have other scopes, and do not count."""
+        """The source parameter that a value holds. Those of inlined functions do not count."""
         for reference, is_fragment in dict.fromkeys(self._records.get(value, ())):
             variable = self._metadata[reference]
             if variable.number("arg") and variable.text("scope") == self._subprogram:

@@ -49,8 +49,8 @@ class DebugTypes:
         return found
 
     def named_types(self) -> list[SourceType]:
-        """Those that have been read."""
-        return [each for each in self._types.values() if each.is_record or each.is_enum]
+        """The records and enums that have been read."""
+        return [found for found in self._types.values() if found.is_record or found.is_enum]
 
     def _place(self, node: Node) -> Location | None:
         if not (self._locate and node.number("line")):
@@ -135,7 +135,7 @@ class DebugTypes:
         return SourceType(
             "function",
             inner=self._type(result),
-            params=tuple(self._type(each) for each in params if each),
+            params=tuple(self._type(param) for param in params if param),
             is_variadic=params[-1:] == [""],
             convention=_CONVENTIONS.get(node.text("cc"), ""),
         )
@@ -161,21 +161,21 @@ class DebugTypes:
         is_union = node.text("tag") == "DW_TAG_union_type"
         record = self._named("union" if is_union else "struct", node)
         fields = self._fields(node)
-        record.members = tuple(sorted(map(self._member, fields), key=lambda each: each.offset))
-        asked = max(each.number("align") for each in (node, *fields))
+        record.members = tuple(sorted(map(self._member, fields), key=lambda member: member.offset))
+        asked = max(part.number("align") for part in (node, *fields))
         record.align = node.number("align") or max(asked, _inferred_align(record))
         # `#pragma pack` states one too, but only to lower it.
         record.is_aligned_explicitly = asked > _inferred_align(record) or any(
-            each.type.is_aligned_explicitly for each in record.members
+            member.type.is_aligned_explicitly for member in record.members
         )
         return record
 
     def _fields(self, record: Node) -> list[Node]:
         return [
-            each
-            for each in self.nodes.nodes_in(record.text("elements"))
-            if each.text("tag") in ("DW_TAG_member", "DW_TAG_inheritance")
-            and not each.has_flag("DIFlagStaticMember")
+            element
+            for element in self.nodes.nodes_in(record.text("elements"))
+            if element.text("tag") in ("DW_TAG_member", "DW_TAG_inheritance")
+            and not element.has_flag("DIFlagStaticMember")
         ]
 
     def _member(self, node: Node) -> Member:
@@ -201,10 +201,11 @@ def _alias_of(target: SourceType, name: str) -> SourceType:
 
 def _inferred_align(record: SourceType) -> int:
     """Debug info does not say that a record is packed, but its offsets and size may show it."""
-    align = max((each.type.align for each in record.members), default=8)
-    plain = [each for each in record.members if not each.is_bit_field]
+    align = max((member.type.align for member in record.members), default=8)
+    plain = [member for member in record.members if not member.is_bit_field]
     while align > 8 and (
-        record.bits % align or any(each.offset % min(align, each.type.align) for each in plain)
+        record.bits % align
+        or any(member.offset % min(align, member.type.align) for member in plain)
     ):
         align //= 2
     return align

@@ -90,7 +90,9 @@ class RustcTypes(DebugTypes):
         variants = self._variants(node, record)
         if variants is None:
             return record
-        filled = [each for each in variants if any(field.bits for field in each.type.members)]
+        filled = [
+            variant for variant in variants if any(field.bits for field in variant.type.members)
+        ]
         if len(filled) == 1 and (payload := filled[0].type.wrapped):
             name = record.name.partition("<")[0]
             return replace(
@@ -103,15 +105,15 @@ class RustcTypes(DebugTypes):
         if enum := _MSVC_ENUM.fullmatch(record.name):
             *scope, name = enum[1].split("::")
             record.scope, record.name = tuple(scope), name + (enum[2] or "")
-            return [value for each in record.members for value in each.type.members]
+            return [value for variant in record.members for value in variant.type.members]
         for element in self.nodes.nodes_in(node.text("elements")):
             if element.text("tag") == "DW_TAG_variant_part":
-                return [self._member(each) for each in self._fields(element)]
+                return [self._member(field) for field in self._fields(element)]
         return None
 
 
 def _first_list(name: str) -> str:
-    """Up to the parenthesis that closes the first one."""
+    """A function type's name, up to the end of its parameter list."""
     depth = 0
     for match in re.finditer(r"[()]", name):
         depth += 1 if match[0] == "(" else -1

@@ -37,7 +37,7 @@ class DataLayout:
         return self._pointers.get(space, self._pointers[0])[1]
 
     def int_align(self, bits: int) -> int:
-        """That of the next listed width, or of the widest."""
+        """An integer's alignment: that of the next listed width, or of the widest."""
         listed = self._aligns["i"]
         return listed[min((width for width in listed if width >= bits), default=max(listed))]
 

@@ -114,7 +114,7 @@ class Metadata:
 
     @cached_property
     def _compile_units(self) -> list[Node]:
-        """LLVM drops debug info that states no version, and so does this."""
+        """The compile units; none if the debug info states no version, as LLVM drops it."""
         has_debug_info = "Debug Info Version" in self.flags
         return [self[unit] for unit in self._listed("llvm.dbg.cu")] if has_debug_info else []
 
@@ -176,7 +176,7 @@ class Metadata:
         return Node(head[1], {name: _AROUND_SIGNS.sub("", value) for name, value in fields})
 
     def _find(self, node: str) -> int | None:
-        """LLVM prints nodes in order, one a line, so bisection nearly always finds one."""
+        """Where a node's definition starts. LLVM prints them in order, so bisection comes first."""
         text, wanted = self._source.text, _number(node[1:])
         low, high = -1 if "_index" in self.__dict__ else self._first_printed, len(text)
         while low >= 0 and high - low > _SHORT_SEARCH:
@@ -217,7 +217,7 @@ class Metadata:
 
     @cached_property
     def _named(self) -> dict[str, list[int]]:
-        """The same for every name, however it is written."""
+        """Where each name's lists start, however the name is written."""
         starts = defaultdict(list)
         source = self._source
         for match in chain(

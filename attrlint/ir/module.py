@@ -84,32 +84,34 @@ class Module:
 
     @cached_property
     def attribute_names(self) -> frozenset[str]:
-        """Those on any parameter, argument or result, for the same purpose."""
+        """The attributes on any parameter, argument or result, for the same purpose."""
         return frozenset().union(*{shape.names for shape in self.shapes})
 
     def shapes_with(self, attributes: Collection[str]) -> list[Shape]:
-        """Those with one of some attributes, in no order."""
+        """The shapes with one of some attributes, in no order."""
         if self.attribute_names.isdisjoint(attributes):
             return []
         return [shape for shape in self.shapes if not shape.names.isdisjoint(attributes)]
 
     def calls_with(self, attributes: Collection[str]) -> list[CallGroup]:
-        """Those with one of some attributes, on the call or on the function that it names."""
+        """The calls with one of some attributes, on the call or on the function that it names."""
         shapes = set(self.shapes_with(attributes))
         if not shapes:
             return []
-        names = {each.name for each in self.functions.values() if each.shape in shapes}
-        return [each for each in self.calls.groups if each.shape in shapes or each.callee in names]
+        names = {function.name for function in self.functions.values() if function.shape in shapes}
+        return [
+            group for group in self.calls.groups if group.shape in shapes or group.callee in names
+        ]
 
     def types(self, layout: DataLayout) -> TypeTable:
         return TypeTable(self._source, layout)
 
     def pointers_in(self, variable: Variable, types: TypeTable) -> dict[int, str]:
-        """Those in its initialiser, by their offset in bytes."""
+        """The pointers in a variable's initialiser, by their offset in bytes."""
         return dict(pointers_in(Tokens(self._source, variable.type_offset), types))
 
     def probe(self) -> "Probe":
-        """For a module that a compiler made of a probe."""
+        """The answers in a module that a compiler made of a probe."""
         from attrlint.ir.probes import Probe
 
         return Probe(self._source, self.symbols, self.metadata)
@@ -124,7 +126,7 @@ class Module:
         return list(comments_with(self._source, containing))
 
     def digest(self) -> bytes:
-        """Of the text, less a first comment that only says which file it was loaded from."""
+        """A hash of the text, less a first comment that only says which file it was loaded from."""
         from hashlib import sha256
 
         data = self._source.data

@@ -40,7 +40,7 @@ class Places:
         return Excerpt(before + rest, (len(before), len(before) + width), skipped + len(before) + 1)
 
     def written(self, span: Span) -> bytes:
-        """For an edit to copy, not to search."""
+        """A span's original bytes, for an edit to copy."""
         return self._source.data[span.start : span.end]
 
     def needs_space_after(self, offset: int) -> bool:

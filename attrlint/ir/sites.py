@@ -73,7 +73,9 @@ class Sites:
         if attribute in in_groups:
             return True
         is_written = others and any(self._source.statements(re.compile(attribute), attribute))
-        return bool(is_written) and any(attribute in self.attributes(each) for each in others)
+        return bool(is_written) and any(
+            attribute in self.attributes(function) for function in others
+        )
 
     def group(self, name: str) -> dict[str, str]:
         """The attributes in one such as `#3`. LLVM takes an undefined group for an empty one."""
@@ -119,11 +121,11 @@ class Sites:
         end = integer(tokens.take()) if tokens.accept(",") else None
         if first is None or end is None or first == end:
             return None
-        least, greatest = ((each + half) % (2 * half) - half for each in (first, end - 1))
+        least, greatest = ((bound + half) % (2 * half) - half for bound in (first, end - 1))
         return (least, greatest) if least <= greatest else None
 
     def body_start(self, definition: Function) -> int:
-        """Just inside the opening brace."""
+        """The offset just inside a definition's opening brace."""
         return self._suffix(definition).end + 1
 
     @cached_property
@@ -133,9 +135,9 @@ class Sites:
 
     @cached_property
     def _header_attributes(self) -> tuple[set[str], list[Function]]:
-        """Those in the groups that headers name, and the functions that must be parsed."""
+        """The attributes in the groups that headers name, and the functions that must be parsed."""
         functions = self._symbols.functions.values()
-        groups = {each.attribute_group for each in functions}
+        groups = {function.attribute_group for function in functions}
         others = [e for e in functions if e.attribute_group is None] if None in groups else []
         return set[str]().union(*map(self.group, filter(None, groups))), others
 

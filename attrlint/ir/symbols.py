@@ -30,7 +30,11 @@ class Symbols:
         self.functions = {function.name: function for function in self._ordered}
         self._resolved: dict[str, Function | None] = {}
         if len(self._ordered) > len(self.functions):
-            first = next(each for each in self._ordered if self.functions[each.name] is not each)
+            first = next(
+                function
+                for function in self._ordered
+                if self.functions[function.name] is not function
+            )
             again = self.functions[first.name]
             raise source.error(f"`@{first.name}` is declared or defined twice", again.offset)
 
@@ -46,8 +50,9 @@ class Symbols:
         return scan_aliases(self._source)
 
     def ifuncs(self) -> Iterator[IFunc]:
-        text = self._source.text
-        for name, prefix in _IFUNC.findall(text) if "ifunc" in text else ():
+        if not self._source.mentions("ifunc"):
+            return
+        for name, prefix in _IFUNC.findall(self._source.text):
             linkage = next((word for word in prefix.split() if word in words.LINKAGES), "external")
             yield IFunc(unquote(name), linkage, "hidden" in prefix.split())
 
@@ -79,7 +84,11 @@ class Symbols:
         if not any(address_space_uses(self._source, address_space)):
             return []
         variables = map(self.variable, self._globals)
-        return [each for each in variables if each and each.address_space == address_space]
+        return [
+            variable
+            for variable in variables
+            if variable and variable.address_space == address_space
+        ]
 
     def is_hidden(self, name: str) -> bool:
         """Whether a function or alias has `hidden` visibility."""
@@ -126,7 +135,7 @@ class Symbols:
 
     @cached_property
     def _end(self) -> int:
-        """At or past the end of the last function, and if possible before the metadata."""
+        """An offset at or past the end of the last function, if possible before the metadata."""
         text, last = self._source.text, self._ordered[-1]
         if last.is_definition and (
             inside := first_terminator(self._source, last.offset, len(text))

@@ -35,7 +35,7 @@ class Variables:
         return self._read[name]
 
     def external(self) -> Iterator[Variable]:
-        """Those that a linker sees, so not LLVM's own, such as `llvm.used`."""
+        """The variables that a linker sees, so not LLVM's own, such as `llvm.used`."""
         text = self._source.text
         for name, match in self._names.items():
             is_local = text.startswith((" private ", " internal "), match.end())
@@ -46,7 +46,7 @@ class Variables:
 
     @cached_property
     def _names(self) -> dict[str, re.Match[str]]:
-        """The text between the functions has been searched already, for mentions."""
+        """Where each global is defined. Between the functions, the mentions tell."""
         text, (start, end) = self._source.text, self._code
         around = chain(
             _NOT_A_STRING.finditer(text, 0, start),
@@ -64,7 +64,7 @@ class Variables:
         return {match[1]: match for match in self._source.statements(_STRING)}
 
     def debug(self, variable: Variable) -> str:
-        """Its `!dbg` attachment, or empty."""
+        """A variable's `!dbg` attachment, or empty."""
         tokens = Tokens(self._source, variable.type_offset)
         tokens.type()
         if variable.has_initialiser:

@@ -78,7 +78,7 @@ def discover(
                 inputs[key] = inputs.get(key, named)._replace(folder=None)
         except OSError as error:
             listing.errors.append(unreadable(error, path))
-    skipped = [each for each in listing.skipped if not _leads_into(each.id.file, folders)]
+    skipped = [link for link in listing.skipped if not _leads_into(link.id.file, folders)]
     distinct = _with_distinct_names(list(inputs.values()), loaded)
     return Listing(distinct, listing.errors, list(dict.fromkeys(skipped)))
 
@@ -88,8 +88,8 @@ def without(inputs: dict[str, Input], taken: Iterable[str]) -> dict[str, Input]:
     shared = inputs.keys() & taken
     folders = {inputs[key].folder for key in shared} - {None}
     return {
-        key: each._replace(folder="") if each.folder in folders else each
-        for key, each in inputs.items()
+        key: source._replace(folder="") if source.folder in folders else source
+        for key, source in inputs.items()
         if key not in shared
     }
 
@@ -129,8 +129,8 @@ def _is_snapshot(source: Input) -> bool:
 
 
 def _with_distinct_names(inputs: list[Input], loaded: Iterable[Input]) -> list[Input]:
-    """A module's id starts with its input's path."""
-    taken = {each.path for each in inputs}
+    """Add the loaded inputs, numbering any whose path is taken, since a path is part of an id."""
+    taken = {source.path for source in inputs}
     for number, source in enumerate(loaded, 1):
         name = source.path
         while name in taken:

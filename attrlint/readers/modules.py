@@ -34,5 +34,5 @@ class FoundModule:
         return self._images
 
     def assume_no_images(self) -> None:
-        """For whoever has met the module before, or has no use for what it holds."""
+        """Skip the search for device code, in a module that was met before or is not needed."""
         self._images = []

@@ -30,9 +30,9 @@ def read_input(
             # A file may have changed since it was listed; too much input was not kept.
             size = os.fstat(stream.fileno()).st_size if source.data is None else source.size
             is_used = False
-            for each in _by_contents(source, Region(stream, size), options):
-                is_used |= isinstance(each, FoundModule | Described)
-                yield each
+            for found in _by_contents(source, Region(stream, size), options):
+                is_used |= isinstance(found, FoundModule | Described)
+                yield found
             if hashed and is_used:
                 yield _hash(source.path, stream, size)
     except OSError as error:
@@ -68,11 +68,11 @@ def _modules(source: Input, file: Region) -> Iterator[Read]:
         yield from skipped
     elif source.folder is None:
         yield _holds_no_ir(source.path, skipped)
-    elif any(each.reason not in (NOT_IR, MACHINE_CODE) for each in skipped):
+    elif any(part.reason not in (NOT_IR, MACHINE_CODE) for part in skipped):
         yield from skipped
     else:
         # A native library is one thing that was skipped, not a thousand.
-        is_native = any(each.reason == MACHINE_CODE for each in skipped)
+        is_native = any(part.reason == MACHINE_CODE for part in skipped)
         yield Skipped(ModuleId(source.path), MACHINE_CODE if is_native else NOT_IR)
 
 
@@ -88,7 +88,7 @@ def _hash(path: str, stream: io.BufferedReader | io.BytesIO, size: int) -> FileH
 
 
 def _holds_no_ir(path: str, skipped: list[Skipped]) -> InputError:
-    reasons = dict.fromkeys(each.reason for each in skipped if each.reason != NOT_IR)
+    reasons = dict.fromkeys(part.reason for part in skipped if part.reason != NOT_IR)
     detail = f" ({'; '.join(reasons)})" if reasons else ""
     remedy = advice.NVCC if NVIDIA_ONLY in reasons else advice.HOW_TO_GET_IR
     return InputError(f"holds no LLVM IR{detail}; {remedy}", path=path)

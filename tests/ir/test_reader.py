@@ -53,6 +53,16 @@ def test_awkward_syntax_reads_as_written(name):
     assert check(SYNTAX / name, "--select", "all")["errors"] == []
 
 
+def test_long_comments_change_neither_what_is_read_nor_what_is_refused():
+    def padded(text):
+        return text.replace(" ", f" /* {'x' * 5000} */ ").replace("\n", f" ; {'x' * 5000}\n")
+
+    wrong = WHOLE.replace("(i8 signext %x", "(i8 zeroext %x")
+    assert verdicts(lint(padded(wrong))) == verdicts(lint(wrong)) != []
+    for ending in ("@cut = global i8", "attributes #0", "!2 = distinct", "@a = global i8 0 @b"):
+        assert check("-", stdin=padded(f"{WHOLE}{ending}\n"))["status"] == 2
+
+
 @pytest.mark.parametrize(
     ("old", "new", "line", "cause"),
     [

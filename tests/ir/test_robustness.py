@@ -220,3 +220,13 @@ def test_llvms_own_tests_are_read_as_llvm_reads_them():
         ):
             wrong.append((name, report["errors"], counted))
     assert wrong == []
+
+
+@each_case
+def test_an_instruction_of_a_later_llvm_changes_no_finding(folder, tmp_path):
+    later = "\n  %later = bitextract i8, b32 0, i32 8\n  prefetch double +nan(0x1)"
+
+    def rewrite(text):
+        return re.sub(r"(?m)^define .*\{$(?:\s+[\w.]+:.*)?", rf"\g<0>{later}", text)
+
+    assert essence(rewritten(folder, tmp_path, rewrite)) == essence(folder)

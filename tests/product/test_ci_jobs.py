@@ -54,7 +54,9 @@ def test_the_actions_inputs_stay_text(github):
     installs = sample_size(quick=False, full=True)
     assert github.action(checkout, installs=installs, python=sys.executable).returncode == 1
     assert github.action(checkout, args="--no-link").returncode == 0
-    done = github.action(checkout, paths="my ir/$(app).ll\r\n\n lib.ll\n", args="--no-cache\n-j \t1")
+    done = github.action(
+        checkout, paths="my ir/$(app).ll\r\n\n lib.ll\n", args="--no-cache\n-j \t1"
+    )
     assert done.returncode == 1 and done.stdout.startswith("::error file=my ir/$(app).ll,line=4")
     done = github.action(checkout, args="--exit-zero", format="sarif", output="a b.sarif")
     assert done.returncode == 0 and '"level": "error"' in (checkout / "a b.sarif").read_text()

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from attrlint.ir.model import CallGroup, Function, Shape, records, shared_shape
+from attrlint.ir.model import CallGroup, Function, Shape, shared_shape
 from attrlint.ir.text.scanner import AFTER_TYPE, LINE, LINE_LIMIT
 from attrlint.ir.text.signatures import parse_signature, recognise
 from attrlint.ir.text.source import (
@@ -85,25 +85,20 @@ def scan_calls(source: Source, lines: CallLines, functions: dict[str, Function])
             by_key.setdefault(key, []).append(offset)
             if empties := _empties(detail.operands):
                 with_empties.append((key, [offset], empties))
-    groups = _groups(by_key.items(), functions)
-    some = _groups([each[:2] for each in with_empties], functions)
-    return Scanned(groups, irregular, list(zip(some, [e[2] for e in with_empties], strict=True)))
+    groups = [_group(key, offsets, functions) for key, offsets in by_key.items()]
+    passing = [(_group(key, offsets, functions), empties) for key, offsets, empties in with_empties]
+    return Scanned(groups, irregular, passing)
 
 
-def _groups(
-    found: Iterable[tuple[_Key, list[int]]], functions: dict[str, Function]
-) -> list[CallGroup]:
-    rows = []
-    for (callee, shape), offsets in found:
-        offsets.sort()
-        if shape.result.type.members:
-            shape = _modern(shape, functions.get(callee or ""))
-        rows.append((callee, shape, offsets))
-    return records(CallGroup, rows)
+def _group(key: _Key, offsets: list[int], functions: dict[str, Function]) -> CallGroup:
+    callee, shape = key
+    if shape.result.type.members:
+        shape = _modern(shape, functions.get(callee or ""))
+    return CallGroup(callee, shape, sorted(offsets))
 
 
 def _search(text: str, word: str, pattern: re.Pattern[str]) -> Iterable[re.Match[str]]:
-    """A plain search passes over what precedes and follows the code far faster."""
+    """A pattern's matches from the first definition to the last use of a word."""
     first = text.find("define")
     last = text.rfind(word, first) if first >= 0 else -1
     return pattern.finditer(text, first, last + 2 * LINE_LIMIT) if last >= 0 else ()
@@ -146,11 +141,11 @@ def _learn_shape(
 def _empties(operands: Sequence[str]) -> _Empties:
     if _EMPTY_VALUES.isdisjoint(operands):
         return ()
-    return tuple((n, each) for n, each in enumerate(operands, 1) if each in _EMPTY_VALUES)
+    return tuple((n, operand) for n, operand in enumerate(operands, 1) if operand in _EMPTY_VALUES)
 
 
 def _modern(call: Shape, callee: Function | None) -> Shape:
-    """LLVM 3.6 and older write the callee's pointer type where later versions write the result."""
+    """A call's shape, given that LLVM 3.6 and older write the callee's type for the result's."""
     written = call.result.type
     if not (callee and written.kind == "ptr" and written.members):
         return call

@@ -124,7 +124,7 @@ def _known_instruction(tokens: Tokens, name: str) -> Instruction:
 
 
 def opcode_offsets(source: Source, opcode: str, start: int, end: int) -> Iterator[int]:
-    """Those of the instructions of one kind, found without parsing the others."""
+    """The offsets of the instructions of one kind, found without parsing the others."""
     for match in source.keywords(_opcode_pattern(opcode).finditer(source.text, start, end)):
         is_constant = opcode in words.EXPRESSIONS and is_constant_expression(
             Tokens(source, match.start())
@@ -145,7 +145,7 @@ def first_terminator(source: Source, start: int, end: int) -> int | None:
 
 
 def tail_marker(source: Source, offset: int) -> str:
-    """The one before the opcode at an offset, or nothing."""
+    """The `tail`, `musttail` or `notail` before the opcode at an offset, or nothing."""
     end = source.skip_blanks_back(offset)
     match = _TAIL.search(source.text, max(end - len("musttail"), 0), end)
     return match[0] if match and source.starts_token(match.start()) else ""
@@ -187,7 +187,7 @@ def attachments(tokens: Tokens) -> dict[str, str]:
 
 
 def call_attachments(tokens: Tokens) -> dict[str, str]:
-    """Those of a call, with the cursor just past its arguments."""
+    """The metadata attachments of a call, with the cursor just past its arguments."""
     _call_suffix(tokens, [], [])
     return attachments(tokens)
 

@@ -90,7 +90,9 @@ def _number_unnamed(functions: list[Function]) -> list[Function]:
     """`@""` has no name, so calls refer to it by the next free number."""
     taken = {function.name for function in functions}
     free = (str(number) for number in count() if str(number) not in taken)
-    return [each if each.name else each._replace(name=next(free)) for each in functions]
+    return [
+        function if function.name else function._replace(name=next(free)) for function in functions
+    ]
 
 
 def plain_header(source: Source, definition: Function) -> tuple[tuple[str, ...], int] | None:

@@ -99,7 +99,7 @@ def parse_signature(source: Source, offset: int) -> Parsed:
 
 
 def plain_operands(source: Source, offset: int, shape: Shape) -> tuple[str, ...] | None:
-    """Those of a call that is written on one line, if each is a bare name or a simple constant."""
+    """The operands of a call on one line, if each is a bare name or a simple constant."""
     found = _ARGUMENT_LIST.search(source.text, offset)
     if not (found and found[2]) or "other" in shape.kinds:
         return None

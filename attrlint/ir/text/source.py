@@ -129,7 +129,7 @@ class Source:
                 yield from pattern.finditer(text, text.find(prefix, start, end), end)
 
     def mentions(self, piece: str, start: int = 0, end: int | None = None) -> bool:
-        """To rule a module out. CPython passes over a text faster backwards."""
+        """Whether the text holds a piece. CPython searches faster backwards."""
         return self.text.rfind(piece, start, end) >= 0
 
     def error(self, message: str, offset: int) -> InputError:
@@ -155,7 +155,9 @@ class Source:
         if not text[offset - 1 : offset].isalnum():
             return text[offset - 1 : offset] not in _NAME_PUNCTUATION
         word = _WORD_SO_FAR.search(text, max(offset - _LONGEST_NUMBER, 0), offset)
-        starts = (each.start(1) for each in TOKEN.finditer(text, word.start() if word else offset))
+        starts = (
+            token.start(1) for token in TOKEN.finditer(text, word.start() if word else offset)
+        )
         return next(start for start in starts if start >= offset) == offset
 
     def keywords(self, matches: Iterable[re.Match[str]]) -> Iterator[re.Match[str]]:
@@ -180,7 +182,7 @@ class Source:
 
     @cached_property
     def metadata_start(self) -> int:
-        """From here on there is only metadata."""
+        """The offset from which there is only metadata."""
         text = self.text
         return text.find("\n!", max(0, *map(text.rfind, "@%#"))) + 1 or len(text)
 
@@ -199,7 +201,7 @@ class Source:
         return [*ranges, (start, end)]
 
     def _mask(self, data: bytes, length: int) -> str:
-        """Piece by piece, since fresh memory for whole copies costs more than the work."""
+        """Mask the text in pieces, since fresh memory for whole copies costs more than the work."""
         pieces, start = [], 0
         while start < length:
             end = data.find(b"\n", start + _MASKED_BYTES, length) + 1 or length
@@ -211,7 +213,7 @@ class Source:
         return "".join(pieces)
 
     def _mask_exactly(self, data: bytes, start: int, end: int) -> bytes:
-        """Up to `end`, or further if a string or comment runs past it."""
+        """Mask up to `end`, or further if a string or comment runs past it."""
         pieces: list[bytes] = []
         for match in STRING_OR_COMMENT.finditer(data, start):
             if match.start() >= end:
@@ -232,7 +234,7 @@ class Source:
         return b" " * len(piece)
 
     def _odd_quote(self, last: int) -> int:
-        """A lost quote flips every later string, so blame the first that spans lines."""
+        """Where a quote was lost: at the first string that spans lines, as all later ones flip."""
         for match in STRING_OR_COMMENT.finditer(self.data, 0, last):
             if match[0].startswith(b'"') and b"\n" in match[0]:
                 return match.start()

@@ -130,7 +130,7 @@ class Tokens:
         start = self.start
         self.skip_group()
         found = TOKEN.findall(self.source.text, start, self.end)
-        spaced = " ".join(f'"{unquote(each)}"' if each[:1] == '"' else each for each in found)
+        spaced = " ".join(f'"{unquote(token)}"' if token[:1] == '"' else token for token in found)
         return _UNSPACED.sub("", spaced)
 
     def typed_value(self, of: Type) -> str:
@@ -291,7 +291,8 @@ class Tokens:
         self.expect("x")
         element = self.type(depth)
         self.expect(_CLOSERS[opener])
-        text = f"{opener}{'vscale x ' * scalable}{length} x {element.text}{_CLOSERS[opener]}"
+        scale = "vscale x " if scalable else ""
+        text = f"{opener}{scale}{length} x {element.text}{_CLOSERS[opener]}"
         return Type("array" if opener == "[" else "vector", text, length, (element,), scalable)
 
     def _function_type(self, result: Type, depth: int) -> Type:
@@ -305,5 +306,6 @@ class Tokens:
                 variadic = True
             else:
                 params.append(self.type(depth))
-        listed = ", ".join([param.text for param in params] + ["..."] * variadic)
+        texts = [param.text for param in params]
+        listed = ", ".join([*texts, "..."] if variadic else texts)
         return Type("function", f"{result.text} ({listed})", 0, (result, *params), variadic)

@@ -51,12 +51,12 @@ def members(archive: Region) -> Iterator[Member]:
     if archive.at(0, len(_BIG_MAGIC)) == _BIG_MAGIC:
         return _big_members(archive)
     entries = _entries(archive, is_thin=False)
-    return (Member(os.fsdecode(each.name), each.offset, each.contents) for each in entries)
+    return (Member(os.fsdecode(entry.name), entry.offset, entry.contents) for entry in entries)
 
 
 def thin_members(archive: Region) -> Iterator[ThinMember]:
     entries = _entries(archive, is_thin=True)
-    return (ThinMember(os.fsdecode(each.name), each.offset_within) for each in entries)
+    return (ThinMember(os.fsdecode(entry.name), entry.offset_within) for entry in entries)
 
 
 def _entries(archive: Region, is_thin: bool) -> Iterator[_Entry]:

@@ -15,7 +15,7 @@ from attrlint.readers.discovery import MAX_FILE_BYTES
 _BIG_COFF_MAGIC = b"\0\0\xff\xff"
 # The machine field for x86-64, i386, AArch64, ARM64EC, ARM64X, ARM and MIPS.
 _COFF_MACHINES = (0x8664, 0x14C, 0xAA64, 0xA641, 0xA64E, 0x1C4, 0x166)
-_COFF_MAGIC = (*(each.to_bytes(2, "little") for each in _COFF_MACHINES), _BIG_COFF_MAGIC)
+_COFF_MAGIC = (*(machine.to_bytes(2, "little") for machine in _COFF_MACHINES), _BIG_COFF_MAGIC)
 MAGIC = (ELF_MAGIC, *MACH_O_MAGIC, *_COFF_MAGIC, WASM_MAGIC)
 
 _BITCODE_SECTIONS = (".llvmbc", ".llvm.lto")

@@ -55,7 +55,7 @@ def images_in_section(section: str, data: bytes) -> list[Image]:
 
 
 def images_in_module(text: bytes) -> list[Image]:
-    """A host module holds them in globals, as `c"...", section "NAME"`."""
+    """The images that a host module's globals hold, as `c"...", section "NAME"`."""
     found = []
     # Packed bytes need escapes, which code seldom does, so most of the text is not searched.
     at = 0
@@ -84,7 +84,7 @@ def images(data: bytes) -> list[Image]:
             at = _read_compressed(data, at, found)
         else:
             return [*found, Image("device code", b"", "packed in an unknown format")]
-        unpacked += sum(len(each.data) for each in found[count:])
+        unpacked += sum(len(image.data) for image in found[count:])
         if unpacked > MAX_FILE_BYTES:
             raise _too_large()
     return found
