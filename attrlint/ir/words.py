@@ -111,5 +111,7 @@ KNOWN = frozenset().union(
     OPCODES, TAIL_MARKERS, STATEMENTS, LINKAGES, GLOBAL_PREFIXES, FAST_MATH, CONVENTION_NAMES,
     PARAMETER_ATTRIBUTES, FUNCTION_ATTRIBUTES, CONTINUATIONS, VALUE_WORDS,
 )  # fmt: skip
-# Findings rest on these, so a word that is nearly one of them is a mistake, not new syntax.
-RELIED_ON = CALLS | CONSTANTS | _words("tail musttail alloca load store ret br getelementptr")
+# Findings rest on these, so a word that is even roughly one of them is a mistake, not new syntax.
+RELIED_ON = frozenset().union(
+    CALLS, CONSTANTS, _words("tail musttail alloca load store ret br getelementptr ptr addrspace")
+)

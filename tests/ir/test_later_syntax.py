@@ -108,6 +108,11 @@ def test_what_stands_outside_a_body(top):
         module("%r = summon i32 %q(i8 1)"),
         module("stroe i8 0, ptr %q"),
         module("%r = laod i8, ptr %q"),
+        module("%r = zxt i1 %c to i8"),
+        module("%r = fadd double sum, %one"),
+        module("call void @slow(double sum, ptr %q)"),
+        module("value = load i8, ptr %q"),
+        module("store ouble 1.0, ptr %q"),
         module("Segmentation fault"),
         module("and then it broke"),
         module("here it broke"),
@@ -118,7 +123,7 @@ def test_what_stands_outside_a_body(top):
         module(top="prefetch ptr @f"),
         module(constant="epsilon").rstrip(),
     ],
-    ids=range(13),
+    ids=range(18),
 )
 def test_damage_is_not_taken_for_new_syntax(ir):
     report = check("-", stdin=ir)

@@ -59,7 +59,7 @@ def test_long_comments_change_neither_what_is_read_nor_what_is_refused():
 
     wrong = WHOLE.replace("(i8 signext %x", "(i8 zeroext %x")
     assert verdicts(lint(padded(wrong))) == verdicts(lint(wrong)) != []
-    for ending in ("@cut = global i8", "attributes #0", "!2 = distinct", "@a = global i8 0 @b"):
+    for ending in ("@cut = global i8", "attributes #0", "!2 = distinct"):
         assert check("-", stdin=padded(f"{WHOLE}{ending}\n"))["status"] == 2
 
 

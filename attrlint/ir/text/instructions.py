@@ -26,8 +26,9 @@ _TAIL = regex(r"(?:must|no)?tail\Z")
 _WITHOUT_RESULT = words.TERMINATORS - {"catchswitch"} | {"store", "fence"}
 _WITH_LISTS = frozenset({"switch", "indirectbr", "catchswitch", "catchpad", "cleanuppad"})
 _WORD = regex(r"(?<![-+\w.$%@!#\"])[a-z]\w*+(?![-.$:\"])", re.ASCII)
-_CALLEE = regex(rf"[%@]{NAME}[ \t]*\(")
+_CALL_OR_ASSIGNMENT = regex(rf"[%@]{NAME}[ \t]*\(|=")
 _NAME_OR_AGGREGATE = regex(r"[%@{\[<]")
+_NEVER_PASSED_OVER = ("call", "invoke", "store")
 
 # The opcode of an instruction in syntax that this reader does not know.
 UNKNOWN = "unknown"
@@ -53,15 +54,18 @@ def parse_instruction(tokens: Tokens) -> Instruction:
 
 
 def is_new_syntax(source: Source, offset: int, has_result: bool) -> bool:
-    """Whether the line from an opcode may be a later LLVM's instruction, and hides no call."""
+    """Whether the line from an opcode may be a later LLVM's instruction, and no call or store."""
     line = _rest_of_line(source, offset)
     found = _WORD.findall(line)
-    if not (found and line.startswith(found[0])) or _CALLEE.search(line):
+    if not found or line.split()[0] != found[0] or _CALL_OR_ASSIGNMENT.search(line):
+        return False
+    if line.startswith(_NEVER_PASSED_OVER):
         return False
     if not (has_result or any(map(starts_type, found)) or _NAME_OR_AGGREGATE.search(line)):
         return False
     if found[0] in words.OPCODES:
-        return found[0] not in words.CALLS and any(map(is_new_word, found))
+        new_words = set(filter(is_new_word, found))
+        return bool(new_words) and new_words.isdisjoint(source.names)
     return is_new_word(found[0])
 
 

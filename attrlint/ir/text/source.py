@@ -46,6 +46,7 @@ _LONE_RETURN = regex(rb"\r(?!\r{0,8}\n)")
 _ESCAPE = regex(rb"\\(\\|[0-9a-fA-F]{2})")
 # `%"5"` is a name and `%5` a number.
 _PLAIN_NAME = regex(f"(?![0-9]){NAME_CHARACTER}+")
+_SIGIL_AND_NAME = regex(f"[%@]({NAME_CHARACTER}+)")
 _WORD_SO_FAR = regex(r"[%@!#^]?[-+\w.$\\]*\Z", re.ASCII)
 _NAME_PUNCTUATION = frozenset("-_.$%@!#^")
 _LONGEST_NUMBER = 64
@@ -179,6 +180,11 @@ class Source:
     def written(self, start: int, end: int) -> str:
         """The original text between two offsets."""
         return self.data[start:end].decode("utf-8", "replace")
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The plain names of all locals and globals, without their sigils."""
+        return frozenset(_SIGIL_AND_NAME.findall(self.text))
 
     @cached_property
     def metadata_start(self) -> int:

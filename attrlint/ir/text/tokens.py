@@ -30,8 +30,9 @@ _TYPE_SUFFIXES = frozenset({"*", "(", "addrspace"})
 _MAX_DIGITS = 20
 _NANS_WITH_PAYLOAD = frozenset({"+nan", "-nan", "+snan", "-snan"})
 _CONSTANT_FLAGS = frozenset({"inbounds", "nuw", "nsw", "nusw", "exact"})
-# How alike two words are if they differ by a letter or a swap, as `laod` and `load` do.
-_MISSPELT = 0.75
+_KEYWORD = regex(r"[a-z][a-z0-9_]{2,40}")
+# How alike two words are if two letters are swapped (`laod`), and if one is lost (`zxt`).
+_SWAPPED, _ONE_LOST = 0.75, 0.85
 
 
 def starts_type(token: str) -> bool:
@@ -45,11 +46,15 @@ def starts_value(token: str) -> bool:
 @lru_cache(maxsize=1 << 10)
 def is_new_word(token: str) -> bool:
     """Whether a word may be a keyword of a later LLVM: it is unknown, and no misspelling."""
-    if not token[:1].islower() or token in words.KNOWN or starts_type(token) or starts_value(token):
+    is_known = token in words.KNOWN or starts_type(token) or starts_value(token)
+    if is_known or not _KEYWORD.fullmatch(token):
         return False
     from difflib import get_close_matches
 
-    return not get_close_matches(token, words.RELIED_ON, cutoff=_MISSPELT)
+    return not (
+        get_close_matches(token, words.RELIED_ON, cutoff=_SWAPPED)
+        or get_close_matches(token, [*words.OPCODES, *words.FLOAT_BITS], cutoff=_ONE_LOST)
+    )
 
 
 def address_space_uses(source: Source, space: int) -> Iterator[int]:
@@ -224,21 +229,25 @@ class Tokens:
         if not is_new_word(self.token):
             return False
         ahead = Tokens(self.source, self.start)
-        ahead.value()
+        ahead._skip_word_and_operands()
         return ahead.token in (",", ")")
 
     def _new_constant(self) -> str:
         """Pass a constant of a later LLVM: a word, and perhaps operands in parentheses."""
         start = self.start
         is_cut_off = start + len(self.token) == len(self.source.text)
-        if is_cut_off or not is_new_word(self.token):
+        # A word that is also a name has lost its sigil.
+        if is_cut_off or not is_new_word(self.token) or self.token in self.source.names:
             raise self.unexpected("a value")
+        self._skip_word_and_operands()
+        return self.source.text[start : self.end]
+
+    def _skip_word_and_operands(self) -> None:
         self.take()
         while self.token in _CONSTANT_FLAGS:
             self.take()
         if self.token == "(":
             self.skip_group()
-        return self.source.text[start : self.end]
 
     def _named_space(self) -> int:
         """`addrspace("A")` and its kin name a space that the data layout sets."""
