@@ -1,14 +1,18 @@
-"""Plain data to JSON and back, by its annotations. Only the annotated types are ever built.
+"""Plain data to JSON and back, by its annotations. Only attrlint's own records are ever built.
 
 An entry is lines of JSON: its distinct signatures, which most modules share and so are converted
 once a run, and last the value. The module's own name is left out, so it can move.
+
+A field of type `object` holds any plain data: the entry then names the value's type.
 """
 
 import json
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from enum import Enum
 from functools import cache, lru_cache
+from importlib import import_module
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
@@ -18,6 +22,15 @@ from attrlint.model.signatures import Signature, Value
 from attrlint.model.variables import Storage
 
 _REMEMBERED_SIGNATURES = 1 << 15
+_SCALARS = (str, int, bool, float, NoneType)
+_CONTAINERS: dict[str, Any] = {
+    "dict": dict[object, object],
+    "list": list[object],
+    "tuple": tuple[object, ...],
+    "set": set[object],
+    "frozenset": frozenset[object],
+    "type": type,
+}
 _compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -93,8 +106,10 @@ def _codec(kind: Any) -> _Codec:
     generic, arguments = get_origin(kind), get_args(kind)
     if kind in _SPECIAL:
         return _SPECIAL[kind]
-    if kind in (str, int, bool, float, NoneType) or generic is Literal:
+    if kind in _SCALARS or generic is Literal:
         return _AS_IT_IS
+    if generic is type:
+        return _SPECIAL[type]
     if generic is Annotated:
         return _codec(arguments[0])
     if generic in (Union, UnionType):
@@ -145,7 +160,7 @@ def _union(choices: list[_Codec]) -> _Codec:
     if all(each is _AS_IT_IS for each in choices):
         return _AS_IT_IS
     if len(choices) > 1:
-        return _Codec(_refuse, _refuse)
+        return _SPECIAL[object]
     pack, unpack = choices[0]
     return _Codec(
         lambda value, entry: None if value is None else pack(value, entry),
@@ -204,8 +219,49 @@ def _refuse(value: Any, _: _Entry) -> Any:
     raise Unstorable(type(value))
 
 
-def _pack_id(value: ModuleId, entry: _Entry) -> int:
+def _pack_object(value: object, entry: _Entry) -> Any:
+    """A scalar as it is; anything else as the name of its type and its data."""
+    kind = type(value)
+    if kind in _SCALARS:
+        return value
+    name = kind.__name__ if kind.__module__ == "builtins" else _pack_type(kind, entry)
+    return [name, _codec(_kind_named(name)).pack(value, entry)]
+
+
+def _unpack_object(data: Any, entry: _Entry) -> Any:
+    return _codec(_kind_named(data[0])).unpack(data[1], entry) if isinstance(data, list) else data
+
+
+def _pack_type(kind: type, _: _Entry) -> str:
+    name = f"{kind.__module__}:{kind.__qualname__}"
+    if _kind_named(name) is not kind:
+        raise Unstorable(kind)
+    return name
+
+
+@cache
+def _kind_named(name: str) -> Any:
+    """A container, or one of attrlint's records or enums. An entry can name nothing else."""
+    if name in _CONTAINERS:
+        return _CONTAINERS[name]
+    module, _, attribute = name.partition(":")
+    if module.startswith("attrlint."):
+        with suppress(ImportError, AttributeError, TypeError):
+            kind = getattr(import_module(module), attribute)
+            if hasattr(kind, "_fields") or issubclass(kind, Enum):
+                return kind
+    raise Unstorable(name)
+
+
+def _pack_id(value: ModuleId, entry: _Entry) -> Any:
+    """A value that is about one module can name no other, since that one may move."""
+    if entry.id is None:
+        return _record(ModuleId).pack(value, entry)
     return 0 if value == entry.id else _refuse(value, entry)
+
+
+def _unpack_id(data: Any, entry: _Entry) -> Any:
+    return entry.id or _record(ModuleId).unpack(data, entry)
 
 
 def _pack_path(value: str, entry: _Entry) -> int | str:
@@ -219,7 +275,9 @@ _SPECIAL: dict[Any, _Codec] = {
     ),
     Promises: _recurring(Promises),
     Storage: _recurring(Storage),
-    ModuleId: _Codec(_pack_id, lambda _, entry: entry.id),
+    ModuleId: _Codec(_pack_id, _unpack_id),
+    object: _Codec(_pack_object, _unpack_object),
+    type: _Codec(_pack_type, lambda name, _: _kind_named(name)),
     ModulePath: _Codec(
         _pack_path, lambda data, entry: data if isinstance(data, str) else entry.paths[data]
     ),

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrlint.cache.codec import Unstorable, decode, encode
 from attrlint.cache.keys import installation, key_of
-from attrlint.cache.store import Shelf
+from attrlint.cache.store import CacheStore
 from attrlint.model.ids import Origin
 from attrlint.model.options import CacheOptions
 
@@ -19,14 +19,14 @@ class Results:
 
     def __init__(self, options: CacheOptions, kind: Any, *common: object) -> None:
         self._kind = kind
-        self._shelf = Shelf(options, key_of(installation(), repr(kind), common))
+        self._store = CacheStore(options, key_of(installation(), repr(kind), common))
 
     def may_hold_any(self) -> bool:
-        return self._shelf.exists()
+        return self._store.exists()
 
     def load(self, key: str, origin: Origin | None = None) -> Any:
         """None if there is no such value."""
-        payload = self._shelf.get(key)
+        payload = self._store.get(key)
         try:
             return None if payload is None else decode(self._kind, payload, origin)
         except (ValueError, LookupError, TypeError, RecursionError, Unstorable):
@@ -34,4 +34,4 @@ class Results:
 
     def save(self, key: str, value: Any, origin: Origin | None = None) -> None:
         with suppress(Unstorable):
-            self._shelf.put(key, encode(self._kind, value, origin))
+            self._store.put(key, encode(self._kind, value, origin))

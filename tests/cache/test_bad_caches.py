@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from scenes import TRIPLE, write
 from support import CORPUS, check, run
 
 
@@ -73,9 +74,47 @@ def test_its_size_is_bounded_and_other_files_are_left_alone(cache, monkeypatch, 
     for number in range(300):
         (tmp_path / f"{number}.ll").write_text(f"declare void @f{number}()\n")
     check(tmp_path)
+    assert len(entries(cache)) >= 300 and not any(path.exists() for path in oldest)
+    check(tmp_path / "0.ll")
     assert 100 < len(entries(cache)) <= 1_000_000 // 4096 + 1
-    assert not any(path.exists() for path in oldest)
     assert all(path.read_text() == "mine" for path in bystanders)
+
+
+@pytest.mark.parametrize("command", ["check", "snapshot"])
+def test_a_run_that_needs_more_than_the_limit_keeps_its_entries(
+    command, monkeypatch, tmp_path, parsed
+):
+    monkeypatch.setenv("ATTRLINT_CACHE_MB", "1")
+    monkeypatch.chdir(tmp_path)
+    write("attrlint.toml", '[programs.a]\npaths = ["a"]\n[programs.b]\npaths = ["b"]')
+    for number in range(1000):
+        write(f"{'ab'[number % 2]}/{number}.ll", f"{TRIPLE}declare void @f{number}()\n")
+    arguments = [command, "--jobs=1", *(["."] if command == "snapshot" else [])]
+    assert run(*arguments).exit_code == 0
+    for edit in range(2):
+        parsed.clear()
+        write("a/0.ll", f"{TRIPLE}declare void @edit{edit}()\n")
+        assert (run(*arguments).exit_code, parsed) == (0, ["a/0.ll"])
+
+
+def test_only_its_owner_can_read_it(cache, monkeypatch):
+    monkeypatch.setenv("ATTRLINT_CACHE_DIR", str(made := cache / "made"))
+    umask = os.umask(0)
+    try:
+        check(".")
+    finally:
+        os.umask(umask)
+    assert entries(made)
+    assert [path for path in (made, *made.rglob("*")) if path.stat().st_mode & 0o077] == []
+
+
+def test_an_open_cache_is_closed_even_by_a_run_that_only_reads_it(cache):
+    check(".")
+    [root] = cache.iterdir()
+    for folder in (cache, root):
+        folder.chmod(0o755)
+    check(".")
+    assert [folder.stat().st_mode & 0o777 for folder in (cache, root)] == [0o755, 0o700]
 
 
 def test_a_link_in_it_is_never_written_through(cache, tmp_path, expected):

@@ -46,7 +46,7 @@ def test_a_second_run_parses_nothing(command, parsed):
 
 def test_a_second_run_does_not_import_the_reader(cache):
     Path("app.ll").write_text(CALLER)
-    command = [sys.executable, "-v", "-m", "attrlint", "check", "app.ll"]
+    command = [sys.executable, "-v", "-m", "attrlint", "check", "--no-link", "app.ll"]
     first, second = (subprocess.run(command, capture_output=True, text=True) for _ in range(2))
     assert (second.stdout, second.returncode) == (first.stdout, 0)
     assert "import 'attrlint.ir'" in first.stderr
@@ -126,7 +126,7 @@ def test_another_llvmlite_starts_afresh(program, parsed, monkeypatch):
 
 def test_our_own_code_and_tables_count_by_their_content(program, cache, tmp_path):
     def shelves_after_a_run(copy):
-        command = [sys.executable, "-m", "attrlint", "check", "app.ll"]
+        command = [sys.executable, "-m", "attrlint", "check", "--no-link", "app.ll"]
         subprocess.run(command, env=os.environ | {"PYTHONPATH": str(copy)}, check=True)
         return len(list(cache.glob("*/*/")))
 
