@@ -4,8 +4,11 @@ import gc
 import os
 import signal
 import sys
+import time
 
-_INTERRUPTED = 128 + signal.SIGINT
+_STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+# A repeat within this time would only cut the clean-up short. `timeout` and shells send two.
+_CLEANUP_SECONDS = 5
 
 
 def main() -> None:
@@ -21,29 +24,45 @@ def main() -> None:
         if not interrupts:
             _give_up(error)
     finally:
-        # Nothing is left to tidy up, and an exception would now be printed.
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        # An exception would now be printed.
+        for number in _STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
         # Spares the collections that Python would run on its way out.
         gc.freeze()
         if interrupts:
-            sys.exit(_INTERRUPTED)
+            sys.exit(128 + interrupts[0])
 
 
 def _exit_on_interrupt() -> list[int]:
-    """Returns the signals received, since an import can lose the exception or wrap it in another.
+    """Turn Ctrl-C, SIGTERM and SIGHUP into an exception, which ends children and removes scratch.
 
-    click would turn a `KeyboardInterrupt` into status 1.
+    Returns the signals received, since an import can wrap the exception in another. click would
+    turn a `KeyboardInterrupt` into status 1.
     """
     received: list[int] = []
+    deaf_until = 0.0
 
     def interrupt(number: int, _: object) -> None:
+        nonlocal deaf_until
         received.append(number)
-        sys.unraisablehook = lambda _: os._exit(_INTERRUPTED)
-        sys.exit(_INTERRUPTED)
+        if time.monotonic() >= deaf_until:
+            deaf_until = time.monotonic() + _CLEANUP_SECONDS
+            sys.unraisablehook = repeat
+            sys.exit(128 + number)
 
-    # A shell has its background jobs ignore the signal.
-    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
-        signal.signal(signal.SIGINT, interrupt)
+    def repeat(lost: "sys.UnraisableHookArgs") -> None:
+        """Python drops an exception that comes in a finaliser, so send the signal again."""
+        nonlocal deaf_until
+        if lost.exc_type is SystemExit:
+            from threading import Timer
+
+            deaf_until = 0.0
+            Timer(0.05, os.kill, (os.getpid(), received[0])).start()
+
+    for number in _STOP_SIGNALS:
+        # `nohup` ignores SIGHUP, and a shell has its background jobs ignore SIGINT.
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, interrupt)
     return received
 
 

@@ -1,21 +1,102 @@
-"""Places in C and Rust source, each with its line to show."""
+"""C and Rust source: which files may be read, and places in them with a line to show."""
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
+from attrlint.model.checkouts import checkout_of, lies_in
+from attrlint.model.errors import InputError
 from attrlint.model.findings import Location
+from attrlint.model.options import HeaderOptions
 
 _LONGEST_EXCERPT, _LEAD = 160, 40
 # Places in one file are ordered by `offset`.
 _COLUMNS = 1 << 20
 
 
+class AllowedFiles:
+    """The files that source may draw on: the checkout's, and those on a trusted include path.
+
+    A pull request can write the source, the configuration and any link in the checkout, and
+    whatever a compiler reads can come out in a message.
+    """
+
+    def __init__(
+        self, options: HeaderOptions, files: Iterable[str] = (), folders: Iterable[str] = ()
+    ) -> None:
+        """`files` and `folders` are trusted as well as those of the command line."""
+        self._real = cache(lambda path: Path(os.path.realpath(path)))
+        self._odd_names = cache(_odd_names)
+        self._checkouts = {self._real(options.checkout or checkout_of(Path.cwd()))}
+        self._folders: set[Path] = set()
+        for file in filter(os.path.isfile, (*options.trusted, *files)):
+            if not self._passes_through_checkout(folder := _absolute(file).parent):
+                self._add_surroundings(folder)
+        for each in filter(os.path.isdir, (*options.trusted, *folders)):
+            if not self._passes_through_checkout(_absolute(each)):
+                self._folders.add(self._real(each))
+
+    def __contains__(self, file: str) -> bool:
+        real = self._real(file)
+        if self._is_in_checkout(real):
+            return any(lies_in(real, checkout) for checkout in self._checkouts)
+        if not self._folders.isdisjoint(real.parents):
+            return True
+        # A link that lies in a trusted folder may lead anywhere, as package managers' links do.
+        for folder in Path(file).absolute().parents:
+            if self._real(folder) in self._folders:
+                return True
+            if folder.name == ".." or self._is_in_checkout(folder):
+                break
+        return False
+
+    def require(self, files: Iterable[str], by: str) -> None:
+        """Raise an error about the source `by` unless all that it made a compiler read is here."""
+        for file in files:
+            if odd := self._misspelled_name(file):
+                problem = f"cannot tell whether it includes {odd!r}; rename that"
+                raise InputError(problem, path=by)
+            real = self._real(file)
+            # A compiler also lists what it did not find. What it read in /proc may be gone.
+            if file not in self and (os.path.lexists(real) or real.is_relative_to("/proc")):
+                raise InputError(
+                    f"not read, since it draws on {real}, which is outside the checkout and the "
+                    f"system's include path; to allow that, give `-I {real.parent}` on the "
+                    "command line",
+                    path=by,
+                )
+
+    def _add_surroundings(self, folder: Path) -> None:
+        """Trust the folder of a file that the user named, or its checkout if it has one."""
+        top = checkout_of(folder)
+        (self._checkouts if os.path.lexists(top / ".git") else self._folders).add(self._real(top))
+
+    def _is_in_checkout(self, path: Path) -> bool:
+        return any(map(self._real(path).is_relative_to, self._checkouts))
+
+    def _passes_through_checkout(self, path: Path) -> bool:
+        return any(map(self._is_in_checkout, (path, *path.parents)))
+
+    def _misspelled_name(self, file: str) -> str | None:
+        """A name on the way to this file that a compiler's list of files could not spell.
+
+        Such a list has `/` for a backslash and ends at a line break, so it may mean that name.
+        """
+        path = Path(file).absolute()
+        for folder in filter(self._is_in_checkout, (path, *path.parents)):
+            for name in self._odd_names(folder):
+                if str(path.relative_to(folder)).startswith(re.split(r"[\\\r\n]", name)[0]):
+                    return name
+        return None
+
+
 class SourceFiles:
-    def __init__(self, relative_to: str = os.curdir) -> None:
-        """A relative path, as a compiler gives it, starts from `relative_to`."""
-        self._folder = relative_to
+    def __init__(self, allowed: AllowedFiles | None) -> None:
+        """A place in a file that is not allowed has no excerpt, since `#line` can name any path."""
+        self._allowed = allowed
         self._files: dict[str, tuple[str, list[str]]] = {}
 
     def locate(self, path: str, line: int, name: str = "", column: int = 1) -> Location:
@@ -42,10 +123,9 @@ class SourceFiles:
 
     def _file(self, path: str) -> tuple[str, list[str]]:
         if path not in self._files:
-            whole, lines = Path(self._folder, path), []
-            # `#line` can name any path.
-            with suppress(OSError):
-                if whole.is_file():
+            whole, lines = Path(path), []
+            with suppress(OSError, ValueError):
+                if whole.is_file() and (self._allowed is None or path in self._allowed):
                     lines = whole.read_bytes().decode("utf-8-sig", "replace").split("\n")
             self._files[path] = as_shown(whole), lines
         return self._files[path]
@@ -53,8 +133,18 @@ class SourceFiles:
 
 def as_shown(path: Path | str) -> str:
     """From the current folder if it lies inside, and otherwise absolute."""
-    whole = Path(os.path.abspath(path))  # noqa: PTH100 (links stay as the user has them)
+    whole = _absolute(path)
     return str(whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole)
+
+
+def _odd_names(folder: Path) -> list[str]:
+    with suppress(OSError):
+        return [entry.name for entry in folder.iterdir() if set(entry.name) & set("\\\r\n")]
+    return []
+
+
+def _absolute(path: Path | str) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100 (links stay as the user has them)
 
 
 def _find_word(text: str, word: str, start: int) -> int:

@@ -1,12 +1,9 @@
 """Run the user's compilers, each under a time limit."""
 
-import os
 import re
-import signal
 import subprocess
-import sys
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +12,7 @@ from attrlint.ir.module import Module
 from attrlint.model.errors import InputError
 from attrlint.model.ids import ModuleId, Origin
 from attrlint.model.options import TargetOptions
+from attrlint.support.children import running
 
 # Names of files and symbols survive the trip, whatever their bytes.
 _ENCODING = ("utf-8", "surrogateescape")
@@ -34,32 +32,39 @@ def run_tool(
     folder: str | None = None,
     environment: Mapping[str, str] | None = None,
 ) -> Finished:
-    """A tool that cannot start, or does not finish, is an `InputError`."""
-    name = Path(command[0]).name
-    try:
-        process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=folder,
-            env=environment,
-            start_new_session=True,
-        )
-    except (OSError, ValueError) as error:
-        cause = error.strerror if isinstance(error, OSError) else None
-        raise InputError(f"cannot run {command[0]}: {(cause or str(error)).lower()}") from None
-    with process:
+    """Run a tool to its end. One that cannot start, or does not finish, is an `InputError`."""
+    with started_tool(command, seconds, stdin, folder, environment) as finish:
+        return finish()
+
+
+@contextmanager
+def started_tool(
+    command: Sequence[str],
+    seconds: float,
+    stdin: str = "",
+    folder: str | None = None,
+    environment: Mapping[str, str] | None = None,
+) -> Iterator[Callable[[], Finished]]:
+    """Start a tool, and give a function that waits for it. It does not outlive the block."""
+
+    def finish() -> Finished:
         try:
             output, messages = process.communicate(stdin.encode(*_ENCODING), seconds)
         except subprocess.TimeoutExpired:
             raise InputError(
-                f"{name} did not finish in {seconds:g} seconds; allow more with --tool-timeout"
+                f"{Path(command[0]).name} did not finish in {seconds:g} seconds; "
+                "allow more with --tool-timeout"
             ) from None
-        finally:
-            if process.returncode is None:
-                _stop(process)
-    return Finished(process.returncode == 0, output.decode(*_ENCODING), messages.decode(*_ENCODING))
+        succeeded = process.returncode == 0
+        return Finished(succeeded, output.decode(*_ENCODING), messages.decode(*_ENCODING))
+
+    with ExitStack() as cleanup:
+        try:
+            process = cleanup.enter_context(running(command, folder, environment))
+        except (OSError, ValueError) as error:
+            cause = error.strerror if isinstance(error, OSError) else None
+            raise InputError(f"cannot run {command[0]}: {(cause or str(error)).lower()}") from None
+        yield finish
 
 
 def unit_from(ir: str, id: ModuleId, compiler: str) -> Unit:
@@ -73,28 +78,9 @@ def unit_from(ir: str, id: ModuleId, compiler: str) -> Unit:
     return Unit(module, Origin(id, is_text=False), TargetOptions())
 
 
-def identity(program: str, version: str) -> tuple[str, int, int]:
-    """What changes when a compiler is replaced, given what it said of its version."""
-    file = Path(program).stat()
-    return version, file.st_size, file.st_mtime_ns
-
-
-def contents_of(paths: Iterable[str]) -> list[tuple[str, bytes | None]]:
-    """For a key of the cache."""
-    return [(path, Path(path).read_bytes() if Path(path).is_file() else None) for path in paths]
-
-
-def make_dependencies(rules: str) -> list[str]:
-    """The files that the first rule of a Makefile needs, as clang and rustc write them."""
-    first = rules.replace("\\\n", " ").partition("\n")[0].partition(": ")[2]
-    words = re.findall(r"(?:\\[ #]|\S)+", first)
-    return [re.sub(r"\\([ #])", r"\1", word) for word in words]
-
-
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    """With all that it started, such as build scripts."""
-    with suppress(ProcessLookupError):
-        if sys.platform == "win32":
-            process.kill()
-        else:
-            os.killpg(process.pid, signal.SIGKILL)
+def make_dependencies(makefile: Path, escapes: str = r"\\( )") -> list[str]:
+    """The files that a Makefile's first rule needs. Of their characters rustc escapes a space."""
+    rules = makefile.read_bytes().decode(*_ENCODING)
+    first = re.sub(r" \\\r?\n", " ", rules).partition("\n")[0].partition(": ")[2]
+    words = re.findall(r"(?:\\ |[^ \r])+", first)
+    return [re.sub(escapes, r"\1", word) for word in words]

@@ -125,7 +125,7 @@ def test_a_win32_symbol_is_known_with_or_without_its_decoration(name, keyword, d
 def test_a_header_does_not_link_the_modules():
     module("@own = external global i64", "load i64, ptr @own", name="a.ll")
     module("@own = external global i32", "load i32, ptr @own", name="b.ll")
-    assert against(".")["findings"] == []
+    assert against(".", "--no-link")["findings"] == []
 
 
 @pytest.mark.parametrize(

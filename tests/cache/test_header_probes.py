@@ -4,7 +4,7 @@ import pytest
 from scenes import write
 from support import X86_64, check, tool
 
-from attrlint.readers.headers import remembering
+from attrlint.readers.headers import probe
 
 CALLER = f"""\
 target triple = "{X86_64}"
@@ -20,8 +20,8 @@ FLAGS = "--header", "api.h", "-I", "first", "-I", "second"
 @pytest.fixture
 def probes(monkeypatch):
     tool("clang-22")
-    asked, ask = [], remembering.ask
-    monkeypatch.setattr(remembering, "ask", lambda *args: asked.append(args) or ask(*args))
+    asked, ask = [], probe.ask
+    monkeypatch.setattr(probe, "ask", lambda *args: asked.append(args) or ask(*args))
     write("app.ll", CALLER)
     write("api.h", "#include <byte.h>\nvoid f(byte);")
     write("second/byte.h", "#ifndef SIGN\n#define SIGN signed\n#endif\ntypedef SIGN char byte;")

@@ -10,8 +10,8 @@ from scenes import faulty, here, write  # noqa: F401
 from support import CORPUS, check
 
 from attrlint.ir import module
-from attrlint.model import stalls
 from attrlint.run import worker
+from attrlint.support import watchdog
 
 pytestmark = [
     pytest.mark.usefixtures("here"),
@@ -52,7 +52,7 @@ def test_findings_are_those_of_one_process(forks):
     "damage",
     [
         "define void @cut(ptr %p) {\n  call void @f(ptr %p",
-        "define void @typo() {\n  bogus i32 0\n  ret void\n}\n",
+        "define void @typo() {\n  %x = add i32 0,, ]\n  ret void\n}\n",
         "define void @lost() {\n  call void @nowhere()\n  ret void\n}\n",
         "define ptr @late(ptr returned %p) {\n  %q = getelementptr i8\n  ret ptr %q\n}\n",
     ],
@@ -75,7 +75,7 @@ def test_a_lost_process_costs_only_time(fate, owner, name, monkeypatch):
         return step(*arguments)
 
     monkeypatch.setattr(owner, name, doomed)
-    monkeypatch.setattr(stalls, "STALL_SECONDS", 2)
+    monkeypatch.setattr(watchdog, "STALL_SECONDS", 2)
     write("a.ll", faulty())
     shared = check("--select=abi", "--jobs=2", "a.ll")
     assert shared["status"] == 1

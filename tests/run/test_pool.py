@@ -5,12 +5,11 @@ import signal
 import subprocess
 import sys
 import time
-from multiprocessing.connection import Connection
 
 import pytest
+from support import CORPUS, check
 
-from attrlint.model import stalls
-from attrlint.run import pool
+from attrlint.support import children, watchdog
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and /proc")
 
@@ -24,11 +23,11 @@ def stop():
 
 
 def stop_while_sending():
-    def send_half(pipe, _):
-        os.write(pipe.fileno(), b"\0\0")
+    def send_half(send, *_):
+        send(b"\0\0")
         stop()
 
-    Connection.send_bytes = send_half
+    children._transfer = send_half
 
 
 def spin():
@@ -47,13 +46,20 @@ TASKS = {
 
 
 def test_only_stuck_workers_are_ended(monkeypatch):
-    monkeypatch.setattr(stalls, "STALL_SECONDS", 2)
-    monkeypatch.setattr(pool, "STALL_SECONDS", 1)
+    monkeypatch.setattr(watchdog, "STALL_SECONDS", 2)
     names = list(TASKS)
-    results = pool.run_parallel(
+    results = children.run_parallel(
         lambda name: TASKS[name](), names, len(names), lambda name: 0.1 if name == "endless" else 60
     )
-    hung = pool.Lost("the worker process hung")
+    hung = children.Lost(has_hung=True)
     assert {names[index]: result for index, result in results} == {
         name: None if name.startswith("slow") else hung for name in names
     }
+
+
+def test_workers_that_are_not_forked_give_the_same_result(monkeypatch):
+    cases = sorted(CORPUS.glob("cases/*/bad"))[:8]
+    expected = check("--no-link", "--jobs=1", *cases)
+    monkeypatch.setattr(children, "CAN_FORK", False)
+    monkeypatch.delattr(os, "fork")
+    assert check("--no-link", "--jobs=2", *cases) == expected and expected["findings"]

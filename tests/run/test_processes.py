@@ -1,4 +1,4 @@
-"""Dead and hung workers, Ctrl-C and closed pipes."""
+"""Dead and hung workers, Ctrl-C and other signals, and closed pipes."""
 
 import os
 import signal
@@ -6,17 +6,18 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
 from scenes import ATTRLINT, CALLEE, assemble, faulty, here, places, write  # noqa: F401
-from support import check, run
+from support import X86_64, check, run, tool
 
-from attrlint.model import stalls
 from attrlint.readers import containers
 from attrlint.readers import registry as reading
-from attrlint.readers.binary import bitcode, converter
+from attrlint.readers.binary import bitcode
 from attrlint.run import visit
+from attrlint.support import children, watchdog
 
 pytestmark = [
     pytest.mark.usefixtures("here"),
@@ -32,10 +33,10 @@ def test_a_lost_worker_is_status_2_and_the_rest_is_checked(fate, monkeypatch):
         return reading.read_input(source, *options)
 
     monkeypatch.setattr(visit, "read_input", read_input)
-    monkeypatch.setattr(stalls, "STALL_SECONDS", 2)
+    monkeypatch.setattr(watchdog, "STALL_SECONDS", 2)
     for number in range(9):
         write(f"{number}.ll", faulty())
-    report = check("--jobs=2", "--exit-zero")
+    report = check("--no-link", "--jobs=2", "--exit-zero")
     assert (report["status"], len(places(report))) == (2, 8)
     [error] = report["errors"]
     assert error["path"] == "3.ll" and "not checked" in error["message"]
@@ -47,20 +48,21 @@ def llvm_that(monkeypatch):
 
     def replace(statement):
         script = f"""
-import os, runpy, time, llvmlite.binding as llvm
+import os, time, llvmlite.binding as llvm
 parse = llvm.parse_bitcode
 def parse_bitcode(data, context):
     if b"doomed" in data:
         {statement}
     return parse(data, context)
 llvm.parse_bitcode = parse_bitcode
-runpy.run_path({converter.__file__!r}, run_name="__main__")
 """
-        monkeypatch.setattr(converter, "__file__", str(write("stand_in.py", script).absolute()))
-        bitcode.stop_idle_children()
+        monkeypatch.setattr(bitcode, "_load_llvm", partial(exec, script, {}))
+        children.stop_children()
 
+    monkeypatch.setattr(watchdog, "STALL_SECONDS", 2)
+    monkeypatch.setattr(bitcode, "_SECONDS", 1)
     yield replace
-    bitcode.stop_idle_children()
+    children.stop_children()
 
 
 @pytest.mark.parametrize(
@@ -70,7 +72,8 @@ runpy.run_path({converter.__file__!r}, run_name="__main__")
         "os._exit(1)",
         "import signal; os.kill(os.getpid(), signal.SIGSTOP)",
         "bytearray(4 << 30)",
-        "import faulthandler; faulthandler.dump_traceback_later(0.1, exit=True); time.sleep(99)",
+        "time.sleep(99)",
+        "while True: pass",
     ],
 )
 def test_llvm_failing_on_one_module_costs_only_that_one(statement, llvm_that):
@@ -99,6 +102,11 @@ def session_members(leader):
     return members
 
 
+def heed_signals():
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 60
     while not condition():
@@ -108,7 +116,13 @@ def wait_until(condition):
 
 @pytest.mark.parametrize(
     ("send", "number", "status"),
-    [(os.killpg, signal.SIGINT, 130), (os.kill, signal.SIGINT, 130), (os.kill, signal.SIGKILL, -9)],
+    [
+        (os.killpg, signal.SIGINT, 130),
+        (os.kill, signal.SIGINT, 130),
+        (os.kill, signal.SIGTERM, 143),
+        (os.killpg, signal.SIGHUP, 129),
+        (os.kill, signal.SIGKILL, -9),
+    ],
 )
 def test_an_interrupted_run_leaves_nothing_behind(send, number, status):
     data = assemble("ir/0.bc", faulty(calls=3000))
@@ -119,7 +133,7 @@ def test_an_interrupted_run_leaves_nothing_behind(send, number, status):
         [*ATTRLINT, "check", "--jobs=2", "--format=json", "--output=out.json", "ir"],
         stderr=subprocess.PIPE,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_signals,
     )
     # The parent, two workers and their two converters.
     wait_until(lambda: len(session_members(process.pid)) == 5)
@@ -130,12 +144,52 @@ def test_an_interrupted_run_leaves_nothing_behind(send, number, status):
     assert Path("out.json").read_text() == "old"
 
 
-@pytest.mark.parametrize("flags", [["--fix"], ["--write-baseline=old"], ["--output=old"]])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("slow_tool", ["clang", "rustdoc", "build script"])
+def test_a_signal_ends_tools_with_their_children_and_removes_scratch(slow_tool, number, here):  # noqa: F811
+    slow = write(here / "slow", f"#!/bin/sh\nsleep 600 &\necho $! > {here}/pid\nwait\n")
+    slow.chmod(0o700)
+    write("api.h", "void f(void);")
+    write("a.ll", f'target triple = "{X86_64}"\ndeclare void @f()')
+    write("Cargo.toml", '[package]\nname = "a"\nversion = "0.1.0"')
+    write("src/lib.rs", 'extern "C" { fn f(); }')
+    (here / "tmp").mkdir()
+    environment = os.environ | {"TMPDIR": str(here / "tmp")}
+    command = ["bindings", "--offline", "--clang", tool("clang-22")]
+    tool("cargo")
+    if slow_tool == "clang":
+        command = ["check", "a.ll", "--clang", slow]
+    elif slow_tool == "rustdoc":
+        environment["RUSTDOC"] = str(slow)
+    else:
+        write("build.rs", f'fn main() {{ std::process::Command::new("{slow}").status(); }}')
+    process = subprocess.Popen(
+        [*ATTRLINT, *command, "--header=api.h"],
+        stderr=subprocess.PIPE,
+        env=environment,
+        preexec_fn=heed_signals,
+    )
+    wait_until(lambda: Path("pid").exists() and Path("pid").read_text())
+    session = os.getsid(int(Path("pid").read_text()))
+    # `timeout` sends it twice.
+    process.send_signal(number)
+    process.send_signal(number)
+    assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 128 + number)
+    wait_until(lambda: not session_members(session))
+    assert list((here / "tmp").iterdir()) == []
+
+
+@pytest.mark.parametrize("flags", [["--fix"], ["--write-baseline=old.json"], ["--output=old"]])
 def test_an_interrupted_write_leaves_the_old_file(flags, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    files = {"a.ll": faulty(), "old": "old"}
+    caller = "define void @main() {\n  call i32 @widen(i8 signext 1)\n  ret void\n}\n"
+    files = {
+        "a.ll": CALLEE.replace("define", "define coldcc") + caller,
+        "old": "old",
+        "old.json": '{"version": 2, "findings": []}',
+    }
     for path, text in files.items():
         write(path, text)
     monkeypatch.setattr(os, "replace", interrupt)

@@ -1,135 +1,106 @@
 """Print bitcode as text, in a child process, because LLVM aborts on some damaged input."""
 
-import atexit
-import os
-import subprocess
+import signal
 import sys
-import tempfile
-import threading
-from collections import defaultdict
 from contextlib import suppress
-from pathlib import Path
+from functools import cache
+from typing import Any
 
 from attrlint.model.errors import InputError
-from attrlint.model.stalls import Watch
 from attrlint.readers import advice
-from attrlint.readers.binary import converter
-from attrlint.readers.binary.converter import receive, send
+from attrlint.support.children import Child, Lost
 
-_PIPE_BYTES = 1 << 20
+_MEMORY_BYTES = 2 << 30
+_MEMORY_PER_BYTE = 200
+_SECONDS = 6
+_SECONDS_PER_BYTE = 5e-6
 _MOST_IDLE = 4
 
+_Converter = Child[bytes, bytes | InputError]
 
-class _Child:
-    def __init__(self) -> None:
-        self._log = tempfile.TemporaryFile()  # noqa: SIM115 (lives as long as the child)
-        self._has_hung = False
-        # -P keeps the script's folder, and so its neighbours' names, off the import path.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", str(Path(converter.__file__))],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-        )
-        if sys.platform == "linux" and self._process.stdout:
-            import fcntl
-
-            # A module's text then takes one write instead of many, each with a context switch.
-            with suppress(OSError):
-                fcntl.fcntl(self._process.stdout, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
-
-    def ask(self, bitcode: bytes) -> bytes | None:
-        """None if the child died."""
-        assert self._process.stdin and self._process.stdout
-        answered = threading.Event()
-        guard = threading.Thread(target=self._end_if_hung, args=(answered,), daemon=True)
-        guard.start()
-        try:
-            send(self._process.stdin, bitcode)
-            return receive(self._process.stdout)
-        except OSError:
-            return None
-        finally:
-            answered.set()
-            guard.join()
-
-    def _end_if_hung(self, answered: threading.Event) -> None:
-        """The child limits its own time, unless it is stopped."""
-        watch = Watch(self._process.pid)
-        while not answered.wait(1):
-            if watch.has_hung():
-                self._has_hung = True
-                self._process.kill()
-
-    @property
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
-
-    def stop(self) -> InputError:
-        """End the child, and say why it gave no answer."""
-        self._process.kill()
-        with suppress(OSError):
-            self._process.communicate()
-        with self._log:
-            self._log.seek(0)
-            lines = self._log.read().decode(errors="replace").splitlines()
-        if self._has_hung:
-            return InputError("not checked: the process that reads bitcode hung")
-        is_out_of_time = self._process.returncode == converter.OUT_OF_TIME
-        if is_out_of_time or any(line.startswith("Timeout") for line in lines):
-            return _refusal("it took too long")
-        return _refusal(lines[-1][:200] if lines else "it crashed")
-
-
-# By process, since a forked worker must not share its parent's pipes. A thread takes a child out
-# while it uses it, so no two ever talk to the same one.
-_idle: defaultdict[int, list[_Child]] = defaultdict(list)
-
-
-@atexit.register
-def stop_idle_children() -> None:
-    for child in _idle.pop(os.getpid(), ()):
-        child.stop()
+# A thread takes a converter out while it uses it, so no two ever talk to the same one.
+_idle: list[_Converter] = []
 
 
 def start_early() -> None:
     """Let LLVM load while this process does something else. A failure shows when it is needed."""
     with suppress(OSError):
-        idle = _idle[os.getpid()]
-        idle.append(_take(idle))
+        _idle.append(_take_converter())
 
 
 def bitcode_to_text(bitcode: bytes) -> bytes:
-    idle = _idle[os.getpid()]
-    child = _take(idle)
+    """The module as LLVM prints it. Raises `InputError` if LLVM refuses it, crashes or hangs."""
+    converter = _take_converter()
     try:
-        reply = child.ask(bitcode)
+        converter.expect(_seconds_for(bitcode))
+        converter.send(bitcode)
+        reply = converter.receive()
     except BaseException:
         # Otherwise the next module would get the answer to this one.
-        child.stop()
+        converter.stop()
         raise
-    if reply is None:
-        raise child.stop()
-    if len(idle) < _MOST_IDLE:
-        idle.append(child)
+    if isinstance(reply, Lost):
+        fate = "it hung or took too long" if reply.has_hung else reply.last_words or "it crashed"
+        raise advice.refused_bitcode(fate)
+    if len(_idle) < _MOST_IDLE:
+        _idle.append(converter)
     else:
-        child.stop()
-    if reply.startswith((converter.FAILED, converter.NO_LLVM)):
-        reason = " ".join(reply[1:].decode(errors="replace").split())
-        raise _refusal(reason) if reply.startswith(converter.FAILED) else advice.no_llvmlite(reason)
+        converter.stop()
+    if isinstance(reply, InputError):
+        raise reply
     return reply
 
 
-def _take(idle: list[_Child]) -> _Child:
+def _take_converter() -> _Converter:
+    """An idle one, or else a new Python: a fork would not be safe in a program with threads."""
     with suppress(IndexError):
-        while not (child := idle.pop()).is_alive:
-            child.stop()
-        return child
-    return _Child()
+        while not (converter := _idle.pop()).is_alive:
+            converter.stop()
+        return converter
+    return Child(_convert, is_forked=False, prepare=_load_llvm)
 
 
-def _refusal(reason: str) -> InputError:
-    return InputError(
-        f"the bitcode is damaged, cut off or too new for llvmlite's LLVM ({reason[:300]}); "
-        f"{advice.TOO_NEW}"
-    )
+def _seconds_for(bitcode: bytes) -> float:
+    return _SECONDS + _SECONDS_PER_BYTE * len(bitcode)
+
+
+# -- The rest runs in the child --
+
+
+@cache
+def _load_llvm() -> Any:
+    """llvmlite's binding, or the error that says why there is none."""
+    try:
+        import llvmlite.binding as llvm
+    except (ImportError, OSError) as error:
+        return advice.no_llvmlite(" ".join(str(error).split()))
+    # Otherwise LLVM verifies a module that has debug info, and aborts if it is invalid.
+    llvm.set_option("attrlint", "-disable-auto-upgrade-debug-info")
+    return llvm
+
+
+def _convert(bitcode: bytes) -> bytes | InputError:
+    llvm = _load_llvm()
+    if isinstance(llvm, InputError):
+        return llvm
+    _limit_resources(bitcode)
+    try:
+        # A shared context would rename `%struct.S` to `%struct.S.0` in the next module.
+        with llvm.create_context() as context, llvm.parse_bitcode(bitcode, context) as module:
+            return str(module).encode()
+    except Exception as error:
+        reason = str(error).removeprefix("LLVM bitcode parsing error")
+        return advice.refused_bitcode(" ".join(reason.split()) or repr(error))
+
+
+def _limit_resources(bitcode: bytes) -> None:
+    """Bound the memory, and also the time, in case the parent is no longer there to do so."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, 2 * _seconds_for(bitcode))
+    if sys.platform == "linux":
+        import resource
+
+        _, hard = resource.getrlimit(resource.RLIMIT_AS)
+        wanted = _MEMORY_BYTES + _MEMORY_PER_BYTE * len(bitcode)
+        resource.setrlimit(resource.RLIMIT_AS, (wanted if hard < 0 else min(wanted, hard), hard))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

@@ -4,15 +4,17 @@ import os
 import re
 import shutil
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from attrlint.model.errors import InputError
 from attrlint.model.interfaces import Platform
 from attrlint.model.options import HeaderOptions
 from attrlint.model.regexes import regex
-from attrlint.readers.source_files import as_shown
-from attrlint.readers.tools import Finished, run_tool
+from attrlint.readers.source_files import AllowedFiles, as_shown
+from attrlint.readers.tools import Finished, make_dependencies, run_tool
 
 # What diagnostics call the generated text.
 STDIN = "<stdin>"
@@ -24,6 +26,9 @@ _DIAGNOSTIC = regex(
     r"^(?:(.+?):([0-9]+):([0-9]+): |[^:\n]*: )?(?:fatal )?(error|note): (.*)", re.MULTILINE
 )
 _WORD = regex(r"\w[-+.\w]*", re.ASCII)
+_SEARCH_LIST = regex(r"search starts here:(.*)End of search list", re.DOTALL)
+_SEARCHED = regex(r"^ (.*?)(?: \(framework directory\))?\r?$", re.MULTILINE)
+_MAKE_ESCAPES = r"(?:\\(?=[ #])|\$(?=\$))(.)"
 _FLAGS = (
     "-w", "-fno-builtin", "-ferror-limit=0", "-fno-spell-checking", "-fno-caret-diagnostics",
     "-fno-color-diagnostics", "-fdiagnostics-format=clang", "-fshow-column", "-fmessage-length=0",
@@ -48,36 +53,95 @@ class Clang:
         self._options = options
         self._triple = platform.triple
         self.includes = "".join(f"#include {_spelled(header)}\n" for header in options.headers)
-        self.command = [
+        # Every file that a run has read.
+        self.files: dict[str, None] = {}
+        self._compiler = [
             _find(options.clang),
             "-xc",
             *_target_flags(platform),
             *_vector_flags(platform.triple, vector_bits),
-            *(f"-I{Path(folder).absolute()}" for folder in options.include_dirs),
-            *(f"-D{define}" for define in options.defines),
-            *options.clang_args,
-            *_FLAGS,
         ]
+        self._library: list[str] = []
+
+    @property
+    def command(self) -> list[str]:
+        options = self._options
+        folders = (f"-I{Path(folder).absolute()}" for folder in options.include_dirs)
+        defines = (f"-D{define}" for define in options.defines)
+        return [*self._compiler, *folders, *defines, *options.clang_args, *_FLAGS, *self._library]
+
+    @cached_property
+    def allowed(self) -> AllowedFiles:
+        """The checkout, and wherever clang searches when the configuration has no say."""
+        flags = self._options.clang_args
+        command = [*self._compiler, *flags, *_FLAGS, *self._library, "-v", "-fsyntax-only"]
+        done = self._run(command, "")
+        search_list = _SEARCH_LIST.search(done.messages)
+        if not (search_list or done.succeeded):
+            raise self.failure(done)
+        folders = _SEARCHED.findall(search_list[1]) if search_list else []
+        return AllowedFiles(self._options, flags, folders)
+
+    def identity(self) -> object:
+        """What changes when clang is replaced, or when a file or a variable adds a flag."""
+        flags = self._run([*self.command, "-###", "-fsyntax-only"], "").messages
+        file = Path(self._compiler[0]).stat()
+        return flags, file.st_size, file.st_mtime_ns
 
     def preprocess(self) -> str:
         """The headers with their macros. This also settles where the C library's are."""
-        failures = []
-        for flags in _libraries(self._triple):
-            done = self.run([*flags, "-E", "-dD"])
-            if done.succeeded:
-                self.command += flags
-                return done.output
-            failures.append(done)
-            if "file not found" not in done.messages:
+        tries = []
+        for library in _libraries(self._triple):
+            self._library = library
+            done, files = self._run_listing_files(["-E", "-dD"])
+            tries.append((library, done, files))
+            if done.succeeded or "file not found" not in done.messages:
                 break
-        # The last try is without a library, which only tells that the headers need one.
-        raise self.failure(failures[-2] if len(failures) > 1 else failures[0])
+        if not done.succeeded and len(tries) > 1:
+            # The last try is without a library, which only tells that the headers need one.
+            self._library, done, files = tries[-2]
+        if files is None:
+            # After a missing header, clang lists the others only in this way.
+            files = self._run_listing_files(["-MG"], "-M")[1]
+        self._admit(files)
+        if not done.succeeded:
+            raise self.failure(done)
+        return done.output
 
     def run(self, flags: Sequence[str], probe: str = "") -> Finished:
-        command = [*self.command, *flags, "-o", "-", "-"]
-        return run_tool(command, self._options.timeout or _SECONDS, stdin=self.includes + probe)
+        """Compile the headers and a probe. Raises if that read a file which is not allowed."""
+        done, files = self._run_listing_files(flags, probe=probe)
+        self._admit(files)
+        return done
+
+    def _run_listing_files(
+        self, flags: Sequence[str], listing: str = "-MD", probe: str = ""
+    ) -> tuple[Finished, list[str] | None]:
+        """A run, and the files that it read if it told them."""
+        with TemporaryDirectory(prefix="attrlint-") as scratch:
+            rules = Path(scratch, "files.d")
+            command = [*self.command, *flags, listing, "-MF", str(rules)]
+            done = self._run(command, self.includes + probe)
+            return done, make_dependencies(rules, _MAKE_ESCAPES) if rules.exists() else None
+
+    def _run(self, command: Sequence[str], source: str) -> Finished:
+        return run_tool([*command, "-o", "-", "-"], self._options.timeout or _SECONDS, stdin=source)
+
+    def _admit(self, files: list[str] | None) -> None:
+        """Nothing that a run wrote may be shown before this has passed it."""
+        allowed, header = self.allowed, self._options.headers[0]
+        if files is None:
+            raise InputError(
+                "clang wrote no IR and no list of the files that it read; check which program "
+                "that is, its flags, and that it compiles the header",
+                path=header,
+            )
+        new = [file for file in files if file not in self.files]
+        self.files |= dict.fromkeys(filter(os.path.isfile, new))
+        allowed.require(new, by=", ".join(self._options.headers))
 
     def failure(self, done: Finished) -> InputError:
+        """Why a run failed, with what to do about it."""
         errors = (each for each in diagnostics(done.messages) if each.is_error)
         said = done.messages.strip().partition("\n")[0] or "it gave no reason"
         first = next(errors, Diagnostic("", 0, 0, True, said))
@@ -146,7 +210,7 @@ def _target_flags(platform: Platform) -> list[str]:
             raise InputError(f"`{word}` is not a target that clang knows; name one with --target")
     # For Apple's systems, clang writes a `thumb` that it does not accept.
     accepted = re.sub(r"^thumb(?=.*(?:-apple-|-macho$))", "arm", triple)
-    flags = [f"--target={accepted}"] * bool(triple)
+    flags = [f"--target={accepted}"] if triple else []
     if abi and triple.startswith("riscv"):
         flags.append(f"-march=rv{triple[5:7]}{_RISCV_EXTENSIONS.get(abi[-1], 'ima')}")
     if abi and triple.startswith(("riscv", "loongarch", "mips")):
@@ -169,7 +233,7 @@ def _libraries(triple: str) -> Iterator[list[str]]:
     if "-linux-" in triple:
         folders = [f"/usr/{arch}-linux-{triple.rpartition('-')[2]}/include", "/usr/include"]
     else:
-        folders = [f"/usr/{arch}-w64-mingw32/include"] * triple.endswith("-windows-gnu")
+        folders = [f"/usr/{arch}-w64-mingw32/include"] if triple.endswith("-windows-gnu") else []
     if folders and Path(folders[0]).is_dir():
         yield ["-nostdlibinc", *(f"-idirafter{folder}" for folder in folders)]
     yield ["-ffreestanding"]

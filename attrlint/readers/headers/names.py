@@ -32,9 +32,7 @@ class Macro(NamedTuple):
 
 class Names:
     def __init__(self, preprocessed: str) -> None:
-        self.preprocessed = preprocessed
         self.macros: dict[str, Macro] = {}
-        self.files: dict[str, None] = {}
         code = "".join(self._read(preprocessed.replace("\r\n", "\n")))
         self.identifiers = set(_IDENTIFIER.findall(code))
         self._code = code
@@ -68,7 +66,6 @@ class Names:
             number, file, verb, name, parenthesis, body = match.groups()
             if number:
                 path, line = _unescaped(file), int(number) - 1
-                self.files[path] = None
             elif verb == "undef":
                 self.macros.pop(name, None)
             elif verb and not path.startswith("<"):

@@ -1,9 +1,11 @@
 """Ask clang about some names. Each question is one line of C, so that an error names it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from attrlint.ir.probes import FUNCTION, NUMBER, VARIABLE
+from attrlint.model.options import CacheOptions
 from attrlint.readers.headers.clang import STDIN, Clang, Diagnostic, diagnostics
 from attrlint.readers.tools import Finished
 
@@ -22,6 +24,27 @@ class Answers(NamedTuple):
     ir: str
     # Where each name is declared, whatever it is.
     places: dict[str, Diagnostic]
+
+
+def ask_with_cache(
+    cache: CacheOptions | None, clang: Clang, preprocessed: str, questions: Sequence[Question]
+) -> Answers:
+    """clang's answers, which are kept for as long as the preprocessor's output stays the same."""
+    if cache is None:
+        return ask(clang, questions)
+    from attrlint.cache.keys import key_of
+    from attrlint.cache.results import Results
+
+    results = Results(cache, Answers, "header probe")
+    # Preprocessing loses the columns.
+    contents = [(file, Path(file).read_bytes()) for file in clang.files]
+    key = key_of(
+        clang.identity(), clang.command, str(Path.cwd()), preprocessed, contents, questions
+    )
+    answers: Answers | None = results.load(key)
+    if answers is None:
+        results.save(key, answers := ask(clang, questions))
+    return answers
 
 
 def ask(clang: Clang, questions: Sequence[Question]) -> Answers:
@@ -95,7 +118,8 @@ def _refusals(
     for each in diagnostics(done.messages):
         index = (each.line - first_line) // 2
         if not each.is_error:
-            notes += [each] * (not each.path.startswith("<"))
+            if not each.path.startswith("<"):
+                notes.append(each)
         elif each.path == STDIN and 0 <= index < len(numbers):
             notes = refusals.setdefault(numbers[index], [])
         else:

@@ -11,7 +11,9 @@ from attrlint.ir.debug_types import DebugTypes
 from attrlint.ir.model import LOCAL_LINKAGES, Variable
 from attrlint.ir.probes import Probe
 from attrlint.model.declarations import Absence, Constant, Declaration, Probed
+from attrlint.model.errors import InputError
 from attrlint.model.findings import Location
+from attrlint.model.header_uses import SourceError
 from attrlint.model.ids import ModuleId
 from attrlint.model.interfaces import Described, Interface, Platform
 from attrlint.model.names import SourceNames
@@ -21,8 +23,7 @@ from attrlint.model.variables import Storage
 from attrlint.readers.headers.clang import Clang
 from attrlint.readers.headers.names import Names, undecorated
 from attrlint.readers.headers.passing import number_positions, struct_extents, with_struct_sizes
-from attrlint.readers.headers.probe import Question, questions_about
-from attrlint.readers.headers.remembering import remembered
+from attrlint.readers.headers.probe import Question, ask_with_cache, questions_about
 from attrlint.readers.source_files import SourceFiles, as_shown
 from attrlint.readers.tools import unit_from
 
@@ -43,15 +44,18 @@ def read_headers(
     its structs and unions.
     """
     clang = Clang(options.headers, platform, vector_bits)
-    names = Names(clang.preprocess())
-    questions = questions_about(
-        (name for symbol in symbols for name in names.may_declare(symbol)),
-        filter(names.may_be_a_number, constants),
-        (each for name in records for each in _about_record(name, names)),
-    )
-    ir, positions = remembered(options.cache, clang, names, questions)
-    unit = unit_from(ir, ModuleId(", ".join(options.headers.headers)), "clang")
-    probe, files = unit.module.probe(), SourceFiles()
+    try:
+        names = Names(preprocessed := clang.preprocess())
+        questions = questions_about(
+            (name for symbol in symbols for name in names.may_declare(symbol)),
+            filter(names.may_be_a_number, constants),
+            (question for name in records for question in _about_record(name, names)),
+        )
+        ir, positions = ask_with_cache(options.cache, clang, preprocessed, questions)
+        unit = unit_from(ir, ModuleId(", ".join(options.headers.headers)), "clang")
+    except InputError as error:
+        raise SourceError(error, map(as_shown, clang.files)) from None
+    probe, files = unit.module.probe(), SourceFiles(clang.allowed)
     places = {name: files.locate(p.path, p.line, name, p.column) for name, p in positions.items()}
     macros = {
         name: files.locate(macro.path, macro.line, name)
@@ -79,7 +83,7 @@ def read_headers(
             absences[name] = Absence("renamed", places[name])
     described = _described(unit, platform, declarations, symbols)
     values = list(_constants(probe, questions, places | macros))
-    read = [as_shown(path) for path in names.files if not path.startswith("<")]
+    read = list(dict.fromkeys(map(as_shown, clang.files)))
     compilers = unit.module.metadata.producers
     records_found, is_empty = list(named.values()), not names.identifiers
     return Probed(

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 from attrlint.model.errors import InputError
 from attrlint.model.ids import ModuleId
-from attrlint.model.options import CrateOptions
+from attrlint.model.options import CrateOptions, HeaderOptions
 from attrlint.model.regexes import regex
 from attrlint.model.skipped import Skipped
 from attrlint.readers.rust import capture
 from attrlint.readers.rust.rustc import Crate, errors_in, explained, find_program
-from attrlint.readers.source_files import as_shown
+from attrlint.readers.source_files import AllowedFiles, as_shown
 from attrlint.readers.tools import Finished, run_tool
 
 _ADVICE = "make `cargo build` work first, with the same features and target"
@@ -37,18 +37,16 @@ class Part(NamedTuple):
 
 
 class Cargo:
-    def __init__(self, options: CrateOptions, folder: str, timeout: float) -> None:
-        self._options, self._timeout = options, timeout
+    def __init__(
+        self, options: CrateOptions, folder: str, timeout: float, headers: HeaderOptions
+    ) -> None:
+        self._options, self._timeout, self._headers = options, timeout, headers
         self._cargo = find_program("cargo")
         # Cargo looks for its configuration from where it runs.
         self._folder = folder
-        self._common = [
-            *[f"--manifest-path={Path(options.manifest_path or '').absolute()}"]
-            * bool(options.manifest_path),
-            *["--offline"] * options.offline,
-            *["--locked"] * options.locked,
-            "--color=never",
-        ]
+        self._common = ["--color=never", *_given(offline=options.offline, locked=options.locked)]
+        if options.manifest_path:
+            self._common.append(f"--manifest-path={Path(options.manifest_path).absolute()}")
         self._shown = as_shown(options.manifest_path or Path(folder, "Cargo.toml"))
 
     def parts(self) -> list[Part]:
@@ -80,10 +78,12 @@ class Cargo:
                 "rustc",
                 f"--package={part.package}",
                 f"--bin={part.program}" if part.program else "--lib",
-                *[f"--target={target}"] * bool(target),
+                *([f"--target={target}"] if target else []),
                 *(f"--features={each}" for each in part.features),
-                *["--all-features"] * options.all_features,
-                *["--no-default-features"] * options.no_default_features,
+                *_given(
+                    all_features=options.all_features,
+                    no_default_features=options.no_default_features,
+                ),
                 "--message-format=json",
             ],
             ["--", capture.MARK],
@@ -102,6 +102,8 @@ class Cargo:
         environment.pop("CARGO_MAKEFLAGS", None)
         beside = Path(rustc).with_name(f"rustdoc{Path(rustc).suffix}")
         is_beside = beside.is_absolute() and beside.exists() and "RUSTDOC" not in os.environ
+        folders = folder, environment.get("CARGO_MANIFEST_DIR", folder)
+        manifests = [str(Path(each, "Cargo.toml")) for each in folders]
         return Crate(
             str(Path(folder, _root(words))),
             tuple(_meaningful(words)),
@@ -112,6 +114,7 @@ class Cargo:
             target,
             self._timeout,
             _ADVICE,
+            None if "OUT_DIR" in environment else AllowedFiles(self._headers, manifests),
         )
 
     def _run(self, words: Sequence[str], rest: Sequence[str] = (), **variables: str) -> Finished:
@@ -131,6 +134,11 @@ class Cargo:
             advice = "`rustc --print target-list` gives the values of --target"
         said = ": ".join(each for each in causes if not each.startswith("process didn't exit"))
         return InputError(f"cargo fails: {said or 'it gave no reason'}; {advice}", path=self._shown)
+
+
+def _given(**switches: bool) -> list[str]:
+    """The flags of the switches that are on."""
+    return [f"--{name.replace('_', '-')}" for name, is_on in switches.items() if is_on]
 
 
 def _share_out(

@@ -25,7 +25,7 @@ def read_crates(
     options: CrateOptions, headers: HeaderOptions, scratch: Path
 ) -> Iterator[Probed | Skipped | InputError]:
     try:
-        recipes = _recipes(options, headers.timeout or _SECONDS)
+        recipes = _recipes(options, headers)
     except InputError as error:
         yield error
         return
@@ -44,14 +44,14 @@ def read_crates(
                 yield InputError("a type or a macro nests too deeply", path=options.path)
 
 
-def _recipes(options: CrateOptions, timeout: float) -> list[_Recipe]:
-    path = Path(options.path)
+def _recipes(options: CrateOptions, headers: HeaderOptions) -> list[_Recipe]:
+    path, timeout = Path(options.path), headers.timeout or _SECONDS
     if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a forbidden folder)
         raise InputError("no such file or folder", path=options.path)
     if path.name == "Cargo.toml":
         options, path = options._replace(manifest_path=options.path), path.parent
     if path.is_dir():
-        cargo = Cargo(options, str(path), timeout)
+        cargo = Cargo(options, str(path), timeout, headers)
         return [partial(cargo.crate, part) for part in cargo.parts()]
     if path.suffix != ".rs" or not path.is_file():
         raise InputError(
@@ -62,4 +62,4 @@ def _recipes(options: CrateOptions, timeout: float) -> list[_Recipe]:
             "a lone file is compiled without Cargo; for Cargo's options, give the package's folder"
         )
         raise InputError(problem, path=options.path)
-    return [lambda target, _: lone_file(options.path, options.edition, target, timeout)]
+    return [lambda target, _: lone_file(options.path, options.edition, target, timeout, headers)]

@@ -1,7 +1,6 @@
 """What a crate declares to be C's, and what it exports."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -12,6 +11,7 @@ from attrlint.ir.debug_types_rustc import RustcTypes
 from attrlint.model.declarations import Absence, Constant, Declaration, Probed
 from attrlint.model.errors import InputError
 from attrlint.model.findings import Location
+from attrlint.model.header_uses import SourceError
 from attrlint.model.ids import ModuleId
 from attrlint.model.interfaces import Described, Interface
 from attrlint.model.source_types import SourceType
@@ -19,7 +19,7 @@ from attrlint.readers.rust.items import Extern, Items
 from attrlint.readers.rust.placing import Insertion, beside_blocks, by_path
 from attrlint.readers.rust.probe import compile_probes
 from attrlint.readers.rust.rustc import Crate
-from attrlint.readers.rust.rustdoc import Listing, list_items
+from attrlint.readers.rust.rustdoc import Listing, listing_items
 from attrlint.readers.rust.sources import ENCODING, Sources
 from attrlint.readers.rust.written import Written, is_within
 from attrlint.readers.source_files import as_shown
@@ -37,16 +37,33 @@ class _Compiled:
 
 
 def read_crate(crate: Crate, scratch: Path) -> Probed:
-    """rustdoc is the slowest step, so it runs beside the others."""
-    with ThreadPoolExecutor(1) as pool:
-        return _Reader(crate, scratch, pool.submit(list_items, crate, scratch).result).read()
+    """Probe a crate's externs, types and constants."""
+    files = [crate.root]
+    try:
+        with listing_items(crate, scratch) as listing:
+            rules = scratch / "sources.d"
+            expansion = crate.run(crate.rustc, "-Zunpretty=expanded", f"--emit=dep-info={rules}")
+            files += make_dependencies(rules) if rules.exists() else []
+            crate.require_allowed(files)
+            if not (expansion.succeeded and rules.exists()):
+                raise crate.failure(expansion, knows_files=rules.exists())
+            return _Reader(crate, scratch, expansion.output, files, listing).read()
+    except InputError as error:
+        raise SourceError(error, (as_shown(Path(crate.folder, file)) for file in files)) from None
 
 
 class _Reader:
-    def __init__(self, crate: Crate, scratch: Path, listing: Callable[[], Listing]) -> None:
-        self._crate, self._scratch = crate, scratch
+    def __init__(
+        self,
+        crate: Crate,
+        scratch: Path,
+        expanded: str,
+        files: Sequence[str],
+        listing: Callable[[], Listing],
+    ) -> None:
+        """`expanded` is the source once macros and `cfg` have had their say."""
+        self._crate, self._scratch, self._expanded = crate, scratch, expanded
         self._id = ModuleId(as_shown(crate.root))
-        self._expanded, files = _expand(crate, scratch)
         self._items = Items(self._expanded)
         self._listing = listing
         self._sources = Sources(crate, files, self._listing)
@@ -191,12 +208,3 @@ class _Reader:
     def _has_repr(self, enum: tuple[str, ...]) -> bool:
         namesakes = self._items.records.get(enum[-1], ())
         return any(each.reprs and each.scope.path == enum[:-1] for each in namesakes)
-
-
-def _expand(crate: Crate, scratch: Path) -> tuple[str, list[str]]:
-    """The source once macros and `cfg` have had their say, and the files that were read."""
-    rules = scratch / "sources.d"
-    done = crate.run(crate.rustc, "-Zunpretty=expanded", f"--emit=dep-info={rules}")
-    if not (done.succeeded and rules.exists()):
-        raise crate.failure(done)
-    return done.output, make_dependencies(rules.read_bytes().decode(*ENCODING))

@@ -4,14 +4,16 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from attrlint.model.errors import InputError
+from attrlint.model.options import HeaderOptions
 from attrlint.model.regexes import regex
-from attrlint.readers.source_files import as_shown
-from attrlint.readers.tools import Finished, run_tool
+from attrlint.readers.source_files import AllowedFiles, as_shown
+from attrlint.readers.tools import Finished, started_tool
 
 _INSTALL = "install Rust, and put cargo, rustc and rustdoc on the path"
 _NO_LIBRARY = regex(r"can't find crate for `(?:std|core)`")
@@ -32,23 +34,44 @@ class Crate(NamedTuple):
     timeout: float
     # What to suggest if it does not compile.
     advice: str
+    # None if any file is, because the package's own build script has run.
+    allowed: AllowedFiles | None
 
     def run(self, program: str, *flags: str) -> Finished:
-        """The unstable options are only those that list a crate's items."""
+        with self.started(program, *flags) as finish:
+            return finish()
+
+    def started(self, program: str, *flags: str) -> AbstractContextManager[Callable[[], Finished]]:
+        """Start rustc or rustdoc. The unstable options are only those that list a crate's items."""
         command = [program, *self.flags, "--crate-type=rlib", "--cap-lints=allow"]
-        return run_tool(
+        return started_tool(
             [*command, "--error-format=json", *flags, self.root],
             self.timeout,
             folder=self.folder,
             environment={**self.environment, "RUSTC_BOOTSTRAP": "1"},
         )
 
-    def failure(self, done: Finished, tool: str = "rustc", copy: str = "") -> InputError:
-        """`copy` is the folder that held a copy of the source."""
+    def require_allowed(self, files: Iterable[str]) -> None:
+        """Raise an error unless the crate may draw on all these files."""
+        if self.allowed:
+            self.allowed.require((str(Path(self.folder, f)) for f in files), as_shown(self.root))
+
+    def failure(
+        self, done: Finished, tool: str = "rustc", copy: str = "", knows_files: bool = True
+    ) -> InputError:
+        """Why a run failed. `copy` is the folder that held a copy of the source.
+
+        Unless the files that it read are known to be allowed, a macro's words are left out:
+        `include_str!` could have taken them from anywhere.
+        """
         first = next(errors_in(done.messages), None)
         if first is None:
             said = done.messages.strip().partition("\n")[0] or "it gave no reason"
             return InputError(f"{tool} fails: {said}", path=as_shown(self.root))
+        if self.allowed and not knows_files:
+            self.require_allowed(file for file, _ in spans_of(first))
+            if any(map(_may_be_in_macro, first["spans"])):
+                first["message"] = f"an error in a macro, which {tool} itself will show"
         message = explained(first, self.target, self.advice, tool)
         span = next((each for each in first["spans"] if each["is_primary"]), None)
         if span is None or _NO_LIBRARY.search(first["message"]):
@@ -57,10 +80,19 @@ class Crate(NamedTuple):
         return InputError(message, span["line_start"], as_shown(path))
 
 
-def lone_file(path: str, edition: str, target: str | None, timeout: float) -> Crate:
-    flags = [f"--edition={edition}", *[f"--target={target}"] * bool(target)]
-    stem = Path(path).stem.replace("-", "_")
-    flags += ["--crate-name=bindings"] * (not stem.isidentifier())
+def _may_be_in_macro(span: Mapping[str, Any]) -> bool:
+    return bool(span["expansion"]) or any("!" in line["text"] for line in span["text"])
+
+
+def lone_file(
+    path: str, edition: str, target: str | None, timeout: float, headers: HeaderOptions
+) -> Crate:
+    """How to compile a file without Cargo."""
+    flags = [f"--edition={edition}"]
+    if target:
+        flags.append(f"--target={target}")
+    if not Path(path).stem.replace("-", "_").isidentifier():
+        flags.append("--crate-name=bindings")
     return Crate(
         str(Path(path).absolute()),
         tuple(flags),
@@ -72,6 +104,7 @@ def lone_file(path: str, edition: str, target: str | None, timeout: float) -> Cr
         timeout,
         "a lone file must compile by itself, with --edition if need be; "
         "for a file of a Cargo package, give the package's folder",
+        AllowedFiles(headers, [path]),
     )
 
 

@@ -5,7 +5,9 @@ The format changes often, so little is taken from it, and any surprise is one cl
 
 import json
 import pathlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from attrlint.model.errors import InputError
@@ -13,6 +15,7 @@ from attrlint.model.regexes import regex
 from attrlint.readers.rust.items import Path
 from attrlint.readers.rust.rustc import Crate
 from attrlint.readers.source_files import as_shown
+from attrlint.readers.tools import Finished
 
 Namespace = Literal["value", "type", "member"]
 
@@ -94,11 +97,19 @@ class Listing:
             self.spans[namespace, path] = Span(span["filename"], line, max(column, 1), last_line)
 
 
-def list_items(crate: Crate, scratch: pathlib.Path) -> Listing:
+@contextmanager
+def listing_items(crate: Crate, scratch: pathlib.Path) -> Iterator[Callable[[], Listing]]:
+    """Start rustdoc, the slowest step, and give a function that waits for its listing."""
     folder = scratch / "doc"
-    done = crate.run(crate.rustdoc, *_FLAGS, f"--out-dir={folder}")
+    with crate.started(crate.rustdoc, *_FLAGS, f"--out-dir={folder}") as finish:
+        finished = cache(finish)
+        yield cache(lambda: _listing(crate, finished(), folder))
+
+
+def _listing(crate: Crate, done: Finished, folder: pathlib.Path) -> Listing:
     if not done.succeeded:
-        raise crate.failure(done, "rustdoc")
+        # It also reads what only `cfg(doc)` turns on.
+        raise crate.failure(done, "rustdoc", knows_files=False)
     version = "unknown"
     try:
         document = json.loads(next(folder.glob("*.json")).read_bytes())

@@ -34,7 +34,7 @@ class Sources:
         self.root = self._whole(crate.root)
         # Absolute, but otherwise as rustc spells them.
         self.paths = dict.fromkeys(filter(os.path.isfile, [self.root, *map(self._whole, paths)]))
-        self._files = SourceFiles()
+        self._files = SourceFiles(crate.allowed)
         self._texts: dict[str, str] = {}
         self._tokens: dict[str, list[Token]] = {}
 

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 STALL_SECONDS = 5
 
+# Only Linux shows what a process does. Elsewhere it is taken to get this much of a processor.
+_ASSUMED_SHARE = 0.1
 # Running or waiting for a processor, and waiting for a disk.
 _BUSY_STATES = (b"R", b"D")
 
@@ -19,34 +21,36 @@ class _Status(NamedTuple):
     seconds: float
 
 
-class Watch:
-    """One task of a child process. Only Linux shows what a process does; elsewhere, time counts."""
+class Watchdog:
+    """Watches one task of a child process, which may have `most_seconds` of the processor."""
 
-    def __init__(self, pid: int) -> None:
-        self._pid = pid
+    def __init__(self, pid: int, most_seconds: float = float("inf")) -> None:
+        self._pid, self._most_seconds = pid, most_seconds
         self._looked = time.monotonic()
         self._last: list[_Status] = []
         self._idle_looks = 0
         self._seconds = 0.0
 
-    def has_hung(self, most_seconds: float = float("inf")) -> bool:
-        """Whether it is stalled, or has had more of the processor than any honest task needs.
+    def has_hung(self) -> bool:
+        """Whether it is stalled, or has had more than its time.
 
         Ask at least once a second. Looks are counted rather than time, so that a run which was
         suspended as a whole goes on.
         """
-        if time.monotonic() - self._looked < 0.9:
-            return False
+        if time.monotonic() - self._looked >= 0.9:
+            self._look()
+        return self._idle_looks >= STALL_SECONDS - 1 or self._seconds > self._most_seconds
+
+    def _look(self) -> None:
         self._looked = time.monotonic()
         now = _family(self._pid) if sys.platform == "linux" else []
         if now:
             self._seconds += now[0].seconds - (self._last or now)[0].seconds
-            is_idle = now == self._last and not any(each.is_busy for each in now)
+            is_idle = now == self._last and not any(status.is_busy for status in now)
             self._idle_looks = self._idle_looks + 1 if is_idle else 0
             self._last = now
         else:
-            self._seconds += 1
-        return self._idle_looks >= STALL_SECONDS - 1 or self._seconds > most_seconds
+            self._seconds += _ASSUMED_SHARE
 
 
 def _family(pid: int) -> list[_Status]:
