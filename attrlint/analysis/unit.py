@@ -5,6 +5,7 @@ from functools import cache, partial, wraps
 from typing import Any, TypeVar
 
 from attrlint.abi.signature import signature_of
+from attrlint.flow import ModuleFlow
 from attrlint.ir.layout import DataLayout, parse_layout
 from attrlint.ir.model import Function, Instruction, Shape, Site, Span
 from attrlint.ir.module import Module
@@ -37,6 +38,7 @@ class Unit:
             abi = module.metadata.flags.get("target-abi", "")
             self.target = find_target(self.triple, self.llvm_version, abi)
         self.types = module.types(self._layout())
+        self.flow = ModuleFlow(module, self.types)
         self.analyses: dict[object, Any] = {}
         self.signature: Callable[[Shape], Signature] = cache(
             partial(signature_of, types=self.types)
@@ -50,6 +52,7 @@ class Unit:
     def close(self) -> None:
         """Analyses refer back to the unit, and would keep its text until a garbage collection."""
         self.analyses.clear()
+        self.flow.close()
 
     def line(self, offset: int) -> int | None:
         return self.module.places.line(offset) if self.is_text else None

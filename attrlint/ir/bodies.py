@@ -1,7 +1,7 @@
 """The bodies of a module's definitions, and quick ways to pick those worth reading."""
 
 from attrlint.ir.body import Body
-from attrlint.ir.model import Call, Function
+from attrlint.ir.model import Function
 from attrlint.ir.sites import Sites
 from attrlint.ir.symbols import Symbols
 from attrlint.ir.text.instructions import opcode_offsets
@@ -18,6 +18,7 @@ class Bodies:
         self._symbols = symbols
         self._sites = sites
         self._bodies: dict[int, Body] = {}
+        self._with_opcode: dict[str, list[Function]] = {}
 
     def of(self, definition: Function) -> Body:
         body = self._bodies.get(definition.offset)
@@ -32,20 +33,18 @@ class Bodies:
             self._bodies[definition.offset] = body
         return body
 
-    def is_result_used(self, call: Call) -> bool:
-        caller = self._symbols.function_at(call.offset)
-        return caller is not None and self.of(caller).is_used(call.offset)
-
     def with_opcode(self, opcode: str) -> list[Function]:
         """The definitions that hold such an instruction."""
-        source, (start, end), found = self._source, self._symbols.code, []
-        # CPython passes over a text faster backwards.
-        while (at := source.text.rfind(opcode, start, end)) >= 0:
-            holder = self._symbols.function_at(at)
-            end = holder.offset if holder else at
-            if holder and any(opcode_offsets(source, opcode, end, self._symbols.limit(holder))):
-                found.append(holder)
-        return found[::-1]
+        if opcode not in self._with_opcode:
+            source, (start, end), found = self._source, self._symbols.code, []
+            # CPython passes over a text faster backwards.
+            while (at := source.text.rfind(opcode, start, end)) >= 0:
+                holder = self._symbols.function_at(at)
+                end = holder.offset if holder else at
+                if holder and any(opcode_offsets(source, opcode, end, self._symbols.limit(holder))):
+                    found.append(holder)
+            self._with_opcode[opcode] = found[::-1]
+        return self._with_opcode[opcode]
 
     def with_address_space(self, space: int) -> list[Function]:
         """The definitions that name an address space, in their header or their body."""

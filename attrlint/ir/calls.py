@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
 
 from attrlint.ir.model import Call, CallGroup, Function
 from attrlint.ir.symbols import Symbols
@@ -20,24 +19,11 @@ from attrlint.model.regexes import regex
 _BUNDLE = regex(rf'[\[,]{BLANK}*("[^"]*"){BLANK}*\(')
 _FIRST_BUNDLE = regex(rf'\[{BLANK}*"')
 _LABEL_OR_ACCESS = regex(r"\n(?:[-\w.$]++:| +store | +%[-\w.$]++ = load )")
-_SEQUEL = regex(
-    r"call [^\n()]*+\((?>(?:[^\n()]++|\([^\n()]*+\))*)\)(?: #[0-9]+)?(?:, ![\w.]+ ![0-9]+)*\n"
-    r" +ret (?:void|\w+ (%?[-\w.$]+))(?:, !|\n[\n}])",
-    re.ASCII,
-)
-_TAIL_CALL_START = regex(r"\n +(?:(%[-\w.$]+) = )?tail ", re.ASCII)
 _TAIL_CALL = regex(rf"tail(?<!notail){BLANK}+(call){AFTER_KEYWORD}(?=(.{{0,{LINE_LIMIT}}}))")
 # Local operands, leaving out types in parentheses and what is plainly an integer.
 _POINTER_OPERAND = regex(
     rf"%(?<!\(%)(?<!i\d\d %)(?<!i\d\d noundef %){NAME}(?={BLANK}*[,)])", re.ASCII
 )
-
-
-class Sequel(NamedTuple):
-    """The `ret` after a `tail` call: its operand, if any, and whether that is the call's result."""
-
-    returned: str
-    is_result: bool
 
 
 class Calls:
@@ -119,17 +105,6 @@ class Calls:
             for call, ret in first_rets.items()
             if not _LABEL_OR_ACCESS.search(source.text, call, ret) and tail_marker(source, call)
         }
-
-    def sequel(self, call: Call) -> Sequel | None:
-        """None unless a `ret` is next, and both are as LLVM would print them."""
-        text = self._source.text
-        match = _SEQUEL.match(text, call.offset)
-        line = text.rfind("\n", max(call.offset - LINE_LIMIT, 0), call.offset)
-        named = _TAIL_CALL_START.fullmatch(text, max(line, 0), call.offset)
-        if match is None or named is None:
-            return None
-        returned = match[1] or ""
-        return Sequel(returned, returned == named[1])
 
     def passing(self, *values: str) -> list[tuple[CallGroup, int, str]]:
         """The calls with `null`, `undef` or `poison` at a position, and which it is."""

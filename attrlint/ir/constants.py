@@ -1,6 +1,7 @@
 """Look inside constants: expressions, and the initialisers of global variables."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from attrlint.ir import words
 from attrlint.ir.model import Instruction, Operand, Type
@@ -13,10 +14,14 @@ from attrlint.model.regexes import regex
 _INRANGE = regex(r"\binrange\b(?:\s*\([^)]*\))?")
 
 
+@lru_cache(maxsize=1 << 12)
 def parse_constant_expression(text: str) -> Instruction | None:
-    """A constant such as `getelementptr (i8, ptr @g, i64 8)`, read as an instruction."""
+    """A constant such as `getelementptr (i8, ptr @g, i64 8)`, read as an instruction.
+
+    None for arithmetic, which is written in another way than its instruction.
+    """
     opcode = next(iter(text.partition("(")[0].split()), "")
-    if opcode not in words.EXPRESSIONS:
+    if opcode not in words.EXPRESSIONS or opcode in words.BINARY:
         return None
     inner = _INRANGE.sub("", text).partition("(")[2][:-1]
     return parse_instruction(Tokens(Source(f"{opcode} {inner}".encode("latin-1")), 0))

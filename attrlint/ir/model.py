@@ -18,6 +18,8 @@ TypeKind = Literal[
 Record = TypeVar("Record", bound=tuple[object, ...])
 
 LOCAL_LINKAGES = frozenset({"internal", "private"})
+# With these, a variable's definition is elsewhere, or another may take its place.
+REPLACEABLE_LINKAGES = ("weak", "linkonce", "common", "extern_weak", "external")
 
 
 class Type(NamedTuple):

@@ -52,7 +52,6 @@ def _report(context: Reporter, mismatch: Mismatch, topic: str) -> None:
         help=advice(difference, mismatch.is_compiled, mismatch.names),
         related=mismatch.related,
         provisional=mismatch.provisional,
-        contested=mismatch.contested,
         topic=topic or context.rule.id,
         group=mismatch.group,
     )

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from attrlint.analysis.link.joined import Link
     from attrlint.analysis.symbols.final_callees import Outside
     from attrlint.analysis.unit import Unit
-    from attrlint.analysis.values.pointer_flow import Reach
+    from attrlint.flow import Use
     from attrlint.ir.model import Function, Instruction
     from attrlint.model.fixes import Edit
     from attrlint.model.waivers import Allow, Suppression
@@ -59,18 +59,16 @@ class Reporter:
         help: str = "",
         related: Iterable[Location] = (),
         provisional: bool = False,
-        contested: bool = False,
         topic: str = "",
         group: str = "",
         item: str = "",
         other_users: Iterable[User] = (),
-        formerly: str = "",
     ) -> None:
         """The severity defaults to that on the rule's page. `Finding` describes the rest."""
         finding = Finding(
             self.rule.id, severity or self.rule.severity, message, at, symbol, parameter, why, help,
-            tuple(related), provisional, contested, topic, group, item=item,
-            other_users=tuple(other_users), formerly=formerly,
+            tuple(related), provisional, topic=topic, group=group, item=item,
+            other_users=tuple(other_users),
         )  # fmt: skip
         self.findings.append(finding)
 
@@ -129,13 +127,13 @@ class Context(Reporter):
         self._report(problem, function, parameter, at, (*declared, *related), group)
 
     def report_write(
-        self, problem: Problem, *, function: Function, parameter: int | None, write: Reach
+        self, problem: Problem, *, function: Function, parameter: int | None, write: Use
     ) -> None:
         """A warning at most if the pointer may be another. A callee's write is shown too."""
         if not write.is_certain:
             why = f"{problem.why} (if the `phi` or `select` picks it)"
             problem = problem._replace(severity="warning", why=why)
-        inner = [write.use.instruction] if write.frames else []
+        inner = [write.instruction] if write.frames else []
         related = [self.unit.locate_instruction(each, "written here") for each in inner]
         self.report_use(
             problem, function=function, parameter=parameter, use=write.entry, related=related

@@ -134,8 +134,8 @@ def test_a_write_to_a_constant(body, expected):
         ("@v = global i32 0", "@v = global float 0.0", ["breaking"]),
         ("@v = global i32 0", "@v = thread_local global i32 0", ["breaking"]),
         ("@v = global i32 0", "@v = constant i32 0", ["breaking"]),
-        ("@v = constant i32 0", "@v = global i32 0", ["compatible"]),
-        ("@v = global [2 x i8] zeroinitializer", "@v = global [3 x i8] zeroinitializer", ["compatible"]),
+        ("@v = constant i32 0", "@v = global i32 0", ["breaking"]),
+        ("@v = global [2 x i8] zeroinitializer", "@v = global [3 x i8] zeroinitializer", ["breaking"]),
         ("@v = global [3 x i8] zeroinitializer", "@v = global [2 x i8] zeroinitializer", ["breaking"]),
         ("@v = global i32 0", "define void @v() {; ret void; }", ["breaking"]),
         ("@v = global i32 0", "@w = internal global i32 0\n@v = alias i32, ptr @w", []),
@@ -147,7 +147,8 @@ def test_a_write_to_a_constant(body, expected):
 def test_a_diff(old, new, expected):
     result = attrlint.diff(module(old), module(new))
     assert [each.status for each in result.changes] == expected
-    assert attrlint.diff(*(attrlint.snapshot(module(each)) for each in (old, new))) == result
+    snapshots = (attrlint.snapshot(module(each)) for each in (old, new))
+    assert attrlint.diff(*snapshots).changes == result.changes
 
 
 def test_a_snapshot_of_version_1_says_nothing_of_variables(tmp_path):

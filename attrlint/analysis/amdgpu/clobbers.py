@@ -1,8 +1,7 @@
 """Whether an instruction may overwrite what a pointer parameter points to, as LLVM judges it."""
 
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.pointers import origin
-from attrlint.ir.body import Body
+from attrlint.flow import FunctionFlow
 from attrlint.ir.effects import writable_memory
 from attrlint.ir.model import Call, Function, Instruction
 
@@ -25,8 +24,8 @@ def may_clobber(unit: Unit, function: Function, index: int, user: Instruction) -
         return False
     if "noalias" in function.shape.params[index].names:
         return False
-    body = unit.module.bodies.of(function)
-    return pointers is None or not all(_is_distinct(unit, function, body, p) for p in pointers)
+    flow = unit.flow.of(function)
+    return pointers is None or not all(_is_distinct(flow, pointer) for pointer in pointers)
 
 
 def _written_by_call(unit: Unit, user: Instruction, call: Call) -> list[str] | None:
@@ -51,10 +50,9 @@ def _written_by_call(unit: Unit, user: Instruction, call: Call) -> list[str] | N
     ]
 
 
-def _is_distinct(unit: Unit, function: Function, body: Body, pointer: str) -> bool:
+def _is_distinct(flow: FunctionFlow, pointer: str) -> bool:
     """Whether a pointer leads to an object that no other parameter can reach."""
-    base = origin(pointer, body, unit.types).base
-    if base in body.parameters:
-        names = function.shape.params[body.parameters.index(base)].names
-        return not names.isdisjoint(("noalias", "byval"))
-    return body.opcode(base) == "alloca"
+    base = flow.address(pointer).base
+    if param := flow.param(base):
+        return not param.names.isdisjoint(("noalias", "byval"))
+    return flow.body.opcode(base) == "alloca"

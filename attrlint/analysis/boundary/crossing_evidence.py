@@ -5,16 +5,16 @@ from typing import NamedTuple
 from attrlint.abi.crossings import Crossing
 from attrlint.abi.libc import dereferenced_positions
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.coercions import is_coerced_struct
 from attrlint.analysis.values.given_constants import Constants, Given, constants_of
-from attrlint.analysis.values.number_uses import use_as_number
-from attrlint.analysis.values.numbers import is_computed_number, known_constant
-from attrlint.analysis.values.paths import can_run, is_unavoidable
-from attrlint.analysis.values.pointer_flow import Reach, pointed_object, reaches
-from attrlint.analysis.values.pointers import access
+from attrlint.analysis.values.numbers import (
+    is_coerced_struct,
+    is_computed_number,
+    known_constant,
+    use_as_number,
+)
 from attrlint.analysis.values.source_names import object_name, source_names
+from attrlint.flow import Use, every_callee, is_unavoidable, sole_source, uses
 from attrlint.ir.model import Call, Function
-from attrlint.ir.values import global_name, is_local
 from attrlint.model.findings import Location
 from attrlint.model.names import SourceNames
 from attrlint.model.signatures import Signature
@@ -53,22 +53,22 @@ def argument_at(
 ) -> Argument | None:
     """A struct may wrap a handle, so it counts only where the callee `wants_struct`."""
     module, position = unit.module, crossing.position
-    caller = module.symbols.function_at(call.offset)
-    if caller is None or not (body := module.bodies.of(caller)).is_reachable(call.offset):
+    flow = unit.flow.at(call.offset)
+    if flow is None or not flow.blocks.can_run(call.offset):
         return None
-    value = module.calls.operands(call)[position - 1]
+    value = flow.operand(call, position)
     if crossing.sends_pointer:
-        base = pointed_object(unit, body, value).base
-        is_variable = body.opcode(base) == "alloca" or module.variables.get(global_name(base) or "")
-        if not is_variable:
+        source = sole_source(flow, value, call.offset)
+        is_local = source.kind == "alloca"
+        if not (is_local or module.variables.get(source.symbol or "")):
             return None
-        name = object_name(unit, caller, base)
-        return Argument(unit.locate(call, position), variable=name, is_local=is_local(base))
-    if wants_struct and is_coerced_struct(unit, body, value, call.offset):
+        name = object_name(unit, flow.function, source.value)
+        return Argument(unit.locate(call, position), variable=name, is_local=is_local)
+    if wants_struct and is_coerced_struct(flow, value, call.offset):
         return Argument(unit.locate(call, position), is_struct=True)
-    constant = known_constant(unit, body, value)
+    constant = known_constant(flow, value)
     is_float = call.shape.at(position).type.kind == "float"
-    if is_float or constant is not None or is_computed_number(unit, body, value):
+    if is_float or constant is not None or is_computed_number(flow, value):
         tags = tuple(each for each in constants_of(unit, call) if each[0] != position)
         return Argument(unit.locate(call, position), constant, tags=tags)
     return None
@@ -106,30 +106,29 @@ def _usage(unit: Unit, callee: Function, position: int, is_certain: bool, *at: L
 
 
 def _dereference(unit: Unit, callee: Function, position: int, tags: Constants) -> Usage | None:
-    pointer = unit.module.bodies.of(callee).parameters[position - 1]
-    uses = [each for each in reaches(unit, callee, pointer) if can_run(unit, each)]
-    given = Given(unit, callee, tags)
+    flow, given = unit.flow.of(callee), Given(unit, callee, tags)
+    live = [u for u in uses(flow, flow.parameter(position), enters=every_callee) if u.can_run()]
     found = [
-        each
-        for each in uses
-        if _dereferences(unit, each)
-        and given.can_run(each.entry.offset)
-        and (each.is_certain or not given.decides)
+        use
+        for use in live
+        if _dereferences(unit, use)
+        and given.can_run(use.entry.offset)
+        and (use.is_certain or not given.decides)
     ]
-    is_certain = is_unavoidable(unit, callee, found)
+    is_certain = is_unavoidable(flow, found)
     # A callee that looks at the value first may know a number from an address.
-    if not found or (not is_certain and any(map(_inspects, uses))):
+    if not found or (not is_certain and any(map(_inspects, live))):
         is_promised = "dereferenceable" in callee.shape.at(position).names
         return _usage(unit, callee, position, False) if is_promised else None
-    first = min(found, key=lambda each: each.entry.offset).use.instruction
+    first = min(found, key=lambda use: use.entry.offset).instruction
     at = unit.locate_instruction(first, "dereferenced here")
     return _usage(unit, callee, position, is_certain, at)
 
 
-def _dereferences(unit: Unit, reach: Reach) -> bool:
+def _dereferences(unit: Unit, use: Use) -> bool:
     """A device's registers have numbers for addresses, and are `volatile`."""
-    user, index, _ = reach.use
-    if touched := access(reach.use, unit.types):
+    user, index = use.instruction, use.operand
+    if touched := use.access:
         return touched.size != 0 and "volatile" not in user.flags
     if user.call is None or index < 0:
         return user.call is not None
@@ -140,7 +139,9 @@ def _dereferences(unit: Unit, reach: Reach) -> bool:
     return index < len(params) and not _VALID.isdisjoint(params[index].names)
 
 
-def _inspects(reach: Reach) -> bool:
-    user = reach.use.instruction
-    is_null_test = any(each.value == "null" for each in user.operands)
-    return user.opcode == "ptrtoint" or (user.opcode == "icmp" and not is_null_test)
+def _inspects(use: Use) -> bool:
+    """Whether a use tests a pointer other than for null, or takes it as an integer."""
+    user = use.instruction
+    is_null_test = any(operand.value == "null" for operand in user.operands)
+    is_integer = use.operand >= 0 and user.operands[use.operand].type.kind == "int"
+    return is_integer or (user.opcode == "icmp" and not is_null_test)

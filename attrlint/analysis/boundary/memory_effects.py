@@ -9,12 +9,17 @@ from attrlint.analysis.calls.edges import edges
 from attrlint.analysis.link.claims import Breach
 from attrlint.analysis.symbols.promises import Claim, defined_limits
 from attrlint.analysis.unit import Unit, once_per_unit
-from attrlint.analysis.values.paths import can_run, is_unavoidable, on_every_path
-from attrlint.analysis.values.pointer_flow import MAX_CALL_DEPTH, Reach, pointed_object, reaches
-from attrlint.analysis.values.pointers import MEMORY_INTRINSICS, access, definition
 from attrlint.analysis.values.source_names import object_name
+from attrlint.flow import (
+    MEMORY_INTRINSICS,
+    FunctionFlow,
+    Use,
+    every_callee,
+    is_unavoidable,
+    sole_source,
+    uses,
+)
 from attrlint.ir.model import Function, Instruction
-from attrlint.ir.values import global_name
 from attrlint.model.promises import Promises
 
 _LEFT_ALONE = ("byval", "readnone")
@@ -32,7 +37,11 @@ class _GlobalWrite(NamedTuple):
 def memory_breaches(unit: Unit, function: Function, promises: Promises) -> Iterator[Breach]:
     limits = promises.limits
     for position, param in enumerate(function.shape.params, 1):
-        if param.type.kind == "ptr" and "byval" not in param.names:
+        if "byval" in param.names:
+            # The limits are on the caller's memory, and this is the callee's own copy.
+            if position in promises.unwritten:
+                yield from _through_parameter(unit, function, position, True, False, True)
+        elif param.type.kind == "ptr":
             no_write = position in promises.unwritten or "writes-no-argument" in limits
             no_read = position in promises.unread or "reads-no-argument" in limits
             # Other address spaces may be constant, which `memory(none)` lets a function read.
@@ -40,7 +49,7 @@ def memory_breaches(unit: Unit, function: Function, promises: Promises) -> Itera
             is_own = position in promises.unwritten | promises.unread
             if no_write or no_read:
                 yield from _through_parameter(unit, function, position, no_write, no_read, is_own)
-    if "writes-no-global" in limits and (write := _global_write(unit, function, 0)):
+    if "writes-no-global" in limits and (write := _global_write(unit, function)):
         at = unit.locate_instruction(write.instruction, "written here")
         promise = "is said to write nothing" + (
             "" if "writes-no-argument" in limits else " but its arguments"
@@ -83,12 +92,11 @@ def _may_write_globals(unit: Unit) -> set[str]:
     variables = [name for name in module.mentions.by_name if _is_the_programs(unit, name)]
     if not (bounds and variables):
         return set()
+    mentions = (at for name in variables for at in module.mentions.by_name[name])
     suspects = [
-        mention
-        for name in variables
-        for mention in module.mentions.by_name[name]
-        if bisect_right(bounds, mention) % 2
-        and module.mentions.glance(mention).role not in ("read", "compared")
+        user.offset
+        for _, user in module.mentions.users(at for at in mentions if bisect_right(bounds, at) % 2)
+        if user.opcode not in ("load", "icmp")
     ]
     suspects += [
         offset
@@ -103,16 +111,17 @@ def _may_write_globals(unit: Unit) -> set[str]:
 def _through_parameter(
     unit: Unit, function: Function, position: int, no_write: bool, no_read: bool, is_own: bool
 ) -> Iterator[Breach]:
-    pointer = unit.module.bodies.of(function).parameters[position - 1]
-    uses = [(reach, _is_write(unit, reach)) for reach in reaches(unit, function, pointer)]
-    touches = [(reach, writes) for reach, writes in uses if reach.is_certain]
+    flow = unit.flow.of(function)
+    pointer = flow.parameter(position)
+    touches = [(use, _is_write(unit, use)) for use in uses(flow, pointer, enters=every_callee)]
     # A function that may write may also read back what it wrote.
-    no_read = no_read and (no_write or all(writes is False for _, writes in uses))
+    no_read = no_read and (no_write or all(writes is False for _, writes in touches))
+    certain = [(use, writes) for use, writes in touches if use.is_certain]
     for is_write, verb, past in ((True, "write", "written"), (False, "read", "read")):
         if no_write if is_write else no_read:
-            found = [each for each, writes in touches if writes == is_write and can_run(unit, each)]
+            found = [use for use, writes in certain if writes == is_write and use.can_run()]
             if found:
-                first = min(found, key=lambda each: each.entry.offset)
+                first = min(found, key=lambda use: use.entry.offset)
                 subject = "it" if is_own else object_name(unit, function, pointer)
                 yield Breach(
                     position if is_own else None,
@@ -120,73 +129,85 @@ def _through_parameter(
                     if is_own
                     else f"is said to {verb} no argument",
                     f"{verb}s through {subject}",
-                    unit.locate_instruction(first.use.instruction, f"{past} here"),
-                    is_unavoidable(unit, function, found),
+                    unit.locate_instruction(first.instruction, f"{past} here"),
+                    is_unavoidable(flow, found),
                 )
                 return
 
 
-def _is_write(unit: Unit, reach: Reach) -> bool | None:
+def _is_write(unit: Unit, use: Use) -> bool | None:
     """None if the use is not seen to touch the memory."""
-    if touched := access(reach.use, unit.types):
+    if touched := use.access:
         return None if touched.size == 0 else touched.writes
-    call = reach.use.instruction.call
+    call = use.instruction.call
     callee = unit.module.symbols.resolve(call.callee) if call else None
     is_library = callee and not callee.is_definition and writes_first(callee.name)
-    return True if is_library and reach.use.operand == 0 else None
+    return True if is_library and use.operand == 0 else None
 
 
-def _global_write(unit: Unit, function: Function, depth: int) -> _GlobalWrite | None:
+def _global_write(unit: Unit, function: Function) -> _GlobalWrite | None:
     """The first that the function makes, itself or by a call; one on every path is preferred."""
     known = _known_writes(unit)
-    key = function, not depth
-    if key not in known and depth < MAX_CALL_DEPTH:
-        known[key] = None
-        body = unit.module.bodies.of(function)
-        if not body.may_have(*_WRITERS, *_CALLS):
-            return None
-        found = {
-            each.offset: write
-            for block in body.reachable_blocks
-            for each in block.instructions
-            if (write := _made_by(unit, function, each, depth))
-        }
-        certain = {offset: write for offset, write in found.items() if write.is_unavoidable}
-        if on_every_path(body, certain):
-            known[key] = next(iter(certain.values()))
-        elif found:
-            known[key] = next(iter(found.values()))._replace(is_unavoidable=False)
-    return known.get(key)
+    callers = [(function, _callees(unit, function))]
+    while callers:
+        callee = next((found for found in callers[-1][1] if found not in known), None)
+        if callee:
+            # A recursive call finds this entry, and adds nothing.
+            known[callee] = None
+            callers.append((callee, _callees(unit, callee)))
+        elif (finished := callers.pop()[0]) and callers:
+            known[finished] = _first_write(unit, unit.flow.of(finished), is_outermost=False)
+    return _first_write(unit, unit.flow.of(function), is_outermost=True)
 
 
-def _made_by(unit: Unit, function: Function, step: Instruction, depth: int) -> _GlobalWrite | None:
-    called = step.call and step.call.callee
-    if step.opcode in _WRITERS or (step.operands and (called or "").startswith(MEMORY_INTRINSICS)):
-        pointer = step.operands[step.opcode == "store"].value
-        place = _outer_place(unit, function, pointer, is_outermost=not depth)
-        return _GlobalWrite(place, step, True) if place else None
-    callee = unit.module.symbols.resolve(called) if called else None
-    return _global_write(unit, callee, depth + 1) if callee and callee.is_definition else None
+def _callees(unit: Unit, function: Function) -> Iterator[Function]:
+    flow = unit.flow.of(function)
+    if flow.body.may_have(*_CALLS):
+        yield from filter(None, (_callee(unit, step) for step in flow.blocks.live_instructions()))
 
 
-def _outer_place(unit: Unit, function: Function, pointer: str, is_outermost: bool) -> str:
+def _callee(unit: Unit, step: Instruction) -> Function | None:
+    """The definition that an instruction calls."""
+    callee = unit.module.symbols.resolve(step.call.callee) if step.call else None
+    return callee if callee and callee.is_definition else None
+
+
+def _first_write(unit: Unit, flow: FunctionFlow, is_outermost: bool) -> _GlobalWrite | None:
+    """`_global_write`, once it is known for the callees."""
+    if not flow.body.may_have(*_WRITERS, *_CALLS):
+        return None
+    found = {}
+    for step in flow.blocks.live_instructions():
+        if step.opcode in _WRITERS or (
+            step.operands and step.callee.startswith(MEMORY_INTRINSICS, 1)
+        ):
+            pointer = step.operands[step.opcode == "store"].value
+            if place := _outer_place(unit, flow, pointer, is_outermost):
+                found[step.offset] = _GlobalWrite(place, step, True)
+        elif (callee := _callee(unit, step)) and (write := _known_writes(unit)[callee]):
+            found[step.offset] = write
+    certain = {offset: write for offset, write in found.items() if write.is_unavoidable}
+    if flow.blocks.on_every_path(certain):
+        return next(iter(certain.values()))
+    return next((write._replace(is_unavoidable=False) for write in found.values()), None)
+
+
+def _outer_place(unit: Unit, flow: FunctionFlow, pointer: str, is_outermost: bool) -> str:
     """A global, or what a pointer in a global or an argument leads to. Empty for all else."""
-    body = unit.module.bodies.of(function)
-    base = pointed_object(unit, body, pointer).base
-    load = definition(base, body, ("load",))
-    if load:
-        base = pointed_object(unit, body, load.operands[0].value).base
-    if (name := global_name(base)) and _is_the_programs(unit, name):
-        return "through the pointer in " * bool(load) + object_name(unit, function, base)
+    source = sole_source(flow, pointer)
+    read = source.access if source.kind == "load" else None
+    if read:
+        source = sole_source(flow, read.address.base)
+    if source.symbol and _is_the_programs(unit, source.symbol):
+        name = object_name(unit, flow.function, source.value)
+        return f"through the pointer in {name}" if read else name
     # An inner function's argument may lead to its caller's locals.
-    if load and is_outermost and base in body.parameters and not _is_refilled(unit, function, base):
-        return f"through a pointer that it loads from {object_name(unit, function, base)}"
-    return ""
-
-
-def _is_refilled(unit: Unit, function: Function, parameter: str) -> bool:
-    """Whether the function may put a pointer of its own there."""
-    return any(_is_write(unit, each) is not False for each in reaches(unit, function, parameter))
+    if not (read and is_outermost and source.kind == "parameter"):
+        return ""
+    # The function may put a pointer of its own there.
+    if any(_is_write(unit, u) is not False for u in uses(flow, source.value, enters=every_callee)):
+        return ""
+    return f"through a pointer that it loads from {object_name(unit, flow.function, source.value)}"
 
 
 def _is_the_programs(unit: Unit, name: str) -> bool:
@@ -196,6 +217,6 @@ def _is_the_programs(unit: Unit, name: str) -> bool:
 
 
 @once_per_unit
-def _known_writes(_unit: Unit) -> dict[tuple[Function, bool], _GlobalWrite | None]:
-    """By the function, and whether it is the outermost."""
+def _known_writes(_unit: Unit) -> dict[Function, _GlobalWrite | None]:
+    """What each function that is called writes."""
     return {}

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from attrlint.abi.signature import essentials, inherit
 from attrlint.analysis.unit import Unit, once_per_unit
-from attrlint.analysis.values.callees import CalleeFinder, Member, Origins
+from attrlint.analysis.values.callees import Origins, origins
 from attrlint.ir.model import Call, Function, Shape, records
 from attrlint.model.regexes import regex
 from attrlint.model.signatures import Signature
@@ -67,11 +67,6 @@ def edges(unit: Unit) -> list[Edge]:
 
 
 @once_per_unit
-def callee_finder(unit: Unit) -> CalleeFinder:
-    return CalleeFinder(unit.module, unit.types)
-
-
-@once_per_unit
 def traced_calls(unit: Unit) -> list[IndirectCall]:
     """The calls through a pointer that can be a known global, or a parameter of the caller."""
     module, found = unit.module, []
@@ -79,11 +74,11 @@ def traced_calls(unit: Unit) -> list[IndirectCall]:
         if group.callee is not None or _has_ambiguous_result(group.shape):
             continue
         for call in group.calls():
-            if caller := module.symbols.function_at(call.offset):
-                body, pointer = module.bodies.of(caller), module.calls.called_operand(call)
-                origins = callee_finder(unit).origins(Member(pointer), body, call.offset)
-                if origins.parameters or any(origins.functions):
-                    found.append(IndirectCall(call, caller, pointer, origins))
+            if flow := unit.flow.at(call.offset):
+                pointer = module.calls.called_operand(call)
+                callees = origins(unit, flow, pointer, call.offset)
+                if callees.parameters or any(callees.functions):
+                    found.append(IndirectCall(call, flow.function, pointer, callees))
     return found
 
 
@@ -130,7 +125,8 @@ def function_signature(unit: Unit, function: Function, of: Signature | None = No
 
 
 def is_result_used(unit: Unit, call: Call) -> bool:
-    return unit.module.bodies.is_result_used(call)
+    flow = unit.flow.at(call.offset)
+    return flow is not None and bool(flow.body.users(flow.body.at(call.offset).name))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -155,10 +151,8 @@ def _unused_parameters(unit: Unit, function: Function) -> tuple[int, ...]:
     bare = [n for n, param in enumerate(function.shape.params, 1) if "noundef" not in param.names]
     if not bare:
         return ()
-    from attrlint.analysis.values.reads import real_users
-
     body = unit.module.bodies.of(function)
-    return tuple(n for n in bare if not real_users(body, body.parameters[n - 1]))
+    return tuple(n for n in bare if not body.users(body.parameters[n - 1]))
 
 
 def _has_wide_vector(unit: Unit, signature: Signature) -> bool:

@@ -38,7 +38,6 @@ class Mismatch(NamedTuple):
     at: Location
     related: tuple[Location, ...]
     provisional: bool = False
-    contested: bool = False
     group: str = ""
     # From the debug info of the callee's side.
     names: SourceNames = NO_NAMES

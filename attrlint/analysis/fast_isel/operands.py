@@ -1,11 +1,8 @@
 """What a signature does not show about a call or a `ret`: its markers and operands."""
 
-from functools import lru_cache
-
 from attrlint.analysis.fast_isel.machine_types import type_names
 from attrlint.analysis.unit import Unit
 from attrlint.ir import words
-from attrlint.ir.body import Body
 from attrlint.ir.model import Call, Function, Instruction, Param
 from attrlint.ir.values import is_integer
 from attrlint.model.signatures import EXTENSIONS
@@ -29,8 +26,6 @@ def is_in_tail_position(unit: Unit, call: Call, caller: Function) -> bool:
         return False
     promised = caller.shape.result.names.intersection(EXTENSIONS)
     keeps_promise = promised <= call.shape.result.names
-    if "returned" not in call.shape.names and (sequel := unit.module.calls.sequel(call)):
-        return sequel.returned in ("", *_NO_VALUES) or (sequel.is_result and keeps_promise)
     body = unit.module.bodies.of(caller)
     steps = []
     for step in body.after(call.offset):
@@ -78,16 +73,10 @@ def is_excused_argument(
     uses = [operand for user in users for operand in user.operands if operand.value == value]
     if trunc is None or len(uses) != 1:
         return False
-    blocks = _block_numbers(body)
+    block_of = unit.flow.of(caller).blocks.block_of
     source = type_names(Param(trunc.operands[0].type), unit.types)
-    return blocks.get(trunc.offset) == blocks.get(call.offset) and bool(
-        source & (limits.params or source)
-    )
-
-
-@lru_cache(maxsize=1)
-def _block_numbers(body: Body) -> dict[int, int]:
-    return {each.offset: n for n, block in enumerate(body.blocks) for each in block.instructions}
+    is_taken = bool(source & (limits.params or source))
+    return is_taken and block_of(trunc.offset) == block_of(call.offset)
 
 
 def _is_harmless(step: Instruction) -> bool:

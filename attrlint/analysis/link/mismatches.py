@@ -1,6 +1,5 @@
 """Give the link's differences their places, reading again only the modules that they name."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from attrlint.abi.difference import Circumstance
@@ -20,7 +19,6 @@ def link_mismatches(link: Link) -> list[Mismatch]:
     mismatches = []
     for each in found:
         calls, callees = (places.get(side, []) for side in _sides(each))
-        is_contested = _is_contested(link, each)
         target = link.program(each.caller).target
         for call in calls:
             difference = unless_unused(each.difference, call.is_result_used)
@@ -36,7 +34,6 @@ def link_mismatches(link: Link) -> list[Mismatch]:
                     each.symbol,
                     at.location,
                     tuple(other.location for other in others),
-                    contested=is_contested,
                     group=f"against {link.ids[against]}",
                     names=callees[0].names if callees else NO_NAMES,
                     is_compiled=at.is_compiled,
@@ -59,12 +56,3 @@ def _sides(found: LinkDifference) -> tuple[tuple[int, Wanted], tuple[int, Wanted
     call = Wanted(symbol, difference.position, found.call, difference.if_result_used, weighs)
     callee = Wanted(symbol, difference.callee_position, needs_evidence=weighs)
     return (found.caller, call), (found.callee, callee)
-
-
-def _is_contested(link: Link, found: LinkDifference) -> bool:
-    program, symbol = link.program(found.caller), found.symbol
-    if definers := program.definers.get(symbol):
-        return len({link.interfaces[each].definitions[symbol] for each in definers}) > 1
-    declared = (link.interfaces[each].declarations[symbol] for each in program.callers[symbol])
-    counts = list(Counter(each for each in declared if not each.is_unprototyped).values())
-    return counts.count(max(counts)) > 1

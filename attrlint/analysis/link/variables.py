@@ -7,8 +7,7 @@ from typing import NamedTuple
 from attrlint.analysis.link.joined import Link, Look, Program, once_per_link
 from attrlint.analysis.symbols.variables import external_variables, locate_variable
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.pointer_flow import global_reaches
-from attrlint.analysis.values.pointers import access
+from attrlint.flow import constant_uses
 from attrlint.model.findings import Location
 from attrlint.model.interfaces import Described
 from attrlint.model.variables import Storage
@@ -64,8 +63,8 @@ def _in_ir(unit: Unit, symbol: str) -> VariablePlace:
     variable, module = external_variables(unit)[symbol], unit.module
     called = (group.callee for group in module.calls.groups)
     is_used = variable.name in module.symbols.address_taken or variable.name in called
-    found = global_reaches(unit, variable.name, module.mentions.by_name.get(variable.name, ()))
-    is_accessed = any(access(each.use, unit.types) for each in found if not each.frames)
+    mentions = module.mentions.by_name.get(variable.name, ())
+    is_accessed = any(use.access for use in constant_uses(unit.flow, f"@{variable.name}", mentions))
     return VariablePlace(locate_variable(unit, variable), is_used, is_accessed)
 
 

@@ -4,7 +4,7 @@ import re
 
 from attrlint.analysis.nvptx.lowering import Lowering
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.pointers import Use
+from attrlint.flow import Use
 from attrlint.model.names import demangle
 from attrlint.model.regexes import regex
 
@@ -14,7 +14,7 @@ _TYPE_DECORATION = regex(r'^%"?(?:struct|class)\.|(?:\.[0-9]+)?"?$')
 
 def takes_writable(unit: Unit, lowering: Lowering, use: Use) -> bool | None:
     """Whether a call's prototype lets it change the parameter; None if it does not say."""
-    user, index, _ = use
+    user, index = use.instruction, use.operand
     if user.call is None or user.call.is_intrinsic:
         return False
     callee = unit.module.symbols.resolve(user.call.callee)

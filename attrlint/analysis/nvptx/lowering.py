@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from attrlint.analysis.nvptx.markers import grid_markers, is_nvptx_kernel, ptx_target
 from attrlint.analysis.unit import Unit, once_per_unit
-from attrlint.analysis.values.pointers import MEMORY_INTRINSICS, origin
+from attrlint.flow import MEMORY_INTRINSICS
 from attrlint.ir.body import Body
 from attrlint.ir.model import Function, Instruction, Param, Type
 from attrlint.ir.values import integer
@@ -77,7 +77,7 @@ def functions_with_param_pointers(unit: Unit) -> list[Function]:
 def lowering_of(unit: Unit, function: Function, value: str) -> Lowering | None:
     """That of the `byval` parameter which a pointer points into, if it is one."""
     body = unit.module.bodies.of(function)
-    base = origin(value, body, unit.types).base
+    base = unit.flow.of(function).address(value).base
     if base not in body.parameters:
         return None
     return lowerings(unit).get((function.name, body.parameters.index(base) + 1))
@@ -126,7 +126,7 @@ def _is_implied(param: Param) -> bool:
 
 
 def _uses(parameter: str, body: Body, llvm: int) -> list[ParamUse]:
-    """Unlike `pointers.uses`, this stops where the pass does: at `freeze` and at most casts."""
+    """Unlike `flow.uses`, this stops where the pass does: at `freeze` and at most casts."""
     found = []
     pending, seen = [parameter], {parameter}
     while pending:

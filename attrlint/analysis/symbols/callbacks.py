@@ -7,21 +7,19 @@ from typing import NamedTuple
 
 from attrlint.analysis.calls.edges import (
     Edge,
-    callee_finder,
     edges,
     forwards_anything,
     function_signature,
     is_result_used,
     traced_calls,
 )
-from attrlint.analysis.producers import is_compiler_made
 from attrlint.analysis.symbols.linkage import external_symbols, link_name
 from attrlint.analysis.unit import Unit, once_per_unit
 from attrlint.analysis.values.callees import Origins
-from attrlint.analysis.values.pointers import base_object
-from attrlint.analysis.values.wrappers import final_carriers
-from attrlint.ir.body import Body
-from attrlint.ir.model import LOCAL_LINKAGES, Call, Function, Operand, Param, Shape
+from attrlint.analysis.values.callees import origins as origins_of
+from attrlint.flow import POINTERS, FunctionFlow, Part, constant_uses, every_callee, uses
+from attrlint.ir.model import LOCAL_LINKAGES, Call, Function, Instruction, Operand, Param, Shape
+from attrlint.ir.values import global_name
 from attrlint.model.callbacks import CalledParameter, Carrier, PassedFunction
 
 _MAX_SHAPES = 16
@@ -91,23 +89,24 @@ def exported_called_parameters(unit: Unit) -> Iterator[CalledParameter]:
 
 def functions_passed_out(unit: Unit) -> Iterator[PassedFunction]:
     """To the functions that the module only declares, directly or through its own."""
-    functions, resolve = unit.module.functions, unit.module.symbols.resolve
-    found: dict[tuple[Carrier, Function], None] = {}
-    indirect: defaultdict[Function, list[int]] = defaultdict(list)
-    for name, mentions in unit.module.mentions.by_name.items():
-        function = functions.get(name) or resolve(name)
+    module, found = unit.module, dict[tuple[Carrier, Function], None]()
+    searched: list[tuple[Function, list[Call] | None]] = []
+    for name, mentions in module.mentions.by_name.items():
+        function = module.symbols.resolve(name)
         if function is None and not _may_hold_functions(unit, name):
             continue
-        for mention in mentions:
-            role, detail, position = unit.module.mentions.glance(mention)
-            if function and role == "argument":
-                if not forwards_anything(unit, function):
-                    found[Carrier(detail, position), function] = None
-            elif role == "stored" and _has_no_plain_locals(unit):
-                continue
-            elif holder := unit.module.symbols.function_at(mention):
-                indirect[holder].append(mention)
-    searched = [(holder, _takers(unit, holder, each)) for holder, each in indirect.items()]
+        is_copied = False
+        for holder, user in module.mentions.users(mentions):
+            values = [operand.value for operand in user.operands]
+            is_copied = is_copied or user.opcode in POINTERS
+            if not (function and user.call and user.call.callee and f"@{name}" in values):
+                searched.append((holder, _takers(unit.flow.of(holder), user)))
+            elif not forwards_anything(unit, function):
+                positions = (n for n, value in enumerate(values, 1) if value == f"@{name}")
+                found |= {(Carrier(user.call.callee, n), function): None for n in positions}
+        if is_copied:
+            ends = constant_uses(unit.flow, f"@{name}", mentions)
+            searched += ((use.function, _takers(use.flow, use.instruction)) for use in ends)
     for caller, call in _searched_calls(unit, searched):
         found |= {(each.carrier, each.function): None for each in handovers_at(unit, caller, call)}
     for carrier, function in found:
@@ -116,13 +115,33 @@ def functions_passed_out(unit: Unit) -> Iterator[PassedFunction]:
 
 def passed_as(unit: Unit, carrier: Carrier, function: Function) -> Iterator[PassedFunction]:
     is_local_symbol = function.linkage in LOCAL_LINKAGES
-    for final in dict.fromkeys(final_carriers(unit, carrier)):
+    for final in dict.fromkeys(_final_carriers(unit, carrier)):
         yield PassedFunction(
             final._replace(symbol=link_name(final.symbol, unit)),
             function.name if is_local_symbol else link_name(function.name, unit),
             function_signature(unit, function) if function.is_definition else None,
             link_name(carrier.symbol, unit),
         )
+
+
+def _final_carriers(unit: Unit, carrier: Carrier) -> list[Carrier]:
+    """The parameters of declared functions that an argument ends in, which may be its own."""
+    function = unit.module.functions.get(carrier.symbol)
+    if function is None or not function.is_definition:
+        return [carrier] if function else []
+    params, flow = function.shape.params, unit.flow.of(function)
+    if carrier.position > len(params) or params[carrier.position - 1].type.kind != "ptr":
+        return []
+    known = flow.memos[_final_carriers]
+    if carrier.position not in known:
+        known[carrier.position] = [
+            Carrier(callee.name, use.operand + 1)
+            for use in uses(flow, flow.parameter(carrier.position), enters=every_callee)
+            if use.is_certain and use.operand >= 0 and use.address == (use.address.base, 0, 0)
+            if (callee := unit.module.functions.get(global_name(use.instruction.callee) or ""))
+            and not callee.is_definition
+        ]
+    return list(known[carrier.position])
 
 
 def _searched_calls(
@@ -148,24 +167,15 @@ def handovers_at(unit: Unit, caller: Function, call: Call) -> Iterator[Handover]
                 yield Handover(carrier, call, function)
 
 
-def _takers(unit: Unit, holder: Function, mentions: list[int]) -> list[Call] | None:
-    """The calls to which functions can go on from some mentions; None if it may be any."""
-    body, finder, users = unit.module.bodies.of(holder), callee_finder(unit), []
-    for mention in mentions:
-        role, detail, _ = unit.module.mentions.glance(mention)
-        if role == "compared" or (role == "argument" and not detail.startswith("llvm.memcpy")):
-            continue
-        if role == "stored" and mention >= body.start:
-            if finder.is_private_slot(detail, body, mention):
-                return None
-        elif found := unit.module.mentions.user(mention):
-            users.append(found[1])
-    return finder.takers(users, body)
-
-
-def _has_no_plain_locals(unit: Unit) -> bool:
-    """A compiler's optimiser turns each local that could be traced into a value."""
-    return unit.module.symbols.has_local_unnamed_address and is_compiler_made(unit)
+def _takers(flow: FunctionFlow, user: Instruction) -> list[Call] | None:
+    """The call that is given a function; None if it goes where any call may get it."""
+    if user.opcode in ("insertvalue", "extractvalue") or user.callee.startswith("@llvm.memcpy"):
+        return None
+    if user.opcode == "store" and flow.local(
+        flow.address(user.operands[1].value, user.offset).base
+    ):
+        return None
+    return [user.call] if user.call else []
 
 
 def _may_hold_functions(unit: Unit, name: str) -> bool:
@@ -191,23 +201,25 @@ def _arguments_for(unit: Unit, carrier: Carrier) -> Iterator[tuple[Call, Functio
 
 
 def _origins(unit: Unit, caller: Function, call: Call, carrier: Carrier) -> Origins:
-    body, finder, index = unit.module.bodies.of(caller), callee_finder(unit), carrier.position - 1
-    operand = Operand(call.shape.params[index].type, unit.module.calls.operands(call)[index])
-    found = finder.origins(finder.member(operand, carrier.offset), body, call.offset)
+    flow, of_type = unit.flow.of(caller), call.shape.at(carrier.position).type
+    operand = Operand(of_type, flow.operand(call, carrier.position))
+    is_whole = of_type.kind in ("ptr", "int") and not carrier.offset
+    part = None if is_whole else Part(carrier.offset, unit.types.layout.pointer_bits() // 8)
+    found = origins_of(unit, flow, operand, call.offset, part)
     # Code may keep functions of several types together, and pick the receiver by a tag.
-    if len(found.functions) > 1 and any(found.functions) and _has_other_uses(body, operand.value):
+    if len(found.functions) > 1 and any(found.functions) and _has_other_uses(flow, operand.value):
         return found._replace(functions={None})
     return found
 
 
-def _has_other_uses(body: Body, value: str) -> bool:
-    """Tests aside. Unoptimised code loads the value anew for each."""
+def _has_other_uses(flow: FunctionFlow, value: str) -> bool:
+    """Whether a value has a second use, tests aside. Unoptimised code loads it anew for each."""
+    body = flow.body
     copies: Iterable[str] = [value]
-    if body.opcode(value) == "load":
-        pointer = body.first_operand(value)
-        if body.opcode(base_object(pointer, body)) == "alloca":
-            copies = (each.name for each in body.users(pointer) if each.opcode == "load")
-    others = (user for each in copies for user in body.users(each) if user.opcode != "icmp")
+    load = body.definition(value, 0, ["load"])
+    if load and body.opcode(flow.address(pointer := load.operands[0].value).base) == "alloca":
+        copies = (user.name for user in body.users(pointer) if user.opcode == "load")
+    others = (user for copy in copies for user in body.users(copy) if user.opcode != "icmp")
     return any(islice(others, 1, None))
 
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from attrlint.abi.libc import lower_prototype, prototypes
-from attrlint.analysis.calls.edges import callee_finder, function_signature
+from attrlint.analysis.calls.edges import function_signature
 from attrlint.analysis.symbols.linkage import link_name
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.callees import Member
+from attrlint.analysis.values.callees import origins
 from attrlint.ir.model import LOCAL_LINKAGES, Call, Function
 from attrlint.model.signatures import Signature
 
@@ -21,8 +21,8 @@ _EQUIVALENT = ("weak_odr", "linkonce_odr", "available_externally")
 class Outside(NamedTuple):
     """What is known of a link name from beyond the module."""
 
-    # The definitions that the linker may choose, or none if that is unknown. None without a link.
-    linked: _Lookup | None
+    # The definitions that the linker may choose, or none if that is unknown.
+    linked: _Lookup
     # What the headers declare.
     declared: _Lookup
 
@@ -35,11 +35,11 @@ class FinalCallee(NamedTuple):
 
 
 def final_callees(unit: Unit, call: Call, outside: Outside) -> list[FinalCallee]:
-    """Empty if any is unknown. With no link, a direct call's declaration is its callee."""
+    """Those that a call can reach; empty if any is unknown, as one that is only declared is."""
     found = []
     for name in _names(unit, call):
         function = unit.module.symbols.resolve(name)
-        signatures = name and function and _signatures(unit, call, name, function, outside)
+        signatures = name and function and _signatures(unit, name, function, outside)
         if not (function and signatures):
             return []
         found.append(FinalCallee(function, signatures))
@@ -47,17 +47,14 @@ def final_callees(unit: Unit, call: Call, outside: Outside) -> list[FinalCallee]
 
 
 def _names(unit: Unit, call: Call) -> Collection[str | None]:
-    module = unit.module
-    caller = module.symbols.function_at(call.offset)
-    if call.callee is not None or caller is None:
+    flow = unit.flow.at(call.offset)
+    if call.callee is not None or flow is None:
         return [call.callee]
-    pointer = module.calls.called_operand(call)
-    origins = callee_finder(unit).origins(Member(pointer), module.bodies.of(caller), call.offset)
-    return origins.functions
+    return origins(unit, flow, unit.module.calls.called_operand(call), call.offset).functions
 
 
 def _signatures(
-    unit: Unit, call: Call, name: str, function: Function, outside: Outside
+    unit: Unit, name: str, function: Function, outside: Outside
 ) -> Collection[Signature]:
     own = function_signature(unit, function)
     linkage = function.linkage if name == function.name else _alias_linkage(unit, name)
@@ -67,8 +64,8 @@ def _signatures(
     is_strong = function.is_definition and linkage == "external"
     if is_strong and not unit.module.sites.is_in_comdat(function):
         return [own]
-    linked, symbol = outside.linked, link_name(name, unit)
-    defined = linked(symbol) if linked else ()
+    symbol = link_name(name, unit)
+    defined = outside.linked(symbol)
     if is_strong or (function.is_definition and linkage in _EQUIVALENT):
         return [own, *defined]
     if defined or linkage in _REPLACEABLE:
@@ -77,7 +74,7 @@ def _signatures(
         return declared
     if unit.target and unit.target.has_libc and name in prototypes():
         return [lower_prototype(prototypes()[name], unit.target)]
-    return [own] if call.callee == name and not linked else ()
+    return ()
 
 
 def _alias_linkage(unit: Unit, name: str) -> str:

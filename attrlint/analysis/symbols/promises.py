@@ -73,8 +73,11 @@ def is_type_checked(unit: Unit) -> bool:
 
 @once_per_unit
 def unproved_claims(unit: Unit) -> list[Claim]:
-    """Those about pointer parameters, and all that calls make."""
-    return [] if is_type_checked(unit) else [*_by_headers(unit), *_by_calls(unit)]
+    """Those about pointer parameters, and all that calls make.
+
+    Where types are checked, that leaves a `readonly` that only the call has.
+    """
+    return [*([] if is_type_checked(unit) else _by_headers(unit)), *_by_calls(unit)]
 
 
 def _by_headers(unit: Unit) -> Iterator[Claim]:
@@ -84,12 +87,25 @@ def _by_headers(unit: Unit) -> Iterator[Claim]:
 
 
 def _by_calls(unit: Unit) -> Iterator[Claim]:
+    trusts_types = is_type_checked(unit)
     for edge in edges(unit):
-        callee = edge.callee
-        if not (callee.is_definition and edge.written.same_type(callee.shape)):
+        callee, written = edge.callee, edge.written
+        if trusts_types and (written is callee.shape or "readonly" not in written.names):
+            continue
+        if not (callee.is_definition and written.same_type(callee.shape)):
+            continue
+        unwritten = _unwritten(written) - _unwritten(callee.shape)
+        if trusts_types:
+            if unwritten:
+                yield from (Claim(c, callee, Promises(unwritten=unwritten)) for c in edge.calls())
             continue
         own = promises_of(callee.shape, defined_limits(unit).get(callee.name, frozenset()))
         for call in edge.calls():
-            promises = promises_of(edge.written, unit.module.effects.of_call(call))
-            if promises is not NO_PROMISES and promises is not own:
-                yield Claim(call, callee, promises.beyond(own))
+            promises = promises_of(written, unit.module.effects.of_call(call))
+            if unwritten or (promises is not NO_PROMISES and promises is not own):
+                yield Claim(call, callee, promises.beyond(own)._replace(unwritten=unwritten))
+
+
+def _unwritten(shape: Shape) -> frozenset[int]:
+    """The positions that are not written through. At a call, that holds of a `byval` copy too."""
+    return frozenset(n for n, param in shape.positions() if param.names & {"readonly", "readnone"})

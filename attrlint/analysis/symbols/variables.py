@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from attrlint.analysis.symbols.linkage import WEAK_LINKAGES, link_name
 from attrlint.analysis.unit import Unit, once_per_unit
-from attrlint.analysis.values.callees import REPLACEABLE_LINKAGES
-from attrlint.ir.model import LOCAL_LINKAGES, Instruction, Type, Variable
+from attrlint.ir.model import LOCAL_LINKAGES, REPLACEABLE_LINKAGES, Instruction, Type, Variable
 from attrlint.ir.values import global_name
 from attrlint.model.findings import Location
 from attrlint.model.interfaces import Definition, Interface
@@ -87,25 +86,17 @@ def oversized_accesses(unit: Unit) -> Iterator[tuple[Variable, int, Instruction,
         variable = None if name in module.functions else module.variables.get(name)
         if variable is None or variable.linkage in REPLACEABLE_LINKAGES:
             continue
-        for holder, user in module.mentions.users(_as_another_type(unit, variable, mentions)):
+        if variable.type.kind not in ("int", "float", "ptr"):
+            continue
+        for _, user in module.mentions.users(
+            module.mentions.as_other_type(mentions, variable.type)
+        ):
             is_load = user.opcode == "load" and bool(user.types)
             if (is_load or user.opcode == "store") and global_name(user.operands[-1].value) == name:
                 accessed = user.types[0] if is_load else user.operands[0].type
                 size, bits = unit.types.size(variable.type), unit.types.bits(accessed)
-                if size and bits > 8 * size and module.bodies.of(holder).is_reachable(user.offset):
+                if size and bits > 8 * size and unit.flow.can_run(user.offset):
                     yield variable, size, user, accessed
-
-
-def _as_another_type(unit: Unit, variable: Variable, mentions: list[int]) -> list[int]:
-    of_type, glance = variable.type, unit.module.mentions.glance
-    if of_type.kind not in ("int", "float", "ptr"):
-        return []
-    return [
-        mention
-        for mention in unit.module.mentions.without_loads(mentions, of_type.text)
-        if (seen := glance(mention)).role == "unknown"
-        or (seen.role in ("read", "written") and seen.detail != of_type.text)
-    ]
 
 
 def locate_variable(unit: Unit, variable: Variable) -> Location:

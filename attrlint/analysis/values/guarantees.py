@@ -4,13 +4,9 @@ from math import gcd
 from typing import NamedTuple
 
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.pointers import definition, origin
-from attrlint.ir.body import Body
-from attrlint.ir.model import Call, Function, Instruction, Param, Variable
-from attrlint.ir.values import global_name, integer
-
-# Operands of `select` and `phi` along one path.
-_MAX_CHOICES = 8
+from attrlint.flow import FunctionFlow, Source, sources
+from attrlint.ir.model import Call, Instruction, Param, Variable
+from attrlint.ir.values import integer
 
 
 class Guarantee(NamedTuple):
@@ -20,43 +16,38 @@ class Guarantee(NamedTuple):
 
 def argument_guarantee(unit: Unit, call: Call, position: int) -> Guarantee:
     """From the pointer's origin and the call's own attributes. A callee's are only its wishes."""
-    module, stated = unit.module, _stated(unit, call.shape.at(position))
-    caller = module.symbols.function_at(call.offset)
-    if caller is None:
+    stated, flow = _stated(unit, call.shape.at(position)), unit.flow.at(call.offset)
+    if flow is None:
         return stated
-    value = module.calls.operands(call)[position - 1]
-    found = _of_pointer(unit, caller, module.bodies.of(caller), value, 0)
-    return Guarantee(max(stated.size, found.size), max(stated.align, found.align))
+    origins = sources(flow, flow.operand(call, position), call.offset)
+    found = [_of_pointer(unit, flow, source) for source in origins] or [Guarantee()]
+    size, align = map(min, zip(*found, strict=True))
+    return Guarantee(max(stated.size, size), max(stated.align, align))
 
 
-def _of_pointer(unit: Unit, caller: Function, body: Body, value: str, depth: int) -> Guarantee:
-    base, offset, stride = origin(value, body, unit.types)
-    size, align = _of_base(unit, caller, body, base, depth)
-    is_inside = not stride and 0 <= offset <= size
-    return Guarantee(size - offset if is_inside else 0, gcd(align, offset, stride))
+def _of_pointer(unit: Unit, flow: FunctionFlow, source: Source) -> Guarantee:
+    size, align = Guarantee() if source.part else _of_base(unit, flow, source)
+    is_inside = not source.stride and 0 <= source.offset <= size
+    return Guarantee(
+        size - source.offset if is_inside else 0, gcd(align, source.offset, source.stride)
+    )
 
 
-def _of_base(unit: Unit, caller: Function, body: Body, base: str, depth: int) -> Guarantee:
-    if base in body.parameters:
-        return _stated(unit, caller.shape.params[body.parameters.index(base)])
-    if name := global_name(base):
-        variable = unit.module.symbols.variable(name)
+def _of_base(unit: Unit, flow: FunctionFlow, source: Source) -> Guarantee:
+    if param := flow.param(source.value):
+        return _stated(unit, param)
+    if source.symbol:
+        variable = unit.module.symbols.variable(source.symbol)
         # An `extern_weak` one may be null.
         is_there = variable and variable.linkage != "extern_weak"
         return _of_object(unit, variable, 1) if variable and is_there else Guarantee()
-    step = definition(base, body, ("alloca", "call", "invoke", "select", "phi"))
+    step = flow.body.definition(source.value, 0, ("alloca", "call", "invoke"))
     if step is None:
         return Guarantee()
     if step.call:
         return _stated(unit, step.call.shape.result)
-    if step.opcode == "alloca":
-        count = integer(step.operands[0].value) if step.operands else 1
-        return _of_object(unit, step, max(count or 0, 0))
-    choices = step.operands[1:] if step.opcode == "select" else step.operands
-    if not choices or depth + len(choices) > _MAX_CHOICES:
-        return Guarantee()
-    found = [_of_pointer(unit, caller, body, each.value, depth + len(choices)) for each in choices]
-    return Guarantee(min(each.size for each in found), min(each.align for each in found))
+    count = integer(step.operands[0].value) if step.operands else 1
+    return _of_object(unit, step, max(count or 0, 0))
 
 
 def _stated(unit: Unit, param: Param) -> Guarantee:

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from attrlint.analysis.unit import Unit, once_per_unit
-from attrlint.analysis.values.pointers import base_object
-from attrlint.ir.body import Body
+from attrlint.flow import FunctionFlow, Use, uses
 from attrlint.ir.debug import Described, SourceParameter
 from attrlint.ir.model import Function
 from attrlint.ir.values import global_name
@@ -16,8 +15,6 @@ _CARRY = frozenset({
     "trunc", "zext", "sext", "fptrunc", "bitcast", "addrspacecast", "inttoptr", "ptrtoint",
     "freeze", "insertvalue", "extractvalue", "extractelement", "lshr", "icmp", "load",
 })  # fmt: skip
-_MAX_STEPS = 6
-_MAX_VALUES = 64
 _UNKNOWN = SourceNames()
 
 
@@ -67,11 +64,11 @@ def _parameters(unit: Unit, function: Function) -> Iterator[SourceNames]:
     params = function.shape.params
     found: list[SourceParameter | None] = [None] * len(params)
     if function.is_definition:
-        body = unit.module.bodies.of(function)
+        flow = unit.flow.of(function)
         described = _described(unit)(function)
         found = [
-            None if "sret" in param.names else _carried(value, body, described)
-            for param, value in zip(params, body.parameters, strict=True)
+            None if "sret" in param.names else _carried(flow, value, described)
+            for param, value in zip(params, flow.body.parameters, strict=True)
         ]
     numbers = [each.number for each in found if each]
     count = unit.module.debug.parameter_count(function)
@@ -99,26 +96,21 @@ def _is_hidden(found: list[SourceParameter | None], index: int, count: int | Non
     return after.number == last + 1 if after else 0 < last == count
 
 
-def _carried(value: str, body: Body, described: Described) -> SourceParameter | None:
+def _carried(flow: FunctionFlow, value: str, described: Described) -> SourceParameter | None:
     """The nearest source parameter that a value is turned into or stored in."""
-    values, seen = [value], {value}
-    for _ in range(_MAX_STEPS):
-        for each in values:
-            if parameter := described.parameter(each):
-                return parameter
-        onward = (new for each in values for new in _onward(each, body) if new not in seen)
-        values = list(dict.fromkeys(onward))[:_MAX_VALUES]
-        seen.update(values)
-    return None
+    if parameter := described.parameter(value):
+        return parameter
+    found = uses(flow, value, through=frozenset(), also=_carriers)
+    parameters = (described.parameter(name) for use in found for name in _carriers(use))
+    return next(filter(None, parameters), None)
 
 
-def _onward(value: str, body: Body) -> Iterator[str]:
-    for user in body.users(value):
-        operands = [each.value for each in user.operands]
-        is_copy = user.call and (user.call.callee or "").startswith("llvm.memcpy")
-        if user.opcode in _CARRY:
-            yield user.name
-        elif user.opcode == "store" and operands[0] == value:
-            yield base_object(operands[1], body)
-        elif is_copy and operands[1:2] == [value]:
-            yield base_object(operands[0], body)
+def _carriers(use: Use) -> list[str]:
+    """The value or the object in which a use leaves its operand."""
+    user = use.instruction
+    if user.opcode in _CARRY:
+        return [user.name]
+    is_stored = user.opcode == "store" and use.operand == 0
+    if is_stored or (user.callee.startswith("@llvm.memcpy") and use.operand == 1):
+        return [use.flow.address(user.operands[1 - use.operand].value).base]
+    return []

@@ -50,7 +50,6 @@ def _report(context: Reporter, calls: Iterable[CrossedCall]) -> None:
             help="declare the parameter as the callee has it",
             related=usage.places,
             topic="mismatched-signature",
-            formerly="mismatched-signature",
         )
 
 

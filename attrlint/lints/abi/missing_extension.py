@@ -5,7 +5,7 @@ from attrlint.analysis.calls.c_library import known_parameters
 from attrlint.analysis.calls.edges import edges
 from attrlint.analysis.producers import is_compiler_made, is_made_only_by
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.coercions import is_coerced_struct
+from attrlint.analysis.values.numbers import is_coerced_struct
 from attrlint.ir.model import LOCAL_LINKAGES, Call, Function
 from attrlint.ir.values import integer
 from attrlint.lints.comparisons import report_library_calls
@@ -74,21 +74,14 @@ def _check_results(context: Context, target: Target) -> None:
 
 
 def _passes_struct(unit: Unit, call: Call, position: int) -> bool:
-    module = unit.module
-    caller, value = (
-        module.symbols.function_at(call.offset),
-        module.calls.operands(call)[position - 1],
-    )
-    if caller is None:
-        return False
-    body = module.bodies.of(caller)
-    return is_coerced_struct(unit, body, value, body.at(call.offset).offset)
+    flow = unit.flow.at(call.offset)
+    return flow is not None and is_coerced_struct(flow, flow.operand(call, position), call.offset)
 
 
 def _returns_struct(unit: Unit, function: Function) -> bool:
-    body = unit.module.bodies.of(function)
-    returns = body.value_returns()
-    return any(is_coerced_struct(unit, body, e.operands[0].value, e.offset) for e in returns)
+    flow = unit.flow.of(function)
+    returns = flow.body.value_returns()
+    return any(is_coerced_struct(flow, ret.operands[0].value, ret.offset) for ret in returns)
 
 
 def _is_safe_constant(unit: Unit, target: Target, call: Call, position: int) -> bool:

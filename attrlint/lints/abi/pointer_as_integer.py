@@ -38,5 +38,4 @@ def _report(context: Reporter, calls: Iterable[CrossedCall]) -> None:
                 help="declare the parameter as the callee has it; in Fortran, give it `VALUE`",
                 related=usage.places,
                 topic="mismatched-signature",
-                formerly="mismatched-signature",
             )

@@ -97,5 +97,4 @@ def _report(context: Context, target: Target, group: CallGroup, position: int) -
             provisional=shape.fixed == 0,
             topic="" if is_float else "mismatched-extension",
             group="unpromoted",
-            formerly="" if is_float else "missing-extension",
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from attrlint.abi.lowering import Allocator, result_place
 from attrlint.analysis.calls.edges import edges
 from attrlint.analysis.unit import Unit, once_per_unit
-from attrlint.analysis.values.pointers import access, uses
+from attrlint.flow import uses
 from attrlint.ir.model import Function, Shape, Site
 from attrlint.lints.context import Context
 from attrlint.lints.registry import rule
@@ -107,11 +107,9 @@ def _ignored_byval_severity(unit: Unit, site: Site, position: int) -> Severity:
 def _writes_to(unit: Unit, site: Site, position: int) -> bool:
     if not isinstance(site, Function):
         return False
-    body = unit.module.bodies.of(site)
-    touched = (
-        access(use, unit.types) for use in uses(body.parameters[position - 1], body, unit.types)
-    )
-    return any(each and each.writes for each in touched)
+    flow = unit.flow.of(site)
+    touched = (use.access for use in uses(flow, flow.parameter(position)) if use.is_certain)
+    return any(access and access.writes for access in touched)
 
 
 def _interrupt_handlers(context: Context) -> None:

@@ -1,7 +1,7 @@
 """Objects passed in an address space that cannot hold them, or cannot be written."""
 
 from attrlint.analysis.amdgpu.conventions import CHAINS, ENTRY_POINTS, KERNELS, PRIVATE
-from attrlint.analysis.values.pointer_flow import writes
+from attrlint.flow import writes
 from attrlint.ir.model import Function, Shape, Site
 from attrlint.lints.context import Context, Problem
 from attrlint.lints.registry import rule
@@ -49,7 +49,7 @@ def _misplaced(context: Context, site: Site, symbol: str | None, shape: Shape) -
 
 def _written_arguments(context: Context, kernel: Function) -> None:
     unit = context.unit
-    names = unit.module.bodies.of(kernel).parameters
+    flow = unit.flow.of(kernel)
     for position, param in enumerate(kernel.shape.params, 1):
         if "byref" not in param.names or param.type.number == PRIVATE:
             continue
@@ -58,5 +58,5 @@ def _written_arguments(context: Context, kernel: Function) -> None:
             why = "`llc` cannot select a store to constant memory"
         advice = "copy the object to an `alloca`, and write to that"
         problem = Problem("error", "is a kernel's `byref` argument, but is written", why, advice)
-        for write in writes(unit, kernel, names[position - 1]):
+        for write in writes(flow, flow.parameter(position)):
             context.report_write(problem, function=kernel, parameter=position, write=write)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from attrlint.analysis.amdgpu.clobbers import may_clobber
 from attrlint.analysis.amdgpu.conventions import ENTRY_POINTS, PRIVATE
 from attrlint.analysis.unit import Unit
+from attrlint.flow import FunctionFlow, uses
 from attrlint.ir.body import Body
 from attrlint.ir.model import Function, Instruction, Param, Type
 from attrlint.lints.context import Context, Problem
@@ -49,11 +50,13 @@ def _out_arguments(unit: Unit, function: Function, indices: list[int]) -> dict[i
     used = _stored_bytes(unit, function.shape.result.type) // 4
     if used >= _RESULT_REGISTERS:
         return {}
-    body = unit.module.bodies.of(function)
+    flow = unit.flow.of(function)
     waiting = {
         index: candidate
         for index in indices
-        if (candidate := _candidate(unit, body, body.parameters[index], _RESULT_REGISTERS - used))
+        if (
+            candidate := _candidate(unit, flow, flow.parameter(index + 1), _RESULT_REGISTERS - used)
+        )
     }
     if not waiting or "optnone" in unit.module.sites.attributes(function):
         return {}
@@ -67,8 +70,8 @@ def _out_arguments(unit: Unit, function: Function, indices: list[int]) -> dict[i
     return dict(sorted(found.items()))
 
 
-def _candidate(unit: Unit, body: Body, parameter: str, registers: int) -> _Candidate | None:
-    stores = _only_stores(body, parameter)
+def _candidate(unit: Unit, flow: FunctionFlow, parameter: str, registers: int) -> _Candidate | None:
+    body, stores = flow.body, _only_stores(flow, parameter)
     types = {store.operands[0].type for store in stores}
     if len(types) != 1:
         return None
@@ -82,20 +85,13 @@ def _candidate(unit: Unit, body: Body, parameter: str, registers: int) -> _Candi
     return _Candidate(stored, list(exits.values())) if len(exits) == returns else None
 
 
-def _only_stores(body: Body, parameter: str) -> list[Instruction]:
+def _only_stores(flow: FunctionFlow, parameter: str) -> list[Instruction]:
     """The plain stores through a pointer, in order; nothing if it has any other use."""
     stores = []
-    pending, seen = [parameter], {parameter}
-    while pending:
-        pointer = pending.pop()
-        for user in body.users(pointer):
-            if user.opcode == "bitcast" and user.name not in seen:
-                seen.add(user.name)
-                pending.append(user.name)
-            elif user.opcode == "store" and not user.flags and user.operands[0].value != pointer:
-                stores.append(user)
-            else:
-                return []
+    for use in uses(flow, parameter, through=frozenset({"bitcast"})):
+        if use.instruction.opcode != "store" or use.instruction.flags or use.operand == 0:
+            return []
+        stores.append(use.instruction)
     return sorted(stores, key=lambda store: store.offset) if len(stores) <= _MAX_STORES else []
 
 

@@ -7,10 +7,10 @@ from itertools import permutations
 from typing import NamedTuple
 
 from attrlint.analysis.unit import Unit, once_per_unit
-from attrlint.analysis.values.pointers import Address, access, base_object, origin, uses
+from attrlint.flow import Address, FunctionFlow, sole_source, uses
 from attrlint.ir.effects import only_reads
 from attrlint.ir.model import Call, Function, Param, Shape
-from attrlint.ir.values import is_expression
+from attrlint.ir.values import is_global, is_local
 from attrlint.lints.context import Context, Help
 from attrlint.lints.registry import rule
 from attrlint.model.findings import Severity
@@ -20,9 +20,8 @@ _HELP = Help(
     "pass a separate object, or remove `noalias`",
     "pass a separate object, or do not declare it exclusive, as `restrict` and `&mut` do",
 )
-_NO_OBJECT = ("null", "undef", "poison", "inttoptr")
-# Arguments and accesses are compared in pairs, so only so many of each are.
-_MOST = 200
+# Any other value may be a different object each time that a loop comes by.
+_LASTING = ("parameter", "global", "alloca", "constant")
 _UNTOUCHED = frozenset({"byval", "readnone"})
 
 
@@ -70,25 +69,23 @@ def _aliased_arguments(
     context: Context, call: Call, callee: Function | None, pointers: dict[int, Param]
 ) -> None:
     unit, module = context.unit, context.unit.module
-    caller = module.symbols.function_at(call.offset)
-    if caller is None:
+    flow = unit.flow.at(call.offset)
+    if flow is None:
         return
-    body, operands = module.bodies.of(caller), module.calls.operands(call)
-    bases = [base_object(operands[index], body, call.offset) for index in pointers]
-    if len(set(bases)) == len(bases) and not any(map(is_expression, bases)):
-        return
-    addresses = {index: origin(operands[index], body, unit.types) for index in pointers}
-    if callee and not call.shape.same_type(callee.shape):
-        callee = None
+    operands = module.calls.operands(call)
+    addresses = {index: _address(flow, operands[index], call.offset) for index in pointers}
     sharing = defaultdict(list)
     for index, address in addresses.items():
-        sharing[address.base].append(index)
+        if is_local(address.base) or is_global(address.base):
+            sharing[address.base].append(index)
+    if callee and not call.shape.same_type(callee.shape):
+        callee = None
     reported: set[int] = set()
-    for one, other in (pair for each in sharing.values() for pair in permutations(each[:_MOST], 2)):
+    for one, other in (pair for group in sharing.values() for pair in permutations(group, 2)):
         here, there = addresses[one], addresses[other]
+        if not flow.budget.spend("aliases", here.base):
+            return
         if "noalias" not in pointers[one].names or {one, other} & reported:
-            continue
-        if here.base.startswith(_NO_OBJECT):
             continue
         if operands[one] == operands[other]:
             here = there = Address(here.base)
@@ -96,7 +93,7 @@ def _aliased_arguments(
             continue
         sides = [(one, pointers[one], here.offset), (other, pointers[other], there.offset)]
         verdict = _judge(unit, callee, sides)
-        if verdict and body.is_reachable(call.offset):
+        if verdict and flow.blocks.can_run(call.offset):
             reported |= {one, other}
             context.report(
                 f"{context.subject(call.callee, one + 1)} is `noalias`, but this call passes "
@@ -111,6 +108,13 @@ def _aliased_arguments(
             )
 
 
+def _address(flow: FunctionFlow, pointer: str, call: int) -> Address:
+    source = sole_source(flow, pointer, call)
+    if source.kind in _LASTING and source.part is None:
+        return Address(source.value, source.offset, source.stride)
+    return flow.address(pointer)
+
+
 def _judge(
     unit: Unit, callee: Function | None, sides: list[tuple[int, Param, int]]
 ) -> tuple[Severity, str] | None:
@@ -121,12 +125,12 @@ def _judge(
     if callee and only_reads(unit.module.sites.attributes(callee)):
         return None
     if callee and callee.is_definition:
-        ours, theirs = (_footprints(unit)(callee, index) for index, _, _ in sides)
-        if _clash(ours.certain, theirs.certain, there - here):
+        first, second = (_footprints(unit)(callee, index) for index, _, _ in sides)
+        if _clash(first.certain, second.certain, there - here):
             return "error", "the callee writes bytes through one that it accesses through the other"
-        writes = [each.may_write or any(t.writes for t in each.certain) for each in (ours, theirs)]
-        used = [each.may_touch or bool(each.certain) for each in (ours, theirs)]
-        if not (any(writes) and all(used) and (ours.may_touch or theirs.may_touch)):
+        writes = [each.may_write or any(t.writes for t in each.certain) for each in (first, second)]
+        used = [each.may_touch or bool(each.certain) for each in (first, second)]
+        if not (any(writes) and all(used) and (first.may_touch or second.may_touch)):
             return None
     if here != there:
         # Inlining widens a call's `dereferenceable` to the enclosing object, so ask the callee.
@@ -136,15 +140,15 @@ def _judge(
             else Param(param.type)
             for index, param, _ in sides
         )
-    ours_stated, theirs_stated = _stated(unit, one), _stated(unit, other)
+    first_stated, second_stated = _stated(unit, one), _stated(unit, other)
     # A C++ member can be built in place from the `this` that encloses it.
     may_be_member = "noalias" not in other.names and bool(callee and is_mangled(callee.name))
     if not may_be_member:
-        if _clash(ours_stated, theirs_stated, there - here):
+        if _clash(first_stated, second_stated, there - here):
             is_result = "sret" in one.names | other.names
             why = "the two ranges overlap, and one is " + ("written" if is_result else "writable")
             return "error" if is_result else "warning", why
-        if here == there and "sret" in one.names | other.names and ours_stated + theirs_stated:
+        if here == there and "sret" in one.names | other.names and first_stated + second_stated:
             return "warning", "the result overwrites an input that the callee may still read"
     if here != there:
         return None
@@ -157,20 +161,21 @@ def _footprints(unit: Unit) -> Callable[[Function, int], _Footprint]:
 
 
 def _footprint(unit: Unit, callee: Function, index: int) -> _Footprint:
-    body = unit.module.bodies.of(callee)
+    flow = unit.flow.of(callee)
     certain, may_touch, may_write = [], False, False
-    always = body.always_executed
-    for use in uses(body.parameters[index], body, unit.types):
-        touched = access(use, unit.types)
+    always = flow.blocks.straight_from(0)
+    for use in uses(flow, flow.parameter(index + 1)):
+        touched = use.access
+        is_certain = use.is_certain and flow.blocks.block_of(use.instruction.offset) in always
         if touched is None:
             if use.instruction.opcode != "icmp":
                 may_touch = may_write = True
-        elif touched.size and not touched.address.stride and use.instruction.offset in always:
+        elif touched.size and not touched.address.stride and is_certain:
             start = touched.address.offset
             certain.append(_Touch(start, start + touched.size, touched.writes))
         else:
             may_touch, may_write = True, may_write or touched.writes
-    return _Footprint(certain[:_MOST], may_touch, may_write)
+    return _Footprint(certain, may_touch, may_write)
 
 
 def _stated(unit: Unit, param: Param) -> list[_Touch]:
@@ -180,12 +185,14 @@ def _stated(unit: Unit, param: Param) -> list[_Touch]:
     return [_Touch(0, size, "readonly" not in param.names)] if size else []
 
 
-def _clash(ours: list[_Touch], theirs: list[_Touch], distance: int) -> bool:
-    """`distance` is how far their pointer lies past ours."""
-    return any(
-        (one.writes or other.writes)
-        and one.start < other.end + distance
-        and other.start + distance < one.end
-        for one in ours
-        for other in theirs
-    )
+def _clash(first: list[_Touch], second: list[_Touch], distance: int) -> bool:
+    """Whether one pointer writes bytes that the other touches. The second lies `distance` past."""
+    spans = [(*touch, 0) for touch in first]
+    spans += [(start + distance, end + distance, writes, 1) for start, end, writes in second]
+    # How far the reads and the writes of each side reach so far.
+    ends: dict[tuple[int, bool], int] = {}
+    for start, end, writes, side in sorted(spans):
+        if start < max(ends.get((1 - side, kind), start) for kind in (True, not writes)):
+            return True
+        ends[side, writes] = max(end, ends.get((side, writes), end))
+    return False

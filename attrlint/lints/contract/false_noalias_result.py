@@ -1,23 +1,16 @@
 """A `noalias` result that some other pointer already reaches."""
 
-from collections.abc import Iterator
-
 from attrlint.analysis.link.claims import Breach, Doubt
 from attrlint.analysis.link.places import functions_by_symbol
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.pointer_flow import pointed_object
-from attrlint.analysis.values.pointers import definition
-from attrlint.analysis.values.slots import stored_values
 from attrlint.analysis.values.source_names import object_name
-from attrlint.ir.body import Body
+from attrlint.flow import FunctionFlow, Source, sources
 from attrlint.ir.model import Function, Instruction
-from attrlint.ir.values import global_name
 from attrlint.lints.breaches import Wording, report_declarations
 from attrlint.lints.context import Context, Help, LinkContext
 from attrlint.lints.registry import link_rule, rule
 from attrlint.model.findings import Severity
 
-_MAX_VALUES = 256
 _WORDING = Wording(
     "callers assume that no other pointer reaches it, and fold their loads",
     Help(
@@ -63,47 +56,42 @@ def _breaches(unit: Unit, doubt: Doubt) -> list[Breach]:
     return []
 
 
-def _old_results(unit: Unit, function: Function) -> Iterator[tuple[Instruction, Severity, str]]:
-    body = unit.module.bodies.of(function)
-    for ret in body.value_returns():
-        for value in _alternatives(unit, ret.operands[0].value, body):
-            verdict = _reachable_otherwise(unit, function, body, value)
-            if verdict and body.is_reachable(ret.offset):
-                yield ret, *verdict
-
-
-def _alternatives(unit: Unit, value: str, body: Body) -> Iterator[str]:
-    """A value, with each `phi`, `select` or load of a local replaced by what it can yield."""
-    pending, seen = [value], {value}
-    while pending and len(seen) < _MAX_VALUES:
-        value = pending.pop()
-        step = definition(value, body, ("phi", "select", "load"))
-        if step is None:
-            yield value
-            continue
-        chosen = [each.value for each in step.operands[step.opcode == "select" :]]
-        for each in stored_values(unit, body, step) if step.opcode == "load" else chosen:
-            if each not in seen:
-                seen.add(each)
-                pending.append(each)
+def _old_results(unit: Unit, function: Function) -> list[tuple[Instruction, Severity, str]]:
+    """Each `ret` that can give memory which is not fresh, the gravest first."""
+    flow = unit.flow.of(function)
+    found = [
+        (ret, *verdict)
+        for ret in flow.body.value_returns()
+        for source in sources(flow, ret.operands[0].value, ret.offset)
+        if (verdict := _reachable_otherwise(unit, flow, source)) and flow.blocks.can_run(ret.offset)
+    ]
+    return sorted(found, key=lambda result: ("error", "warning", "note").index(result[1]))
 
 
 def _reachable_otherwise(
-    unit: Unit, function: Function, body: Body, value: str
+    unit: Unit, flow: FunctionFlow, source: Source
 ) -> tuple[Severity, str] | None:
-    """An allocator may carve up a pool, so a computed offset into one is only a note."""
-    base, offset, stride = pointed_object(unit, body, value)
-    if base in body.parameters:
-        index = body.parameters.index(base)
-        if "noalias" in function.shape.params[index].names:
-            return None
-        if offset or stride:
-            return "note", f"an address inside {object_name(unit, function, base)}"
-        return "error", object_name(unit, function, base)
-    name = global_name(base)
-    variable = unit.module.variables.get(name) if name else None
+    """How grave it is to return a source, and its name.
+
+    An allocator may carve up a pool, so a computed offset into a writable one is only a note.
+    """
+    param = flow.param(source.value)
+    variable = unit.module.variables.get(source.symbol or "")
     # Nothing writes to a constant, so no alias of it can be observed.
-    if variable is None or variable.is_constant:
+    if variable and not variable.is_constant:
+        name = object_name(unit, flow.function, source.value)
+        if source.stride:
+            return "note", f"an address inside {name}"
+        return "error", f"the global {name}"
+    if param is None or param.type.kind != "ptr":
         return None
-    shown = object_name(unit, function, base)
-    return ("note", f"an address inside {shown}") if stride else ("error", f"the global {shown}")
+    # The caller only lends what is `readonly`, and gives away what is just `noalias`.
+    is_lent = "readonly" in param.names and "allocptr" not in param.names
+    if "noalias" in param.names and not is_lent:
+        return None
+    name = object_name(unit, flow.function, source.value)
+    if not (source.offset or source.stride):
+        return "error", name
+    if is_lent:
+        return "error", f"an address inside {name}, which is `readonly`"
+    return "note", f"an address inside {name}"

@@ -7,13 +7,9 @@ from attrlint.analysis.link.claims import Breach, Doubt
 from attrlint.analysis.link.places import functions_by_symbol
 from attrlint.analysis.symbols.promises import unproved_claims
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.paths import can_run, is_unavoidable
-from attrlint.analysis.values.pointer_flow import Reach, pointed_object, reaches
-from attrlint.analysis.values.pointers import Address, base_object
 from attrlint.analysis.values.source_names import object_name
-from attrlint.ir.body import Body
+from attrlint.flow import Use, every_callee, is_unavoidable, sole_source, uses
 from attrlint.ir.model import Function, Operand
-from attrlint.ir.values import global_name
 from attrlint.lints.breaches import Wording, report_claims, report_declarations
 from attrlint.lints.context import Context, Help, LinkContext
 from attrlint.lints.registry import link_rule, rule
@@ -53,64 +49,55 @@ def _captures(unit: Unit, function: Function, promises: Promises) -> Iterator[Br
             or "byval" in param.names
         ):
             continue
-        pointer = unit.module.bodies.of(function).parameters[position - 1]
+        flow = unit.flow.of(function)
         found = [
-            (reach, deed)
-            for reach in reaches(unit, function, pointer)
-            if (deed := _deed(unit, reach)) and can_run(unit, reach)
+            (use, deed)
+            for use in uses(flow, flow.parameter(position), enters=every_callee)
+            if (deed := _deed(unit, use)) and use.can_run()
         ]
         if found:
-            first, deed = min(found, key=lambda each: each[0].entry.offset)
-            lasting = [reach for reach, _ in found if not _is_overwritten(unit, reach)]
-            at = unit.locate_instruction(first.use.instruction, "captured here")
-            is_certain = is_unavoidable(unit, function, lasting)
+            first, deed = min(found, key=lambda pair: pair[0].entry.offset)
+            lasting = [use for use, _ in found if not _is_overwritten(use)]
+            at = unit.locate_instruction(first.instruction, "captured here")
+            is_certain = is_unavoidable(flow, lasting)
             yield Breach(position, "is said not to be captured", deed, at, is_certain)
 
 
-def _deed(unit: Unit, reach: Reach) -> str:
-    """In a callee, a result or a parameter may lead no further than its caller's locals."""
-    user, index, _ = reach.use
-    body = unit.module.bodies.of(reach.function)
-    if user.opcode == "ptrtoint":
-        uses = (reach.use._replace(instruction=each, operand=0) for each in body.users(user.name))
-        kept = (each for each in uses if each.instruction.opcode in ("store", "ret"))
-        return next(filter(None, (_deed(unit, reach._replace(use=each)) for each in kept)), "")
+def _deed(unit: Unit, use: Use) -> str:
+    """How a use captures a pointer; empty if it does not.
+
+    In a callee, a result or a parameter may lead no further than its caller's locals.
+    """
+    flow, user = use.flow, use.instruction
     if user.opcode == "ret":
-        return "" if reach.frames else "returns it"
-    if (user.opcode, index) not in _STORED_OPERANDS:
+        return "" if use.frames else "returns it"
+    if (user.opcode, use.operand) not in _STORED_OPERANDS:
         return ""
-    base = pointed_object(unit, body, user.operands[user.opcode == "store"].value).base
-    if global_name(base):
-        return f"stores it in {object_name(unit, reach.function, base)}"
-    if reach.frames:
+    place = sole_source(flow, user.operands[user.opcode == "store"].value, user.offset)
+    if place.symbol:
+        return f"stores it in {object_name(unit, flow.function, place.value)}"
+    if use.frames:
         return ""
-    if base in body.parameters:
-        index = body.parameters.index(base)
-        is_copy = "byval" in reach.function.shape.params[index].names
-        return "" if is_copy else f"stores it through {object_name(unit, reach.function, base)}"
-    source = base_object(body.first_operand(base), body) if body.opcode(base) == "load" else ""
-    is_heap = body.opcode(base) == "call" or (source and body.opcode(source) != "alloca")
-    return "stores it in memory" if is_heap else ""
+    if param := flow.param(place.value):
+        name = object_name(unit, flow.function, place.value)
+        return "" if "byval" in param.names else f"stores it through {name}"
+    is_loaded = place.access and flow.body.opcode(place.access.address.base) != "alloca"
+    return "stores it in memory" if place.kind == "call" or is_loaded else ""
 
 
-def _is_overwritten(unit: Unit, reach: Reach) -> bool:
-    """A function may lend a pointer to its callees in a global, and take it back."""
-    store, body = reach.use.instruction, unit.module.bodies.of(reach.function)
-    if store.opcode != "store":
-        return False
-    if _overwritten not in body.analyses:
-        body.analyses[_overwritten] = _overwritten(unit, body)
-    return store.offset in body.analyses[_overwritten]
+def _is_overwritten(use: Use) -> bool:
+    """Whether a later store puts another value in the same place.
 
-
-def _overwritten(unit: Unit, body: Body) -> set[int]:
-    """The offsets of the stores that are followed by one of another value to the same place."""
-    later: defaultdict[Address, set[Operand]] = defaultdict(set)
-    found = set()
-    for store in reversed(body.instructions):
-        if store.opcode == "store":
-            values = later[pointed_object(unit, body, store.operands[1].value)]
-            values.add(store.operands[0])
-            if len(values) > 1:
-                found.add(store.offset)
-    return found
+    A function may lend a pointer to its callees in a global, and take it back.
+    """
+    known = use.flow.memos[_is_overwritten]
+    if not known:
+        later: defaultdict[object, set[Operand]] = defaultdict(set)
+        for step in reversed(use.flow.body.instructions):
+            known[step.offset] = False
+            if step.opcode == "store":
+                place = sole_source(use.flow, step.operands[1].value)
+                values = later[place.value, place.offset, place.stride]
+                values.add(step.operands[0])
+                known[step.offset] = len(values) > 1
+    return bool(known[use.instruction.offset])

@@ -6,12 +6,10 @@ from attrlint.analysis.calls.edges import edges
 from attrlint.analysis.link.claims import Breach, Doubt
 from attrlint.analysis.link.places import functions_by_symbol
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.pointer_flow import pointed_object
-from attrlint.analysis.values.pointers import Address, definition
 from attrlint.analysis.values.source_names import object_name
-from attrlint.ir.body import Body
+from attrlint.flow import FunctionFlow, Source, faults, sole_source, sources, uses
 from attrlint.ir.model import Function, Instruction, Shape, Site
-from attrlint.ir.values import integer, is_local
+from attrlint.ir.values import integer
 from attrlint.lints.breaches import Wording, report_declarations
 from attrlint.lints.context import Context, Help, LinkContext
 from attrlint.lints.registry import link_rule, rule
@@ -19,7 +17,6 @@ from attrlint.model.findings import Severity
 
 _Verdict = tuple[Severity, str] | None
 _UNDEFINED = ("undef", "poison")
-_MAX_RETURNS = 256
 _WORDING = Wording(
     "callers use the argument in place of the result",
     Help(
@@ -85,61 +82,62 @@ def _false_returned(
 def _other_results(
     unit: Unit, function: Function, index: int, arguments: tuple[str, ...] | None
 ) -> Iterator[tuple[Instruction, tuple[Severity, str]]]:
-    body = unit.module.bodies.of(function)
-    for ret in body.value_returns()[:_MAX_RETURNS] if index < len(body.parameters) else ():
-        value = ret.operands[0].value
-        if not (arguments and _is_same_argument(value, index, arguments, body)):
-            verdict = _differs(unit, function, body, body.parameters[index], value)
-            if verdict and body.is_reachable(ret.offset):
-                yield ret, verdict
+    flow = unit.flow.of(function)
+    if index >= len(flow.body.parameters):
+        return
+    passed = dict(zip(flow.body.parameters, arguments or (), strict=False))
+
+    def judge(source: Source) -> _Verdict:
+        is_same = arguments and passed.get(source.value, source.value) == arguments[index]
+        if is_same and not (source.offset or source.stride):
+            return None
+        return _differs(unit, flow, flow.parameter(index + 1), source)
+
+    for ret in flow.body.value_returns():
+        for verdict in faults(flow, ret.operands[0].value, ret.offset, judge):
+            yield ret, verdict
 
 
 def _returned_index(shape: Shape) -> int | None:
     return next((n for n, param in enumerate(shape.params) if "returned" in param.names), None)
 
 
-def _is_same_argument(value: str, index: int, arguments: tuple[str, ...], body: Body) -> bool:
-    passed = dict(zip(body.parameters, arguments, strict=False))
-    return passed.get(value, value) == arguments[index]
-
-
-def _differs(unit: Unit, function: Function, body: Body, promised: str, value: str) -> _Verdict:
-    base, offset, stride = pointed_object(unit, body, value)
-    if base == promised:
-        return ("error", f"it plus {offset} bytes") if offset and not stride else None
-    if step := definition(base, body, ("add", "sub", "xor", "mul", "shl")):
-        operands = [operand.value for operand in step.operands]
-        is_neutral = integer(operands[1]) in (None, int(step.opcode == "mul"))
-        changes = not is_neutral and pointed_object(unit, body, operands[0]) == Address(promised)
-        return ("error", f"its `{step.opcode}` with {operands[1]}") if changes else None
-    if body.opcode(base) == "alloca":
-        return "error", f"the local object {object_name(unit, function, base)}"
-    is_parameter = base in body.parameters
-    if base in _UNDEFINED or (is_local(base) and not is_parameter):
+def _differs(unit: Unit, flow: FunctionFlow, promised: str, source: Source) -> _Verdict:
+    """How sure it is that a source is not the promised parameter, and what it is instead."""
+    value = source.value
+    if value == promised:
+        is_moved = source.offset and not source.stride
+        return ("error", f"it plus {source.offset} bytes") if is_moved else None
+    if step := flow.body.definition(value, 0, ("add", "sub", "xor", "mul", "shl")):
+        first, second = (operand.value for operand in step.operands[:2])
+        is_neutral = integer(second) in (None, int(step.opcode == "mul"))
+        changes = not is_neutral and sole_source(flow, first)[1:4] == (promised, 0, 0)
+        return ("error", f"its `{step.opcode}` with {second}") if changes else None
+    if source.kind == "alloca":
+        return "error", f"the local object {object_name(unit, flow.function, value)}"
+    if source.kind not in ("parameter", "global", "constant") or value in _UNDEFINED:
         return None
     # Where a branch has shown two values equal, the optimiser may return either.
-    if _may_be_known_equal(promised, base, function, body):
+    if _may_be_known_equal(flow, promised, value):
         return None
-    return "warning" if is_parameter else "error", object_name(unit, function, base)
+    severity: Severity = "warning" if source.kind == "parameter" else "error"
+    return severity, object_name(unit, flow.function, value)
 
 
-def _may_be_known_equal(promised: str, other: str, function: Function, body: Body) -> bool:
-    param = function.shape.params[body.parameters.index(promised)]
-    if param.type.kind == "ptr":
-        return any(_compares(user, other) for user in body.users(promised))
-    if "range" in param.names:
-        return True
+def _may_be_known_equal(flow: FunctionFlow, promised: str, other: str) -> bool:
+    param = flow.param(promised)
+    if param and param.type.kind == "ptr":
+        return any(
+            source.value == other or (source.value, other) == ("0", "null")
+            for use in uses(flow, promised)
+            if use.instruction.opcode in ("icmp", "switch")
+            for operand in use.instruction.operands
+            for source in sources(flow, operand.value)
+        )
     # An integer can be pinned down by any condition that is computed from it.
-    pending, seen = [promised], {promised}
-    while pending:
-        for user in body.users(pending.pop()):
-            if user.opcode in ("br", "switch") or user.callee == "@llvm.assume":
-                return True
-            if user.name and user.name not in seen:
-                seen.add(user.name)
-                pending.append(user.name)
-    return False
-
-
-def _compares(user: Instruction, other: str) -> bool:
-    return user.opcode == "icmp" and any(operand.value == other for operand in user.operands)
+    return bool(param and "range" in param.names) or any(
+        use.instruction.opcode in ("br", "switch", "select")
+        or use.instruction.callee == "@llvm.assume"
+        or not use.is_followed
+        for use in uses(flow, promised, also=lambda use: [use.instruction.name])
+    )

@@ -1,5 +1,7 @@
 """Null that reaches a `nonnull` parameter or result."""
 
+from attrlint.analysis.calls.undefined import calls_passing, copies_of
+from attrlint.analysis.values.evidence import is_never_read
 from attrlint.ir.model import Call, Function
 from attrlint.lints.context import Context, Help
 from attrlint.lints.registry import rule
@@ -18,48 +20,53 @@ _WHY: dict[Severity, str] = {
 
 @rule("null-to-nonnull")
 def check_null_arguments(context: Context) -> None:
-    """A null that only a `phi` brings is left alone: real code has such paths that never run."""
-    module = context.unit.module
-    for group, position, _ in module.calls.passing("null"):
-        callee = module.functions.get(group.callee or "")
+    """Null on only some paths is left alone: real code has such paths that never run."""
+    unit = context.unit
+    if "nonnull" not in unit.module.attribute_names:
+        return
+    for group, position, _ in calls_passing(unit, "null"):
+        callee = unit.module.functions.get(group.callee or "")
         if "nonnull" in group.shape.names or (callee and "nonnull" in callee.shape.names):
             names = group.shape.params_with(callee.shape if callee else None)[position - 1].names
-            for call in group.calls() if "nonnull" in names else ():
-                _null_argument(context, call, position, "noundef" in names, callee)
+            if "nonnull" in names:
+                for call in group.calls():
+                    _null_argument(context, call, position, "noundef" in names, callee)
 
 
 @rule("null-to-nonnull")
 def check_null_results(context: Context) -> None:
     unit = context.unit
-    for function in unit.module.functions.values():
-        names = function.shape.result.names
-        if function.is_definition and "nonnull" in names:
-            body = unit.module.bodies.of(function)
-            for ret in body.null_returns():
-                if body.is_reachable(ret.offset):
-                    at = unit.locate_instruction(ret)
-                    _report(context, function.name, 0, "noundef" in names, at, function)
+    promising = [f for f in unit.module.symbols.definitions if "nonnull" in f.shape.result.names]
+    copies = {use.instruction.offset for use in copies_of(unit, "null")} if promising else set()
+    for function in promising:
+        body = unit.module.bodies.of(function)
+        if not body.may_have("null", "zeroinitializer"):
+            continue
+        for ret in body.value_returns():
+            is_null = ret.operands[0].value == "null" or ret.offset in copies
+            if is_null and unit.flow.can_run(ret.offset):
+                is_noundef = "noundef" in function.shape.result.names
+                _report(
+                    context, function.name, 0, is_noundef, unit.locate_instruction(ret), function
+                )
 
 
 def _null_argument(
     context: Context, call: Call, position: int, is_noundef: bool, callee: Function | None
 ) -> None:
     unit = context.unit
-    caller = unit.module.symbols.function_at(call.offset)
-    if caller and unit.module.bodies.of(caller).is_reachable(call.offset):
+    if unit.flow.can_run(call.offset):
         is_unread = not is_noundef and _is_unread(context, call, callee, position - 1)
         at = unit.locate(call, position)
         _report(context, call.callee, position, is_noundef, at, callee, is_unread)
 
 
 def _is_unread(context: Context, call: Call, callee: Function | None, index: int) -> bool:
-    from attrlint.analysis.values.reads import is_never_read
-
     if callee is None or not call.shape.same_type(callee.shape):
         return False
     # These imply `noundef`.
     is_promised = call.shape.params_with(callee.shape)[index].names & {"dereferenceable", "byval"}
-    return not is_promised and is_never_read(context.unit, callee, index)
+    return not is_promised and is_never_read(context.unit, callee, index + 1)
 
 
 def _report(

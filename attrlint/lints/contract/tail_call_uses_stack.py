@@ -1,14 +1,12 @@
 """A `tail` call that is given a pointer into its caller's stack."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, partial
 
 from attrlint.analysis.unit import Unit, once_per_unit
-from attrlint.analysis.values.pointers import MEMORY_INTRINSICS, access, base_object, uses
-from attrlint.ir.body import Body
+from attrlint.flow import MEMORY_INTRINSICS, FunctionFlow, Source, faults, sources, uses
 from attrlint.ir.effects import touches_nothing
 from attrlint.ir.model import Call, Function, Instruction
-from attrlint.ir.module import Module
 from attrlint.lints.context import Context, Help
 from attrlint.lints.registry import rule
 from attrlint.model.findings import Severity
@@ -29,34 +27,20 @@ def check(context: Context) -> None:
     with_alloca = set(module.bodies.with_opcode("alloca"))
     for function in module.symbols.definitions:
         if function in with_alloca or "byval" in function.shape.names:
-            for offset in _suspect_calls(module, function):
-                body = module.bodies.of(function)
-                _check_tail_call(context, function, body, body.at(offset))
+            for offset, pointers in module.calls.tail_call_pointers(function):
+                flow = context.unit.flow.of(function)
+                found = (source for value in pointers for source in sources(flow, value, offset))
+                if any(_stack_object(flow, source) for source in found):
+                    _check_tail_call(context, flow, flow.body.at(offset))
 
 
-def _suspect_calls(module: Module, function: Function) -> Iterator[int]:
-    """The tail calls that may pass a stack object."""
-    elsewhere: set[str] = set()
-    for offset, pointers in module.calls.tail_call_pointers(function):
-        for pointer in pointers:
-            if pointer not in elsewhere:
-                if _stack_object(pointer, function, module.bodies.of(function), offset):
-                    yield offset
-                    break
-                elsewhere.add(pointer)
+def _stack_object(flow: FunctionFlow, source: Source) -> Source | None:
+    """The source, if it is an alloca or a `byval` parameter."""
+    param = flow.param(source.value) if source.kind == "parameter" else None
+    return source if source.kind == "alloca" or (param and "byval" in param.names) else None
 
 
-def _stack_object(value: str, function: Function, body: Body, near: int) -> str:
-    """The alloca or `byval` parameter that a pointer points into, or nothing."""
-    base = base_object(value, body, near)
-    if base in body.parameters:
-        return base if "byval" in function.shape.params[body.parameters.index(base)].names else ""
-    return base if body.opcode(base) == "alloca" else ""
-
-
-def _check_tail_call(
-    context: Context, caller: Function, body: Body, instruction: Instruction
-) -> None:
+def _check_tail_call(context: Context, flow: FunctionFlow, instruction: Instruction) -> None:
     unit = context.unit
     call = instruction.call
     assert call is not None
@@ -66,13 +50,13 @@ def _check_tail_call(
     for index, param in enumerate(call.shape.params_with(callee.shape if callee else None)):
         if param.type.kind != "ptr" or param.names & _NOT_ACCESSED:
             continue
-        local = _stack_object(instruction.operands[index].value, caller, body, call.offset)
-        severity = local and _access_by_callee(unit, call, callee, index)
-        if severity and body.is_reachable(call.offset):
-            kind = "the `byval`" if local in body.parameters else "the alloca"
+        value = instruction.operands[index].value
+        found = faults(flow, value, call.offset, partial(_stack_object, flow))
+        if found and (severity := _access_by_callee(unit, call, callee, index)):
+            kind = "the alloca" if found[0].kind == "alloca" else "the `byval`"
             context.report(
                 f"this `{unit.module.calls.tail_marker(call)}` call passes {kind} "
-                f"{context.object_name(caller, local)} "
+                f"{context.object_name(flow.function, found[0].value)} "
                 f"as {context.subject(call.callee, index + 1)}",
                 at=unit.locate(call, index + 1),
                 severity=severity,
@@ -105,8 +89,8 @@ def _body_accesses(unit: Unit) -> Callable[[Function, int], Severity | None]:
 
 
 def _body_access(unit: Unit, callee: Function, index: int) -> Severity | None:
-    body = unit.module.bodies.of(callee)
-    found = list(uses(body.parameters[index], body, unit.types))
-    if any(access(use, unit.types) for use in found):
+    flow = unit.flow.of(callee)
+    found = list(uses(flow, flow.parameter(index + 1)))
+    if any(use.access and use.is_certain for use in found):
         return "error"
     return "warning" if any(use.instruction.opcode != "icmp" for use in found) else None

@@ -9,6 +9,7 @@ from attrlint.analysis.link.places import PLACES, Wanted
 from attrlint.analysis.producers import is_compiler_made, is_made_only_by
 from attrlint.analysis.symbols.linkage import link_name
 from attrlint.analysis.unit import Unit, once_per_unit
+from attrlint.analysis.values.evidence import is_never_read
 from attrlint.ir.model import Function
 from attrlint.lints.context import Context, Help, LinkContext
 from attrlint.lints.registry import link_rule, rule
@@ -24,7 +25,7 @@ def in_module(context: Context) -> None:
     unit = context.unit
     for each in undefined_arguments(unit):
         call, position, value, attribute = each
-        if attribute and _can_run(unit, each):
+        if attribute and unit.flow.can_run(each.call.offset):
             callee = unit.module.symbols.resolve(call.callee)
             params = callee.shape.params[position - 1 : position] if callee else ()
             is_stated = any(attribute in param.names for param in params)
@@ -79,9 +80,7 @@ def _is_clangs_filler(unit: Unit, callee: Function | None, position: int) -> boo
     """clang 14 calls a lambda that became a function pointer with `undef` for `this`."""
     if not (callee and is_mangled(callee.name) and is_made_only_by(unit, "clang")):
         return False
-    from attrlint.analysis.values.reads import is_never_read
-
-    return is_never_read(unit, callee, position - 1)
+    return is_never_read(unit, callee, position)
 
 
 def _demanded(link: Link, pair: Pair, position: int) -> str:
@@ -94,16 +93,11 @@ def _demanded(link: Link, pair: Pair, position: int) -> str:
     return "dereferenceable" if position in dict(promises.extents) else ""
 
 
-def _can_run(unit: Unit, argument: UndefinedArgument) -> bool:
-    caller = unit.module.symbols.function_at(argument.call.offset)
-    return caller is not None and unit.module.bodies.of(caller).is_reachable(argument.call.offset)
-
-
 def _calls_in_ir(unit: Unit, wanted: Wanted) -> list[tuple[Location, str, bool]]:
     return [
         (unit.locate(each.call, each.position), each.value, is_compiler_made(unit))
         for each in _by_parameter(unit).get((wanted.symbol, wanted.position), ())
-        if not each.attribute and _can_run(unit, each)
+        if not each.attribute and unit.flow.can_run(each.call.offset)
     ]
 
 

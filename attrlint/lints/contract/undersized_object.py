@@ -11,12 +11,10 @@ from attrlint.analysis.link.places import PLACES, Wanted, calls_to
 from attrlint.analysis.symbols.promises import is_type_checked
 from attrlint.analysis.symbols.variables import locate_variable
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.callees import REPLACEABLE_LINKAGES
-from attrlint.analysis.values.pointer_flow import pointed_object
-from attrlint.analysis.values.pointers import definition
 from attrlint.analysis.values.source_names import object_name, source_names
-from attrlint.ir.model import Call, Param, Type
-from attrlint.ir.values import global_name, integer
+from attrlint.flow import Source, faults
+from attrlint.ir.model import REPLACEABLE_LINKAGES, Call, Instruction, Param, Type, Variable
+from attrlint.ir.values import integer
 from attrlint.lints.context import Context, LinkContext, Reporter
 from attrlint.lints.registry import link_rule, rule
 from attrlint.model.findings import Location
@@ -135,32 +133,34 @@ def _need(unit: Unit, position: int, param: Param) -> _Need | None:
 
 
 def _shortfall(unit: Unit, call: Call, need: _Need) -> _Shortfall | None:
-    module = unit.module
-    caller = module.symbols.function_at(call.offset)
-    if caller is None or call.shape.at(need.position).type.kind != "ptr":
+    flow = unit.flow.at(call.offset)
+    if flow is None or call.shape.at(need.position).type.kind != "ptr":
         return None
-    body = module.bodies.of(caller)
-    base, offset, stride = pointed_object(
-        unit, body, module.calls.operands(call)[need.position - 1]
-    )
-    local = definition(base, body, ("alloca",))
-    variable = module.variables.get(global_name(base) or "")
-    size = None
-    if local and local.types:
-        count = integer(local.operands[0].value) if local.operands else 1
-        size = count and (element := unit.types.size(local.types[0])) and element * count
-    elif variable and variable.linkage not in REPLACEABLE_LINKAGES:
-        size = unit.types.size(variable.type)
-    # A pointer to an object's end may stand for another object, or for none.
-    if not size or stride or not 0 <= offset < size < offset + need.size:
-        return None
-    if not body.is_reachable(call.offset):
-        return None
-    origin = unit.locate_instruction(local, "allocated here") if local else None
-    origin = origin or (variable and locate_variable(unit, variable))
-    assert origin is not None
-    name = object_name(unit, caller, base) + (f" from byte {offset}" if offset else "")
-    return _Shortfall(unit.locate(call, need.position), name, size - offset, origin)
+
+    def judge(source: Source) -> _Shortfall | None:
+        local = flow.body.definition(source.value) if source.kind == "alloca" else None
+        variable = unit.module.variables.get(source.symbol or "")
+        size, offset = _size(unit, local or variable), source.offset
+        # A pointer to an object's end may stand for another object, or for none.
+        if not size or source.stride or not 0 <= offset < size < offset + need.size:
+            return None
+        origin = unit.locate_instruction(local, "allocated here") if local else None
+        origin = origin or (variable and locate_variable(unit, variable))
+        assert origin is not None
+        name = object_name(unit, flow.function, source.value)
+        name += f" from byte {offset}" if offset else ""
+        return _Shortfall(unit.locate(call, need.position), name, size - offset, origin)
+
+    return next(iter(faults(flow, flow.operand(call, need.position), call.offset, judge)), None)
+
+
+def _size(unit: Unit, stored: Instruction | Variable | None) -> int | None:
+    """The bytes of an `alloca`, or of a variable that no other definition can replace."""
+    if isinstance(stored, Instruction):
+        count = integer(stored.operands[0].value) if stored.operands else 1
+        return count and (element := unit.types.size(stored.types[0])) and element * count
+    is_final = stored and stored.linkage not in REPLACEABLE_LINKAGES
+    return unit.types.size(stored.type) if stored and is_final else None
 
 
 def _report(

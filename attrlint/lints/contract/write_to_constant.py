@@ -1,19 +1,19 @@
 """A store to a global that is `constant`."""
 
-from collections.abc import Iterable
+from itertools import groupby
 
 from attrlint.analysis.link.joined import in_bodies
 from attrlint.analysis.link.variables import VARIABLE_PLACES, linked_variables
 from attrlint.analysis.symbols.variables import external_variables, locate_variable
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.paths import can_run, follows_from_entry
-from attrlint.analysis.values.pointer_flow import global_reaches
-from attrlint.analysis.values.pointers import access
-from attrlint.ir.model import Function, Variable
+from attrlint.flow import FunctionFlow, Use, constant_uses
+from attrlint.ir.model import Variable
 from attrlint.lints.context import Context, LinkContext, Reporter
 from attrlint.lints.registry import link_rule, rule
 from attrlint.model.findings import Location
-from attrlint.model.names import is_mangled, quoted
+from attrlint.model.names import quoted
+
+_SINKS = ("store", "call", "invoke", "atomicrmw", "cmpxchg", "addrspacecast", "ptrtoint")
 
 
 @rule("write-to-constant")
@@ -22,8 +22,7 @@ def in_module(context: Context) -> None:
     for name, mentions in module.mentions.by_name.items():
         variable = None if name in module.functions else module.variables.get(name)
         if variable and variable.is_constant:
-            suspects = [each for each in mentions if _is_suspect(unit, variable, each)]
-            for at in _writes(unit, name, suspects) if suspects else ():
+            for at in _writes(unit, variable, mentions):
                 _report(context, name, at, [locate_variable(unit, variable)])
 
 
@@ -45,37 +44,46 @@ def across_link(context: LinkContext) -> None:
         _report(context, symbol, at, [place.location] if place else [])
 
 
-def _is_suspect(unit: Unit, variable: Variable, mention: int) -> bool:
-    """An address may go to a local or a callee first. Literals do so too often to follow."""
-    seen = unit.module.mentions.glance(mention)
-    callee = unit.module.functions.get(seen.detail) if seen.role == "argument" else None
-    if seen.role == "stored" or (
-        callee and callee.is_definition and _may_write(callee, seen.position)
-    ):
-        return variable.linkage != "private"
-    return unit.module.mentions.may_lead_to_write(mention, seen)
-
-
-def _may_write(callee: Function, position: int) -> bool:
-    """C++ and Rust give a constant only to what takes one."""
-    params = () if is_mangled(callee.name) else callee.shape.params[position - 1 : position]
-    return any(each.names.isdisjoint(("readonly", "readnone", "byval")) for each in params)
-
-
 def _writes_in_ir(unit: Unit, symbol: str) -> list[Location]:
-    name = external_variables(unit)[symbol].name
-    return _writes(unit, name, unit.module.mentions.by_name.get(name, ()))
+    variable = external_variables(unit)[symbol]
+    return _writes(unit, variable, unit.module.mentions.by_name.get(variable.name, []))
 
 
-def _writes(unit: Unit, name: str, mentions: Iterable[int]) -> list[Location]:
-    """A callee that writes only sometimes may know when it has been given a constant."""
+def _writes(unit: Unit, variable: Variable, mentions: list[int]) -> list[Location]:
+    """Where a variable is written, or given to a callee that writes it on every path.
+
+    One that writes only sometimes may know when it has been given a constant.
+    """
+
+    def is_worth_entering(argument: Use) -> bool:
+        """Literals are passed too often to follow. Writing through `readonly` has its own rule."""
+        call = argument.instruction.call
+        callee = unit.module.symbols.resolve(call.callee) if call else None
+        names = callee.shape.params[argument.operand].names if callee else frozenset()
+        return variable.linkage != "private" and names.isdisjoint(("readonly", "readnone"))
+
+    suspects = [
+        mention
+        for holder, group in groupby(mentions, unit.module.symbols.function_at)
+        if holder and _may_write(unit.flow.of(holder), variable.address_space)
+        for mention in group
+    ]
     entries = {
-        reach.entry.offset: reach.entry
-        for reach in global_reaches(unit, name, mentions)
-        if (touched := access(reach.use, unit.types)) and touched.writes and touched.size != 0
-        if follows_from_entry(unit, reach) and can_run(unit, reach)
+        use.entry.offset: use.entry
+        for use in constant_uses(unit.flow, f"@{variable.name}", suspects, enters=is_worth_entering)
+        if (touched := use.access) and touched.writes and touched.size != 0
+        if use.follows_from_entry() and use.can_run()
     }
     return [unit.locate_instruction(entries[offset]) for offset in sorted(entries)]
+
+
+def _may_write(flow: FunctionFlow, space: int) -> bool:
+    """False only if a function does no more with a pointer into a space than index and load."""
+    known = flow.memos[_may_write]
+    if space not in known:
+        body = flow.body
+        known[space] = body.may_have_in_space(space, *_SINKS) if space else body.may_have(*_SINKS)
+    return bool(known[space])
 
 
 def _report(context: Reporter, symbol: str, at: Location, related: list[Location]) -> None:

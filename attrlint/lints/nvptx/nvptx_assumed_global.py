@@ -6,30 +6,37 @@ from typing import NamedTuple
 from attrlint.analysis.nvptx.callees import takes_writable
 from attrlint.analysis.nvptx.lowering import Lowering, address_space, lowerings
 from attrlint.analysis.nvptx.markers import nvptx_kernels
-from attrlint.analysis.nvptx.spaces import other_space
 from attrlint.analysis.unit import Unit, once_per_unit
-from attrlint.analysis.values.pointer_flow import Reach, reaches
-from attrlint.analysis.values.pointers import Use, access, uses
+from attrlint.flow import (
+    OFFSETS,
+    POINTERS,
+    Frame,
+    FunctionFlow,
+    Source,
+    Use,
+    every_callee,
+    sources,
+    uses,
+)
 from attrlint.ir.body import Body
 from attrlint.ir.model import Function, Instruction, Type
 from attrlint.lints.context import Context, Problem
 from attrlint.lints.registry import rule
 from attrlint.model.names import quoted
-from attrlint.targets.ptx import GENERIC, LOCAL, SHARED, SPACE_NAMES
+from attrlint.targets.ptx import CONSTANT, GENERIC, LOCAL, SHARED, SPACE_NAMES
 
-# Each costs a walk of the kernel, and the first few tell the story.
-_MAX_OVERWRITES = 64
+_WITHIN_A_SPACE = POINTERS - {"addrspacecast"}
 
 
 class _Overwrite(NamedTuple):
     """A pointer into `space` that is stored in a parameter, or that a callee could store."""
 
-    reach: Reach
+    use: Use
     space: int
 
     @property
     def is_store(self) -> bool:
-        return self.reach.use.instruction.opcode == "store"
+        return self.use.instruction.opcode == "store"
 
 
 @rule("nvptx-assumed-global")
@@ -59,9 +66,9 @@ def _testing_spaces(unit: Unit) -> set[Function | None]:
 
 
 def _cast_away(context: Context, kernel: Function) -> None:
-    body = context.unit.module.bodies.of(kernel)
-    for position, value, predicate in _from_the_host(context.unit, kernel, body):
-        for cast in _casts_to_other_space(value, body):
+    flow = context.unit.flow.of(kernel)
+    for position, value, predicate in _from_the_host(context.unit, flow):
+        for cast in _casts_to_other_space(flow, value):
             space = SPACE_NAMES[address_space(cast.types[0]) or GENERIC]
             problem = Problem(
                 "warning",
@@ -72,12 +79,15 @@ def _cast_away(context: Context, kernel: Function) -> None:
             context.report_use(problem, function=kernel, parameter=position, use=cast, group=value)
 
 
-def _from_the_host(unit: Unit, kernel: Function, body: Body) -> Iterator[tuple[int, str, str]]:
+def _from_the_host(unit: Unit, flow: FunctionFlow) -> Iterator[tuple[int, str, str]]:
     """Each pointer that arrives in a parameter, with its position and how to say so."""
+    kernel, body = flow.function, flow.body
     for position, param in enumerate(kernel.shape.params, 1):
         name = body.parameters[position - 1]
         if lowering := lowerings(unit).get((kernel.name, position)):
-            for load in () if lowering.copied_for else _pointer_loads(unit, body, name):
+            if lowering.copied_for:
+                continue
+            for load in _pointer_loads(unit, flow, name):
                 for value in _assumed(unit, body, load.instruction.name, _loaded(load)):
                     yield position, value, "holds a pointer"
         else:
@@ -95,34 +105,35 @@ def _assumed(unit: Unit, body: Body, value: str, of: Type | None) -> list[str]:
     return [user.name for user in users if address_space(user.types[0]) == GENERIC]
 
 
-def _casts_to_other_space(pointer: str, body: Body) -> Iterator[Instruction]:
-    pending, seen = [pointer], {pointer}
-    while pending:
-        for user in body.users(pending.pop()):
-            if user.opcode == "addrspacecast" and address_space(user.types[0]) in (SHARED, LOCAL):
-                yield user
-            if user.opcode in ("getelementptr", "bitcast") and user.name not in seen:
-                seen.add(user.name)
-                pending.append(user.name)
+def _casts_to_other_space(flow: FunctionFlow, pointer: str) -> Iterator[Instruction]:
+    for use in uses(flow, pointer, through=_WITHIN_A_SPACE):
+        cast = use.instruction
+        is_certain_cast = cast.opcode == "addrspacecast" and use.is_certain
+        if is_certain_cast and address_space(cast.types[0]) in (SHARED, LOCAL):
+            yield cast
 
 
 def _overwritten(context: Context, lowering: Lowering) -> None:
     unit = context.unit
     kernel = lowering.function
-    body = unit.module.bodies.of(kernel)
-    loads = _pointer_loads(unit, body, lowering.name)
-    reached = list(reaches(unit, kernel, lowering.name)) if loads else []
-    overwrites = [each for reach in reached if (each := _overwrite(unit, lowering, reach))]
+    flow = unit.flow.of(kernel)
+    loads = _pointer_loads(unit, flow, lowering.name)
+    reached = list(uses(flow, lowering.name, enters=every_callee)) if loads else []
+    overwrites = [found for use in reached if (found := _overwrite(unit, lowering, use))]
     # Each load is explained by the first overwrite that reaches it, which the later ones repeat.
     causes: dict[int, _Overwrite] = {}
-    for overwrite in sorted(overwrites, key=lambda each: not each.is_store)[:_MAX_OVERWRITES]:
-        entry = overwrite.reach.entry
-        later = _offsets_after(entry, body)
+    for overwrite in sorted(
+        overwrites, key=lambda found: (not found.is_store, found.use.entry.offset)
+    ):
+        entry = overwrite.use.entry
+        later = flow.blocks.after(entry.offset)
+        if not flow.budget.spend("overwrites", lowering.name, len(later) + len(reached)):
+            return
         affected = [
             load
             for load in loads
             if load.instruction.offset in later
-            and (not overwrite.is_store or load.address.may_equal(overwrite.reach.use.address))
+            and (not overwrite.is_store or load.address.may_equal(overwrite.use.address))
         ]
         if not affected:
             continue
@@ -131,7 +142,7 @@ def _overwritten(context: Context, lowering: Lowering) -> None:
         cause = causes[affected[0].instruction.offset]
         if cause.is_store != overwrite.is_store:
             continue
-        is_certain = _is_certain(unit, kernel, overwrite, affected, reached)
+        is_certain = _is_certain(unit, flow, overwrite, affected, reached)
         related = [
             unit.locate_instruction(each.instruction, "loaded here, and taken for global")
             for each in sorted(affected, key=lambda each: each.instruction.offset)[:3]
@@ -143,48 +154,80 @@ def _overwritten(context: Context, lowering: Lowering) -> None:
             parameter=lowering.position,
             use=entry,
             related=related,
-            group=f"overwritten at {cause.reach.entry.offset}",
+            group=f"overwritten at {cause.use.entry.offset}",
         )
 
 
-def _overwrite(unit: Unit, lowering: Lowering, reach: Reach) -> _Overwrite | None:
-    user, index, _ = reach.use
+def _overwrite(unit: Unit, lowering: Lowering, use: Use) -> _Overwrite | None:
+    user, index = use.instruction, use.operand
     if user.opcode == "store" and index == 1:
         values = [user.operands[0].value]
-    elif takes_writable(unit, lowering, reach.use) is not False:
+    elif takes_writable(unit, lowering, use) is not False:
         values = [each.value for n, each in enumerate(user.operands) if n != index]
     else:
         return None
-    spaces = (other_space(unit, reach.function, value, reach.frames) for value in values)
+    spaces = (_other_space(use.flow, value, use.frames) for value in values)
     # Nearly every call passes the address of some local, and few callees keep it.
     wanted = [each for each in spaces if each and (each == SHARED or user.opcode == "store")]
-    return _Overwrite(reach, wanted[0]) if wanted else None
+    return _Overwrite(use, wanted[0]) if wanted else None
+
+
+def _other_space(flow: FunctionFlow, value: str, frames: tuple[Frame, ...]) -> int | None:
+    """A space other than global that a value can point into. `frames` supply the arguments."""
+    values = [value]
+    for caller, call in (*reversed(frames), (flow, None)):
+        found = [leaf for value in values for leaf in _before_casts(flow, value)]
+        if space := next(filter(None, (_space_of(flow, leaf) for leaf in found)), None):
+            return space
+        if call:
+            names = {leaf.value for leaf in found}
+            passed = zip(flow.body.parameters, call.operands, strict=False)
+            flow, values = caller, [operand.value for name, operand in passed if name in names]
+    return None
+
+
+def _before_casts(flow: FunctionFlow, value: str) -> list[Source]:
+    """A value's sources, stopping at a cast from a space other than global."""
+
+    def uncast(source: Source) -> list[str] | None:
+        cast = flow.body.definition(source.value, 0, ["addrspacecast"])
+        return [cast.operands[0].value] if cast and not _space_of(flow, source) else None
+
+    return sources(flow, value, through=_WITHIN_A_SPACE, also=uncast)
+
+
+def _space_of(flow: FunctionFlow, source: Source) -> int | None:
+    param = flow.param(source.value)
+    if source.kind == "alloca" or (param and "byval" in param.names):
+        return LOCAL
+    cast = flow.body.definition(source.value, 0, ["addrspacecast"])
+    space = address_space(cast.operands[0].type) if cast else None
+    return space if space in (SHARED, CONSTANT, LOCAL) else None
 
 
 def _is_certain(
-    unit: Unit, kernel: Function, overwrite: _Overwrite, loads: list[Use], reached: list[Reach]
+    unit: Unit, flow: FunctionFlow, overwrite: _Overwrite, loads: list[Use], reached: list[Use]
 ) -> bool:
     """Whether the stored pointer, which nothing replaces, is loaded again and dereferenced."""
-    address = overwrite.reach.use.address
-    if not (overwrite.is_store and overwrite.reach.is_certain) or address.stride:
+    address = overwrite.use.address
+    if not (overwrite.is_store and overwrite.use.is_certain) or address.stride:
         return False
     for other in reached:
-        touched = access(other.use, unit.types)
+        touched = other.access
         is_harmless = touched and not (touched.writes and touched.address.may_equal(address))
-        if other is not overwrite.reach and not is_harmless:
+        if other is not overwrite.use and not is_harmless:
             return False
-    body = unit.module.bodies.of(kernel)
     return any(
-        access(reach.use, unit.types)
+        use.access
         for load in loads
         if not load.address.stride
-        for pointer in _assumed(unit, body, load.instruction.name, _loaded(load))
-        for reach in reaches(unit, kernel, pointer)
+        for pointer in _assumed(unit, flow.body, load.instruction.name, _loaded(load))
+        for use in uses(flow, pointer, enters=every_callee)
     )
 
 
 def _overwrite_problem(overwrite: _Overwrite, is_certain: bool) -> Problem:
-    space, call = SPACE_NAMES[overwrite.space], overwrite.reach.entry.call
+    space, call = SPACE_NAMES[overwrite.space], overwrite.use.entry.call
     predicate = f"{'is' if overwrite.is_store else 'may be'} given a pointer to {space} memory"
     if call:
         predicate += f" by {quoted(call.callee)}"
@@ -197,11 +240,12 @@ def _overwrite_problem(overwrite: _Overwrite, is_certain: bool) -> Problem:
     )
 
 
-def _pointer_loads(unit: Unit, body: Body, parameter: str) -> list[Use]:
+def _pointer_loads(unit: Unit, flow: FunctionFlow, parameter: str) -> list[Use]:
     """The loads whose result is used, as a pointer that LLVM marks as global."""
+    body = flow.body
     return [
         use
-        for use in uses(parameter, body, unit.types)
+        for use in uses(flow, parameter, through=OFFSETS)
         if use.instruction.opcode == "load"
         and any(map(body.users, _assumed(unit, body, use.instruction.name, _loaded(use))))
     ]
@@ -210,20 +254,3 @@ def _pointer_loads(unit: Unit, body: Body, parameter: str) -> list[Use]:
 def _loaded(load: Use) -> Type | None:
     types = load.instruction.types or load.instruction.operands[0].type.members
     return types[0] if types else None
-
-
-def _offsets_after(start: Instruction, body: Body) -> set[int]:
-    """The offsets of the instructions that can run after one."""
-    offsets: set[int] = set()
-    pending: list[str] = []
-    for block in body.reachable_blocks:
-        inside = block.instructions
-        if inside and inside[0].offset <= start.offset <= inside[-1].offset:
-            offsets.update(each.offset for each in inside if each.offset > start.offset)
-            pending += inside[-1].labels
-    unvisited = {block.label: block for block in body.reachable_blocks if block.instructions}
-    while pending:
-        if following := unvisited.pop(pending.pop(), None):
-            offsets.update(each.offset for each in following.instructions)
-            pending += following.instructions[-1].labels
-    return offsets

@@ -3,8 +3,7 @@
 from attrlint.analysis.nvptx.callees import takes_writable
 from attrlint.analysis.nvptx.lowering import Lowering, ParamUse, lowerings
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.pointer_flow import reaches, writes
-from attrlint.analysis.values.pointers import origin
+from attrlint.flow import every_callee, uses, writes
 from attrlint.lints.context import Context, Problem
 from attrlint.lints.registry import rule
 from attrlint.model.names import quoted
@@ -35,7 +34,7 @@ def check(context: Context) -> None:
 def _copy(context: Context, lowering: Lowering) -> None:
     unit = context.unit
     function, position = lowering.function, lowering.position
-    written = writes(unit, function, lowering.name)
+    written = writes(unit.flow.of(function), lowering.name)
     # A write is the cause that no marker can cure, so it is the one to show.
     offsets = {each.entry.offset for each in written}
     use = min(
@@ -80,8 +79,8 @@ def _cure(unit: Unit, lowering: Lowering, is_written: bool) -> str:
     if not lowering.is_kernel:
         return "pass a pointer to the object, or inline the function"
     otherwise = "only load from it, inlining any callee that takes its address"
-    reached = reaches(unit, lowering.function, lowering.name)
-    if any(takes_writable(unit, lowering, each.use) for each in reached):
+    reached = uses(unit.flow.of(lowering.function), lowering.name, enters=every_callee)
+    if any(takes_writable(unit, lowering, use) for use in reached):
         return f"{otherwise}; a callee takes it without `const`, so it cannot be a grid constant"
     if unit.llvm_version < 19:
         return f"{otherwise}; grid constants need LLVM 19"
@@ -98,12 +97,9 @@ def _cure(unit: Unit, lowering: Lowering, is_written: bool) -> str:
 
 def _run_time_index(context: Context, lowering: Lowering) -> None:
     function = lowering.function
-    body = context.unit.module.bodies.of(function)
+    flow = context.unit.flow.of(function)
     for use in lowering.uses:
-        if (
-            use.kind in ("load", "source", "move", "write")
-            and origin(use.value, body, context.unit.types).stride
-        ):
+        if use.kind in ("load", "source", "move", "write") and flow.address(use.value).stride:
             problem = Problem(
                 "note",
                 f"is indexed at run time, which keeps its {lowering.size} bytes in local memory",

@@ -8,10 +8,9 @@ from attrlint.analysis.nvptx.lowering import (
 )
 from attrlint.analysis.nvptx.markers import ptx_target
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.pointers import access, definition, origin, uses
-from attrlint.ir.body import Body
+from attrlint.flow import OFFSETS, FunctionFlow, sole_source, sources, uses
 from attrlint.ir.model import Function, Instruction
-from attrlint.ir.values import is_global, is_local
+from attrlint.ir.values import is_local
 from attrlint.lints.context import Context, Problem
 from attrlint.lints.registry import rule
 from attrlint.model.names import quoted
@@ -86,8 +85,8 @@ def _cast(unit: Unit, function: Function, cast: Instruction) -> Problem | None:
 
 
 def _to_generic(unit: Unit, function: Function, cast: Instruction, what: str) -> Problem | None:
-    body = unit.module.bodies.of(function)
-    if _was_generic(cast.operands[0].value, body):
+    flow = unit.flow.of(function)
+    if _was_generic(flow, cast.operands[0].value):
         return None
     if unit.llvm_version < 21:
         why = "`llc` aborts on it before LLVM 21"
@@ -95,7 +94,7 @@ def _to_generic(unit: Unit, function: Function, cast: Instruction, what: str) ->
     else:
         problem = _needs_cvta(ptx_target(unit, function), what)
     is_only_loaded = all(
-        use.instruction.opcode == "load" for use in uses(cast.name, body, unit.types)
+        use.instruction.opcode == "load" for use in uses(flow, cast.name, through=OFFSETS)
     )
     if problem and is_only_loaded and "optnone" not in unit.module.sites.attributes(function):
         why = f"unless the optimiser folds the cast into its loads, {problem.why}"
@@ -104,17 +103,17 @@ def _to_generic(unit: Unit, function: Function, cast: Instruction, what: str) ->
 
 
 def _from_generic(unit: Unit, function: Function, cast: Instruction, what: str) -> Problem | None:
-    body = unit.module.bodies.of(function)
+    flow = unit.flow.of(function)
     if lowering := lowering_of(unit, function, cast.operands[0].value):
-        if not (_is_in_local_memory(unit, lowering) and _is_read_in_param_space(unit, body, cast)):
+        if not (_is_in_local_memory(unit, lowering) and _is_read_in_param_space(flow, cast)):
             return None
         why = "LLVM keeps this parameter in local memory, so the cast gives a wrong address"
         return Problem("error", what, why, _LEAVE_IT)
-    base = origin(cast.operands[0].value, body, unit.types).base
-    if base in body.parameters:
-        if address_space(function.shape.params[body.parameters.index(base)].type) == PARAM:
+    source = sole_source(flow, cast.operands[0].value, cast.offset)
+    if param := flow.param(source.value):
+        if address_space(param.type) == PARAM:
             return None
-    elif is_global(base) or body.opcode(base) == "alloca":
+    elif source.kind in ("global", "alloca"):
         return Problem("error", what, "it does not point to a kernel parameter", "remove the cast")
     if unit.llvm_version < 21:
         why = "before LLVM 21 the cast does not convert the address"
@@ -164,10 +163,10 @@ def _is_in_local_memory(unit: Unit, lowering: Lowering) -> bool:
     return bool(lowering.copied_for) or (unit.llvm_version >= 21 and not lowering.is_kernel)
 
 
-def _is_read_in_param_space(unit: Unit, body: Body, cast: Instruction) -> bool:
+def _is_read_in_param_space(flow: FunctionFlow, cast: Instruction) -> bool:
     """A cast that is only undone again is harmless, and a write has a rule of its own."""
-    for use in uses(cast.name, body, unit.types):
-        touched = access(use, unit.types)
+    for use in uses(flow, cast.name, through=OFFSETS):
+        touched = use.access
         operands = use.instruction.operands
         in_space = use.operand >= 0 and address_space(operands[use.operand].type) == PARAM
         if in_space and not (touched and touched.writes):
@@ -175,17 +174,11 @@ def _is_read_in_param_space(unit: Unit, body: Body, cast: Instruction) -> bool:
     return False
 
 
-def _was_generic(value: str, body: Body) -> bool:
-    seen = set()
-    while value not in seen:
-        seen.add(value)
-        step = definition(value, body, ("getelementptr", "bitcast", "addrspacecast"))
-        if step is None or not step.operands:
-            break
-        if step.opcode == "addrspacecast":
-            return address_space(step.operands[0].type) == GENERIC
-        value = step.operands[0].value
-    return False
+def _was_generic(flow: FunctionFlow, value: str) -> bool:
+    """Whether a pointer was itself cast from generic space, so that LLVM folds the two casts."""
+    found = sources(flow, value, through=frozenset({"getelementptr", "bitcast"}))
+    casts = (flow.body.definition(source.value, 0, ["addrspacecast"]) for source in found)
+    return any(cast and address_space(cast.operands[0].type) == GENERIC for cast in casts)
 
 
 def _space(number: int | None) -> str:

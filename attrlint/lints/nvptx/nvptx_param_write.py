@@ -7,9 +7,7 @@ from attrlint.analysis.nvptx.lowering import (
     lowering_of,
     lowerings,
 )
-from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.pointer_flow import writes
-from attrlint.analysis.values.pointers import Address, Use, access
+from attrlint.flow import Address, FunctionFlow, Use, writes
 from attrlint.ir.model import Instruction, Operand
 from attrlint.lints.context import Context, Problem
 from attrlint.lints.registry import rule
@@ -31,20 +29,20 @@ def check(context: Context) -> None:
         is_only_read = all(use.kind in ("load", "source") for use in lowering.uses)
         if (lowering.is_grid_constant or is_ignored) and not is_only_read:
             function, problem = lowering.function, _written_constant(lowering)
-            for write in writes(context.unit, function, lowering.name):
-                reported.add(write.use.instruction.offset)
+            for write in writes(context.unit.flow.of(function), lowering.name):
+                reported.add(write.instruction.offset)
                 context.report_write(
                     problem, function=function, parameter=lowering.position, write=write
                 )
     _param_space_writes(context, reported)
 
 
-def _written_pointer(unit: Unit, instruction: Instruction) -> Operand | None:
+def _written_pointer(flow: FunctionFlow, instruction: Instruction) -> Operand | None:
     """The operand that an instruction writes through."""
     index = int(instruction.opcode == "store")
     if index >= len(instruction.operands):
         return None
-    touched = access(Use(instruction, index, Address("")), unit.types)
+    touched = Use(flow, instruction, index, Address("")).access
     return instruction.operands[index] if touched and touched.writes else None
 
 
@@ -67,12 +65,14 @@ def _written_constant(lowering: Lowering) -> Problem:
 def _param_space_writes(context: Context, reported: set[int]) -> None:
     unit = context.unit
     for function in functions_with_param_pointers(unit):
-        body = unit.module.bodies.of(function)
-        for instruction in body.instructions:
-            pointer = _written_pointer(unit, instruction)
-            if not pointer or address_space(pointer.type) != PARAM:
-                continue
-            if instruction.offset in reported or not body.is_reachable(instruction.offset):
+        flow = unit.flow.of(function)
+        for instruction in flow.blocks.live_instructions():
+            pointer = _written_pointer(flow, instruction)
+            if (
+                not pointer
+                or address_space(pointer.type) != PARAM
+                or instruction.offset in reported
+            ):
                 continue
             lowering = lowering_of(unit, function, pointer.value)
             problem = _THROUGH_PARAM_POINTER
