@@ -11,7 +11,7 @@ NVCC = (
     "only NVIDIA's tools can read nvcc's LTO-IR and fat binaries; to get IR, compile with "
     "`clang++ --cuda-device-only --cuda-gpu-arch=sm_80 -S -emit-llvm`"
 )
-TOO_NEW = (
+_OTHER_LLVM = (
     "for a compiler with another LLVM, get text IR with its own `llvm-dis`, "
     "`-S -emit-llvm` or `--emit=llvm-ir`, or upgrade llvmlite"
 )
@@ -28,7 +28,7 @@ def refused_bitcode(reason: str) -> InputError:
     if not (versions := _VERSIONS.match(reason)):
         return InputError(
             f"the bitcode is damaged, cut off or not for llvmlite's LLVM ({reason[:300]}); "
-            f"{TOO_NEW}"
+            f"{_OTHER_LLVM}"
         )
     detail, writer, reader = versions[1][:300], int(versions[2]), int(versions[3])
     way_out = f"text IR from `llvm-dis-{writer}`, `-S -emit-llvm` or `--emit=llvm-ir`"
