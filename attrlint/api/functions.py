@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from attrlint.api.settings import CheckSettings, Names, Settings, names, options_from
 from attrlint.api.sources import Source, inputs_of, require_some
+from attrlint.cache.store import trimmed_afterwards
 from attrlint.model.errors import InputError, UsageError
 
 if TYPE_CHECKING:
@@ -79,7 +80,8 @@ def snapshot(
     """
     from attrlint.readers.snapshots.writing import write_snapshot
 
-    sections, errors, skipped = _sections(sources, settings)
+    with trimmed_afterwards(options_from(settings).cache):
+        sections, errors, skipped = _sections(sources, settings)
     if errors:
         raise ExceptionGroup("some sources cannot be read", errors)
     if skipped and on_skipped:
@@ -102,9 +104,10 @@ def diff(
 
     if old == new == "-":
         raise UsageError("only one side can come from standard input")
-    (before, errors, skipped), (after, more_errors, more_skipped) = (
-        _sections(side if isinstance(side, list) else [side], settings) for side in (old, new)
-    )
+    with trimmed_afterwards(options_from(settings).cache):
+        (before, errors, skipped), (after, more_errors, more_skipped) = (
+            _sections(side if isinstance(side, list) else [side], settings) for side in (old, new)
+        )
     skipped = list(dict.fromkeys(skipped + more_skipped))
     if errors or more_errors:
         return DiffResult([], [], 0, 0, errors + more_errors, skipped)

@@ -68,5 +68,7 @@ def _is_source(name: str) -> bool:
 def _is_built(path: str) -> bool:
     from attrlint.readers.registry import read_input
 
+    if not Path(path).stat().st_size:
+        return False
     with closing(read_input(Input(path, 0, folder=""), TargetOptions())) as found:
         return not all(isinstance(each, Skipped) and each.reason in _OURS for each in found)

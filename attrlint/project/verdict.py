@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from attrlint.cache.store import trimmed_afterwards
 from attrlint.config.model import Config
 from attrlint.lints.catalogue import catalogue, selected_rules
 from attrlint.lints.context import IdleWaivers
@@ -23,12 +24,13 @@ _NO_RULE_RAN = "no selected rule ran on any module: all are for other targets; s
 def run_plan(plan: Plan, for_audit: bool = False) -> list[Run]:
     if not selected_rules(plan.config.options):
         raise UsageError("no rule would run: `select` names none that `ignore` leaves")
-    if crate := plan.config.options.crate:
-        from attrlint.run.bindings import run_bindings
+    with trimmed_afterwards(plan.config.options.cache):
+        if crate := plan.config.options.crate:
+            from attrlint.run.bindings import run_bindings
 
-        runs = [run_bindings(crate, plan.config.options)]
-    else:
-        runs = [run_check(group.inputs, group.options, for_audit) for group in plan.groups]
+            runs = [run_bindings(crate, plan.config.options)]
+        else:
+            runs = [run_check(group.inputs, group.options, for_audit) for group in plan.groups]
     for run in runs:
         plan.refuse_outputs(files_read(run.header_uses, run.result.errors))
     return runs

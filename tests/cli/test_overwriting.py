@@ -152,3 +152,7 @@ def test_a_custom_rule_is_an_input(command, page):
 def test_cargos_files_are_inputs(name):
     write(name, "[package]")
     assert_refused(f"bindings --header api.h --format=json -o {name}")
+
+
+def test_an_empty_file_is_no_loss():
+    assert run("check", "ir", "-o", write("out.ll", "")).exit_code == 1

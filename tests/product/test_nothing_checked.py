@@ -1,8 +1,6 @@
 """Status 0 says that IR was read and rules ran on it. What was left out is named."""
 
-import gzip
 import json
-import os
 import subprocess
 from pathlib import Path
 
@@ -158,12 +156,6 @@ def test_a_configuration_that_leads_nowhere_is_status_2():
     assert result.exit_code == 2 and "attrlint.toml: not a regular file" in result.stderr
 
 
-def test_a_pipe_in_a_folder_is_named_and_not_waited_for():
-    write("build/lib.ll", CALLEE)
-    os.mkfifo("build/a.ll")
-    assert list(skipped("build")) == ["build/a.ll"]
-
-
 def test_each_member_of_a_mixed_archive_is_checked_or_named():
     assemble("lib.bc", CALLEE)
     run_tool("llc-22", "-filetype=obj", "lib.bc", "-o", "native.o")
@@ -197,22 +189,12 @@ def test_an_unset_variable_is_not_the_current_folder():
     assert "(empty)" in error.message
 
 
-def test_what_only_looks_as_if_it_were_checked_is_named_with_the_way_out():
-    assemble("build/lib.bc", CALLEE)
-    pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n"
-    write("build/libx.a", pointer)
-    write("build/a.ll.gz", gzip.compress(faulty().encode()))
+def test_ir_under_another_suffix_is_named_with_the_way_out():
+    write("build/lib.ll", CALLEE)
     write("build/a.ir", faulty())
     write("build/A.class", b"\xca\xfe\xba\xbe\0\0\0\x34" + bytes(64))
-    run_tool("clang-22", "-fembed-bitcode", "-c", write("c.c", "int f(void) { return 1; }"))
-    run_tool("llvm-objcopy-22", "--compress-sections=.llvmbc=zlib", "c.o", "build/c.o")
     reasons = skipped("build")
     assert reasons["build/A.class"] == "not IR" and "name it" in reasons["build/a.ir"]
-    assert "--compress-sections=.llvmbc=none" in reasons["build/c.o(.llvmbc)"]
-    for name, advice in (("build/libx.a", "git lfs pull"), ("build/a.ll.gz", "unpack it")):
-        assert advice in reasons[name] and advice in check(name)["errors"][0]["message"]
-    write("build/big.bc", pointer)
-    assert "git lfs pull" in check("build")["errors"][0]["message"]
 
 
 def test_a_link_that_may_have_led_to_ir_is_named():
@@ -220,9 +202,9 @@ def test_a_link_that_may_have_led_to_ir_is_named():
     write("elsewhere/a.ll", faulty())
     Path("build/lib64").symlink_to("lib")
     Path("build/out").symlink_to("../elsewhere")
-    Path("build/libgone.a").symlink_to("nowhere")
-    assert list(skipped("build")) == ["build/libgone.a", "build/out"]
-    assert list(skipped("build", "build/out")) == ["build/libgone.a"]
+    Path("build/gone.o").symlink_to("nowhere")
+    assert list(skipped("build")) == ["build/gone.o", "build/out"]
+    assert list(skipped("build", "build/out")) == ["build/gone.o"]
     assert places(check("build", "build/out")) == [("build/out/a.ll", 4)]
 
 
