@@ -23,8 +23,8 @@ from attrlint.ir.text.source import Source
 from attrlint.ir.text.tokens import Tokens
 from attrlint.ir.types import TypeTable
 from attrlint.ir.variables import Variables
-from attrlint.model.aside import Aside
 from attrlint.model.errors import InputError
+from attrlint.support.forked_task import ForkedTask
 
 if TYPE_CHECKING:
     from attrlint.ir.probes import Probe
@@ -42,8 +42,8 @@ class Module:
         self.is_shared = has_spare_cores and len(data) >= SHARED_BYTES
         check = (lambda: None) if printed_by_llvm else partial(check_intact, source)
         with (
-            Aside(check, self.is_shared and not printed_by_llvm) as damage,
-            Aside(partial(call_lines, source), self.is_shared) as lines,
+            ForkedTask(check, self.is_shared and not printed_by_llvm) as damage,
+            ForkedTask(partial(call_lines, source), self.is_shared) as lines,
         ):
             try:
                 self.symbols = Symbols(source)
