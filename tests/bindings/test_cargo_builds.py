@@ -37,6 +37,8 @@ extern "C" { fn send(link: *mut Link); }
 
 @pytest.fixture(autouse=True)
 def header(here):  # noqa: F811
+    for name in ("clang-22", "cargo", "rustc"):
+        tool(name)
     write("api.h", HEADER)
 
 

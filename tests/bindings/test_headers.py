@@ -144,6 +144,14 @@ def test_headers_that_serve_no_symbol_are_status_2(command, text, cause):
     assert result.exit_code == 2 and cause in result.stdout + result.stderr
 
 
+def test_configured_headers_need_serve_only_the_whole_project():
+    write("attrlint.toml", 'headers = ["api.h"]')
+    module("declare void @unrelated()")
+    assert [check()["status"], check("--no-link", "app.ll")["status"]] == [2, 0]
+    write("api.h", "")
+    assert check("--no-link", "app.ll")["status"] == 2
+
+
 def test_one_target_that_uses_the_headers_is_enough():
     module("declare i32 @widen(i8 signext)", name="host.ll")
     module("", triple="nvptx64-nvidia-cuda", name="device.ll")

@@ -132,7 +132,7 @@ def test_the_whole_checkout_and_the_system_s_headers_are_read():
 )
 @pytest.mark.parametrize("crate", ["lib.rs", "."])
 def test_rust_that_includes_it_is_refused(source, crate):
-    tool("rustc")
+    tool("cargo")
     write("api.h", WIDEN)
     write("../private/ffi.rs", f'extern "C" {{ fn widen({SECRET}: u8) -> i32; }}')
     write("broken.rs", ")")

@@ -52,7 +52,7 @@ def test_findings_are_those_of_one_process(forks):
     "damage",
     [
         "define void @cut(ptr %p) {\n  call void @f(ptr %p",
-        "define void @typo() {\n  %x = add i32 0,, ]\n  ret void\n}\n",
+        "define void @typo() {\n  cal void @typo()\n  ret void\n}\n",
         "define void @lost() {\n  call void @nowhere()\n  ret void\n}\n",
         "define ptr @late(ptr returned %p) {\n  %q = getelementptr i8\n  ret ptr %q\n}\n",
     ],
