@@ -26,7 +26,7 @@ def kernels(name, arch, sizes):
 
 
 def test_the_page_shows_both_sides_and_draws_to_scale(show):
-    page = show("--link")
+    page = show()
     assert page.visible(".verdict") == ["Failed"]
     assert page.visible("article.error mark") == ["i8 1", "i8 signext %c"]
     widths = page.visible("#largest-objects i", "e.offsetWidth")
@@ -35,7 +35,7 @@ def test_the_page_shows_both_sides_and_draws_to_scale(show):
 
 @pytest.mark.parametrize(
     ("flags", "gap"),
-    [([], "Not compared without --link"), (["--link", "--select=nvptx"], "all of abi")],
+    [(["--no-link"], "for want of a link"), (["--select=contract"], "all of abi")],
 )
 def test_beside_passed_stands_what_was_not_compared_or_run(show, flags, gap):
     page = show(CORPUS / "rust-ffi" / "wrong", *flags, **PHONE)
@@ -66,7 +66,7 @@ def test_a_long_name_is_cut_but_found_by_any_of_its_spellings(show):
 
 def test_a_native_object_is_named_under_not_covered(show):
     run_tool("llc-22", "-filetype=obj", "lib.ll", "-o", "native.o")
-    page = show("--link")
+    page = show()
     assert "native.o" in page.visible("#gaps")[0]
     [row] = page.visible("#not-covered #skipped-inputs-table tbody tr")
     assert row.split() == ["native.o", "machine", "code", "without", "IR"]
@@ -133,18 +133,18 @@ def test_a_very_long_list_unfolds_in_steps_and_a_link_reaches_its_end(show):
 
 @pytest.mark.parametrize("window", [PHONE, {"width": 760}, {}], ids=["phone", "tablet", "desk"])
 def test_every_link_lands_on_a_heading_that_can_be_seen(show, window):
-    page = show("--link", **window)
+    page = show(**window)
     for link in page.visible("nav a, .chart a", "e.hash"):
         page.click(f"a[href='{link}']")
         assert page.is_in_view(f"{link} > :is(h2, h3)"), link
 
 
 def test_on_a_phone_each_chapter_leads_back_to_the_filters(show):
-    page = show("--link", at="#attributes", **PHONE)
+    page = show(at="#attributes", **PHONE)
     assert page.is_in_view("#attributes .to-bar") and not page.is_in_view("#search")
     page.click("#attributes .to-bar")
     assert page.is_in_view("#search")
-    assert show("--link").visible(".to-bar") == []
+    assert show().visible(".to-bar") == []
 
 
 def test_on_a_phone_every_cell_is_on_the_screen_and_names_stay_whole(show):
@@ -156,7 +156,7 @@ def test_on_a_phone_every_cell_is_on_the_screen_and_names_stay_whole(show):
 
 
 def test_tabbing_along_the_bar_leaves_the_page_still(show):
-    page = show("--link", at="#attributes")
+    page = show(at="#attributes")
     page.on("nav a", "e.focus({preventScroll: true})")
     top, reached = page.evaluate("scrollY"), []
     while "clear" not in reached:
@@ -183,7 +183,7 @@ def test_filters_links_and_sorting_work_by_key(show):
                 return page.press(key)
         pytest.fail(f"Tab never reaches {selector}")
 
-    page = show("--link")
+    page = show()
     use("[value=note]", " ")
     assert page.visible(".badge") == ["error"]
     use("#clear", "Enter")

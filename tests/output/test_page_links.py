@@ -47,8 +47,8 @@ def test_a_link_follows_its_finding_among_the_waived_and_says_when_it_is_gone(sh
 
 
 def test_a_link_to_a_finding_wins_over_filters_that_hide_it(show):
-    link = show("--link").on("article.error .permalink", "e.hash")
-    page = show("--link", at=f"{link}?hide=error")
+    link = show().on("article.error .permalink", "e.hash")
+    page = show(at=f"{link}?hide=error")
     assert page.is_in_view(".marked") and fragment(page) == link
 
 
@@ -59,12 +59,12 @@ def test_a_rule_is_linked_by_its_name(show):
 
 
 def test_the_filters_live_in_the_address(show):
-    page = show("--link")
+    page = show()
     page.type("#search", "draw `byval`")
     page.choose("#rule", "fast-isel-attribute")
     page.click("[value=error]")
     shown = page.visible("article")
-    assert shown and len(shown) < len(check("--link")["findings"])
+    assert shown and len(shown) < len(check()["findings"])
     page.reload()
     assert page.visible("article") == shown
     page.open(page.address)
@@ -74,7 +74,7 @@ def test_the_filters_live_in_the_address(show):
 
 
 def test_back_returns_to_the_filters_of_before(show):
-    page = show("--link", at="#?q=widen")
+    page = show(at="#?q=widen")
     page.click("nav a[href='#covered']")
     page.click("#clear")
     page.evaluate("history.back()")
@@ -97,7 +97,7 @@ def test_the_counts_and_the_chart_follow_and_count_findings(show):
 
 
 def test_nothing_matches_and_one_control_clears_it_all(show):
-    page = show("--link")
+    page = show()
     everything = chart(page), page.visible(".item"), page.visible("#matches")
     page.type("#search", "zzzz")
     page.choose("#rule", "mismatched-extension")
@@ -124,9 +124,9 @@ def test_a_table_stays_when_the_search_matches_its_title(show, word, table):
 
 
 def test_a_message_pasted_from_a_terminal_finds_its_finding(show):
-    heading = run("check", "--link", "--select=abi").stdout.splitlines()[0]
+    heading = run("check", "--select=abi").stdout.splitlines()[0]
     assert heading.startswith("error[mismatched-extension]: `widen`")
-    page = show("--link")
+    page = show()
     page.type("#search", heading)
     assert page.visible(".badge") == ["error"]
 

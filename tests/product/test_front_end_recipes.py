@@ -57,7 +57,7 @@ def test_a_changed_parameter_is_found_at_the_call(follow, heading, app, language
     done = follow(heading)
     assert done.returncode == 1, done.stderr
     assert "`scale` expects parameter `bias` as `float`" in done.stdout
-    [found] = [e for e in serious(check("--link", ".")["findings"]) if e["symbol"] == "scale"]
+    [found] = [e for e in serious(check(".")["findings"]) if e["symbol"] == "scale"]
     assert found["help"] == "declare `bias` as a 32-bit float, like the callee's `float`"
     assert Path(found["source"]["path"]).name == app
     line = Path(app).read_text().splitlines()[found["source"]["line"] - 1]

@@ -53,7 +53,7 @@ FAULTS = {
 @pytest.mark.parametrize("program", FAULTS)
 def test_only_faults_that_llc_confirms_are_reported(program):
     folder = real_corpus(f"front-ends/{program}")
-    report = check(folder, "--link")
+    report = check(folder)
     assert report["errors"] == [] and report["summary"]["calls"] > 15
     found = serious(report["findings"])
     listed = FAULTS[program].split()
@@ -148,7 +148,7 @@ def test_numba_on_another_target():
 def test_every_ccall_is_compared_whether_optimised_or_not(module):
     folder = real_corpus("front-ends/calls-julia/x86_64")
     library = (folder / "library.ll").read_text()
-    report = check("--link", folder / module, folder / "library.ll")
+    report = check(folder / module, folder / "library.ll")
     assert report["summary"]["resolved"] == library.count("\ndefine ")
 
 

@@ -40,6 +40,7 @@ _HEADER = regex(
 # An operand follows a type or an attribute, and ends its argument.
 AFTER_TYPE = r'(?<=[a-zA-Z0-9_)*>}\]"] .)'
 _PARAMETER_NAME = regex(rf"%{AFTER_TYPE}{NAME}(?=[,)])")
+_UNUSUAL_HEADER = regex(r'"| pr(?:efix|ologue)')
 _ALIAS = regex(keyword("alias"), re.ASCII)
 _ALIAS_NAME = regex(rf"@({NAME}){BLANK}*=([^=]*)")
 
@@ -100,7 +101,7 @@ def plain_header(source: Source, definition: Function) -> tuple[tuple[str, ...],
     text, start = source.text, definition.offset
     end = text.find("\n", start, start + LINE_LIMIT)
     header = text[start : max(start, end)]
-    if not header.endswith(" {") or header.count("{") > 1 or " pr" in header or '"' in header:
+    if not header.endswith(" {") or header.count("{") > 1 or _UNUSUAL_HEADER.search(header):
         return None
     names = tuple(_PARAMETER_NAME.findall(header))
     return (names, end) if len(names) == len(definition.shape.params) else None
