@@ -1,7 +1,16 @@
 """Where a value comes from, and where it goes. Rules ask, and never walk a body themselves."""
 
 from attrlint.flow.addresses import CASTS, MEMORY_INTRINSICS, OFFSETS, Access, Address
-from attrlint.flow.backward import COPIES, POINTERS, Part, Source, faults, sole_source, sources
+from attrlint.flow.backward import (
+    COPIES,
+    POINTERS,
+    Part,
+    Source,
+    faults,
+    sole_source,
+    source_values,
+    sources,
+)
 from attrlint.flow.budget import Unfinished
 from attrlint.flow.forward import (
     Frame,
@@ -15,7 +24,8 @@ from attrlint.flow.forward import (
 from attrlint.flow.functions import FunctionFlow, ModuleFlow
 
 __all__ = [
-    "CASTS", "COPIES", "MEMORY_INTRINSICS", "OFFSETS", "POINTERS", "Access", "Address",
-    "Frame", "FunctionFlow", "ModuleFlow", "Part", "Source", "Unfinished", "Use", "constant_uses",
-    "every_callee", "faults", "is_unavoidable", "sole_source", "sources", "uses", "writes",
+    "CASTS", "COPIES", "MEMORY_INTRINSICS", "OFFSETS", "POINTERS", "Access", "Address", "Frame",
+    "FunctionFlow", "ModuleFlow", "Part", "Source", "Unfinished", "Use", "constant_uses",
+    "every_callee", "faults", "is_unavoidable", "sole_source", "source_values", "sources", "uses",
+    "writes",
 ]  # fmt: skip

@@ -8,7 +8,7 @@ from attrlint.flow.addresses import CASTS, OFFSETS, Access, loaded_type, member_
 from attrlint.flow.functions import FunctionFlow
 from attrlint.ir.constants import pointers_in_constant
 from attrlint.ir.model import Instruction, Operand, Type
-from attrlint.ir.values import global_name, integer, is_local
+from attrlint.ir.values import global_name, integer, is_expression, is_local
 
 # More sets of opcodes to see through. `load` stands for a value's stay in a local.
 COPIES = CASTS | {"inttoptr", "ptrtoint", "select", "phi", "load", "extractvalue", "insertvalue"}
@@ -85,6 +85,31 @@ def sources(
     if start not in known:
         known[start] = _Search(flow, through, also, known).run(start, near)
     return known[start]
+
+
+def source_values(flow: FunctionFlow, pointers: Iterable[str], near: int = 0) -> set[str]:
+    """The `value` of every source of some pointers, to rule out a question before it is asked.
+
+    It works out no offset and parses next to nothing.
+    """
+    body, found, seen = flow.body, set[str](), set()
+    pending = list(pointers)
+    while pending:
+        value = flow.base(pending.pop(), near)
+        if value in seen:
+            continue
+        seen.add(value)
+        opcode, operand = body.outline(value)
+        if opcode in ("phi", "select") and (step := body.definition(value)):
+            if flow.budget.spend("sources", value, len(step.operands)):
+                pending += [chosen for _, chosen in choices(step)]
+        elif opcode == "load" and not flow.local(flow.base(operand, near)):
+            found.add(value)
+        elif opcode in COPIES or is_expression(value):
+            found.update(source.value for source in sources(flow, value, near))
+        else:
+            found.add(value)
+    return found
 
 
 def sole_source(flow: FunctionFlow, value: str, near: int = 0) -> Source:

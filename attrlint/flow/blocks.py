@@ -82,6 +82,14 @@ class Blocks:
 
         return set(self.walk([block], only))
 
+    def always_leads(self, start: int, offset: int) -> bool:
+        """Whether one instruction runs for certain once another has."""
+        goal = self.block_of(offset)
+        met = set(
+            self.walk([self.block_of(start)], lambda n: () if n == goal else self.successors[n])
+        )
+        return goal in met and all(self.successors[block] for block in met - {goal})
+
     def on_every_path(self, offsets: Collection[int]) -> bool:
         """Whether one of some instructions can run, and no `ret` is reached without one."""
         holders = set(map(self.block_of, offsets))

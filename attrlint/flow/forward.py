@@ -2,13 +2,14 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from attrlint.flow.addresses import Access, Address, access, advance, operand_uses
 from attrlint.flow.backward import POINTERS, Source, choices, sole_source
 from attrlint.flow.functions import THREAD_ADDRESS, FunctionFlow, ModuleFlow
 from attrlint.ir.model import Function, Instruction
-from attrlint.ir.values import global_name, is_expression
+from attrlint.ir.values import global_name, is_expression, is_global
 
 
 class Frame(NamedTuple):
@@ -99,18 +100,30 @@ def constant_uses(
     through: frozenset[str] = POINTERS,
     enters: Enters | None = None,
 ) -> Iterator[Use]:
-    """`uses`, for `@global` or another constant, from some of the offsets that mention it."""
-    firsts: dict[int, list[Use]] = {}
+    """`uses`, for `@global` or another constant, from some of the offsets that mention it.
+
+    Code tests for `null`, and flags what is `undef`. So a copy of such a constant is certain only
+    at a use that no branch can avoid.
+    """
+    firsts = _first_uses(owner, constant, mentions)
+    if is_global(constant):
+        yield from _Search(constant, through, enters, None).run(firsts)
+        return
+    for start, group in groupby(firsts, lambda first: first.instruction.offset):
+        for use in _Search(constant, through, enters, None).run(group):
+            flow, entry = use.frames[0] if use.frames else (use.flow, use.instruction)
+            is_copy = use.is_certain and entry.offset != start
+            is_avoidable = is_copy and not flow.blocks.always_leads(start, entry.offset)
+            yield use._replace(is_certain=False) if is_avoidable else use
+
+
+def _first_uses(owner: ModuleFlow, constant: str, mentions: Iterable[int]) -> Iterator[Use]:
     for function, user in owner.module.mentions.users(mentions):
         flow = owner.of(function)
         for index, (_, value) in enumerate(user.operands):
             source = sole_source(flow, value) if is_expression(value) else Source("constant", value)
             if constant in (source.value, f"@{global_name(source.value)}"):
-                address = Address(constant, source.offset, source.stride)
-                firsts.setdefault(function.offset, []).append(Use(flow, user, index, address))
-    search = _Search(constant, through, enters, None)
-    for found in firsts.values():
-        yield from search.run(found)
+                yield Use(flow, user, index, Address(constant, source.offset, source.stride))
 
 
 def writes(flow: FunctionFlow, pointer: str) -> list[Use]:

@@ -11,6 +11,7 @@ from attrlint.flow.locals import Local
 from attrlint.ir.model import Call, Function, Instruction, Param
 from attrlint.ir.module import Module
 from attrlint.ir.types import TypeTable
+from attrlint.ir.values import is_expression
 
 THREAD_ADDRESS = "llvm.threadlocal.address"
 
@@ -54,8 +55,7 @@ class ModuleFlow:
 
     @cached_property
     def has_thread_addresses(self) -> bool:
-        callees = [group.callee for group in self.module.calls.groups if group.callee]
-        return THREAD_ADDRESS in " ".join(callees)
+        return THREAD_ADDRESS in " ".join([name for name, _, _ in self.module.calls.groups if name])
 
 
 class FunctionFlow:
@@ -69,6 +69,7 @@ class FunctionFlow:
         self.body = owner.module.bodies.of(function)
         # For a search to keep what it has found, under a key of its own.
         self.memos: defaultdict[object, dict[Any, Any]] = defaultdict(dict)
+        self._bases: dict[str, str] = {}
         self._locals: dict[str, Local | None] = {}
 
     @cached_property
@@ -105,6 +106,22 @@ class FunctionFlow:
             address = known[name] = advance(address, step, self.types)
         return address
 
+    def base(self, pointer: str, near: int = 0) -> str:
+        """That of a pointer's `address`, without the cost of its offset."""
+        known, passed = self._bases, []
+        while pointer not in known:
+            # Code that never runs may compute a pointer from itself.
+            known[pointer] = pointer
+            opcode, operand = self.body.outline(pointer, near)
+            if opcode in OFFSETS:
+                passed.append(pointer)
+                pointer = operand
+            elif is_expression(pointer) or (opcode == "call" and self.owner.has_thread_addresses):
+                known[pointer] = self.address(pointer).base
+        for name in passed:
+            known[name] = known[pointer]
+        return known[pointer]
+
     def local(self, base: str) -> Local | None:
         """The model of an `alloca` whose address goes nowhere; None for any other value."""
         if base not in self._locals:
@@ -119,10 +136,12 @@ class FunctionFlow:
 
     def reads_after(self, store: Instruction) -> list[Access] | None:
         """The reads that can see what a store puts in a local; None if it is other memory."""
-        address = self.address(store.operands[1].value, store.offset)
-        local = self.local(address.base)
-        size = self.types.size(store.operands[0].type)
-        return local.reads_after(store, address, size, lambda: self.blocks) if local else None
+        (stored, _), (_, pointer) = store.operands[:2]
+        local = self.local(self.base(pointer, store.offset))
+        if local is None:
+            return None
+        address, size = self.address(pointer), self.types.size(stored)
+        return local.reads_after(store, address, size, lambda: self.blocks)
 
     def _accesses(self, alloca: str) -> list[Access] | None:
         """Every plain read and write of an `alloca`; None if anything else is done with it."""

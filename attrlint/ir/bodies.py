@@ -41,7 +41,10 @@ class Bodies:
             while (at := source.text.rfind(opcode, start, end)) >= 0:
                 holder = self._symbols.function_at(at)
                 end = holder.offset if holder else at
-                if holder and any(opcode_offsets(source, opcode, end, self._symbols.limit(holder))):
+                if holder and (
+                    source.text.startswith(f" = {opcode} ", at - len(" = "))
+                    or any(opcode_offsets(source, opcode, end, self._symbols.limit(holder)))
+                ):
                     found.append(holder)
             self._with_opcode[opcode] = found[::-1]
         return self._with_opcode[opcode]

@@ -27,7 +27,13 @@ from attrlint.model.regexes import regex
 
 # Parsing a body costs about as much as searching it this many times.
 _SEARCHES_BEFORE_PARSING = 256
-_ASSIGNED = regex(r" = (?!type\b)(?:tail )?(\w+)")
+# After a name: its opcode, and then its first operand if that is a plain local pointer.
+_ASSIGNED = regex(
+    r" = (?!type\b)(?:tail )?(\w+)"
+    r"(?:(?:(?<= bitcast)|(?:(?<= load)|(?<= getelementptr)) [^,\n{}(]*+,)"
+    r" ptr (%[-\w.$]++)[ ,\n])?",
+    re.ASCII,
+)
 # After a name or number: more of a longer one, or the `=` that defines it.
 _NOT_A_NAME = regex(r"[-\w.$]|\s*=", re.ASCII)
 _NOT_A_NUMBER = regex(r"[0-9]|\s*=", re.ASCII)
@@ -36,12 +42,15 @@ _RESPELLED = regex(r'%"(?:[-\w.$]*+"|[^"\\]*+\\)', re.ASCII)
 _LINE_START = regex(
     r"[ \t]+(?:#dbg_|%[-\w.$]+ = |(?:store|(?:tail )?call|invoke|ret|br) )", re.ASCII
 )
-# From the start of a line to one of its call's arguments, unless the callee is an intrinsic.
+# From the start of a line to one of its call's arguments.
 _UP_TO_ARGUMENT = regex(
-    r" +(?:%[-\w.$]+ = )?(?:tail )?(?:call|invoke) [^@%\n]*+[@%](?!llvm\.)[-\w.$]++"
-    r"\((?>(?:[^()\n]++|\([^()\n]*+\))*)(?<=[^,] )",
+    r" +(?:%[-\w.$]+ = )?(?:tail )?(?:call|invoke) [^@%\n]*+(?P<callee>[@%][-\w.$]++)"
+    r"\((?P<earlier>(?>(?:[-\w %@.$,]++|\([^(),\n]*+\))*))(?<=[^,] )",
     re.ASCII,
 )
+_WITHOUT_POINTER = words.OPCODES - words.CASTS - {"load", "getelementptr", "freeze"}
+_DEBUG_RECORDS = regex(r"(?:\s*+#dbg_\w++\((?>(?:[^()]++|\([^()]*+\))*)\))*\s*+")
+_PLAIN_START = regex(r"%|(?:store|br|ret|call) (?!\s*:)")
 
 
 class Body:
@@ -86,6 +95,19 @@ class Body:
             found = None if value in self.parameters else self._by_name.get(value)
         return found if found and (opcodes is None or found.opcode in opcodes) else None
 
+    def outline(self, value: str, near: int = 0) -> tuple[str, str]:
+        """A value's `opcode` and first operand, the latter only for a load, a cast or indexing.
+
+        For these it is far quicker than `definition`.
+        """
+        match = self._assignments.get(value) or self._assignment(value, near)
+        if match and (match[2] or match[1] in _WITHOUT_POINTER):
+            return match[1], match[2] or ""
+        found = self.definition(value) if value.startswith("%") else None
+        return (
+            (found.opcode, found.operands[0].value if found.operands else "") if found else ("", "")
+        )
+
     def at(self, offset: int) -> Instruction:
         """The instruction whose opcode is at an offset."""
         found = self._read(instruction_start(self._source, offset))[0]
@@ -112,12 +134,8 @@ class Body:
         """The rest of the block that holds an instruction, parsed as it is needed."""
         found, end = self._read(offset)
         while found.opcode not in words.TERMINATORS and found.opcode != UNKNOWN:
-            tokens = Tokens(self._source, end)
-            if skip_debug_record(tokens):
-                end = tokens.end
-            else:
-                found, end = self._read(tokens.start)
-                yield self.at(found.offset) if _lacks_name(found) else found
+            found, end = self._read(self._statement_from(end))
+            yield self.at(found.offset) if _lacks_name(found) else found
 
     def users(self, value: str) -> list[Instruction]:
         """The instructions that have a local value as an operand or callee, debug info aside."""
@@ -126,12 +144,19 @@ class Body:
             self._found_users[value] = self._users.get(value, []) if found is None else found
         return self._found_users[value]
 
+    def argument_at(self, offset: int) -> tuple[str, int] | None:
+        """The callee and the position, if a plain argument starts at an offset."""
+        text = self._source.text
+        match = _UP_TO_ARGUMENT.fullmatch(text, text.rfind("\n", self.start, offset) + 1, offset)
+        return (match["callee"], match["earlier"].count(",") + 1) if match else None
+
     def is_argument(self, value: str) -> bool:
         """True only if a function that is no intrinsic is given a value. Quicker than `users`."""
-        text = self._source.text
-        for at in self._mentions(value) if self._can_search(value) else ():
-            if _UP_TO_ARGUMENT.fullmatch(text, text.rfind("\n", self.start, at) + 1, at):
-                return text.startswith((",", ")"), at + len(value))
+        if not self._can_search(value):
+            return False
+        for at in self._mentions(value):
+            if (found := self.argument_at(at)) and not found[0].startswith("@llvm."):
+                return self._source.text.startswith((",", ")"), at + len(value))
         return False
 
     def returns(self) -> list[Instruction]:
@@ -150,12 +175,12 @@ class Body:
         """`may_have`, for an instruction that also names an address space other than 0."""
         text, named = self._source.text, re.compile(rf'addrspace\s*\(\s*(?:0*{space}\b|["u])')
         for word in words:
-            end = self.start
-            while (at := text.find(word, end, self.limit)) >= 0:
+            end = self.limit
+            while (at := text.rfind(word, self.start, end)) >= 0:
                 # The next `=` is past the end of the instruction.
-                end = text.find("=", at, self.limit) % (self.limit + 1)
-                if named.search(text, at, end):
+                if named.search(text, at, text.find("=", at, end) % (end + 1)):
                     return True
+                end = at
         return False
 
     @cached_property
@@ -165,27 +190,39 @@ class Body:
     @cached_property
     def blocks(self) -> list[Block]:
         self._allowance = -1
-        tokens = Tokens(self._source, self.start)
         numbering = _Numbering(self.parameters)
         blocks: list[Block] = []
-        ended = True
-        while tokens.token != "}" and not tokens.token.startswith("uselistorder"):
-            if tokens.peek() == ":":
-                blocks.append(Block(numbering.name(canonical("%" + tokens.take())), []))
-                tokens.take()
-                ended = False
-            elif not skip_debug_record(tokens):
-                if ended:
-                    blocks.append(Block(numbering.name(""), []))
-                found, end = read_instruction(self._source, tokens.start)
-                tokens.seek(end)
-                if found.name:
-                    numbering.name(found.name)
-                elif yields_value(found):
-                    found = found._replace(name=numbering.name(""))
-                blocks[-1].instructions.append(found)
-                ended = found.opcode in words.TERMINATORS
-        return blocks
+        at, ended = self.start, True
+        while True:
+            at = self._statement_from(at)
+            if not _PLAIN_START.match(self._source.text, at):
+                tokens = Tokens(self._source, at)
+                if tokens.token == "}" or tokens.token.startswith("uselistorder"):
+                    return blocks
+                if tokens.peek() == ":":
+                    blocks.append(Block(numbering.name(canonical("%" + tokens.take())), []))
+                    at, ended = tokens.start + 1, False
+                    continue
+            if ended:
+                blocks.append(Block(numbering.name(""), []))
+            found, at = read_instruction(self._source, at)
+            if found.name:
+                numbering.name(found.name)
+            elif yields_value(found):
+                found = found._replace(name=numbering.name(""))
+            blocks[-1].instructions.append(found)
+            ended = found.opcode in words.TERMINATORS
+
+    def _statement_from(self, offset: int) -> int:
+        """Where the next instruction or label starts, past any debug records."""
+        text = self._source.text
+        while skipped := _DEBUG_RECORDS.match(text, offset):
+            if not text.startswith("#dbg_", offset := skipped.end()):
+                break
+            tokens = Tokens(self._source, offset)
+            skip_debug_record(tokens)
+            offset = tokens.end
+        return offset
 
     def _read(self, start: int) -> tuple[Instruction, int]:
         if start not in self._by_start:
@@ -237,9 +274,7 @@ class Body:
             if line is None:
                 return None
             if line[0].endswith("#dbg_"):
-                tokens = Tokens(self._source, line.start())
-                skip_debug_record(tokens)
-                end = tokens.end
+                end = self._statement_from(line.start())
             else:
                 user, end = self._read(line.start())
                 if _lacks_name(user):

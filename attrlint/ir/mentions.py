@@ -59,6 +59,11 @@ class Mentions:
             found[match[match.lastindex or 0]].append(match.start(match.lastindex or 0))
         return found
 
+    def argument_at(self, mention: int) -> tuple[str, int] | None:
+        """The callee and the position, if a mention is a plain argument. Nothing is parsed."""
+        holder = self._symbols.function_at(mention)
+        return self._bodies.of(holder).argument_at(mention) if holder else None
+
     def users(self, mentions: Iterable[int]) -> Iterator[tuple[Function, Instruction]]:
         """The instructions that hold some mentions, each once, with their functions."""
         found = {}
@@ -69,8 +74,11 @@ class Mentions:
         return iter(found.values())
 
     def as_other_type(self, mentions: list[int], of: Type) -> list[int]:
-        """Less the plain loads and stores of one type, which most mentions of a scalar are."""
+        """Less arguments, and plain loads and stores of one type: most mentions of a scalar."""
         text, load = self._source.text, f" = load {of.text}, ptr "
         others = [mention for mention in mentions if not text.endswith(load, 0, mention)]
+        if not others:
+            return []
         store = re.compile(rf"store {re.escape(of.text)} [-\w.%@]++, ptr \Z")
-        return [at for at in others if not store.search(text, max(at - _STORE_LENGTH, 0), at)]
+        others = [at for at in others if not store.search(text, max(at - _STORE_LENGTH, 0), at)]
+        return [at for at in others if not self.argument_at(at)]

@@ -7,7 +7,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from attrlint.analysis.unit import Unit, once_per_unit
-from attrlint.flow import Address, FunctionFlow, sole_source, uses
+from attrlint.flow import Address, FunctionFlow, sole_source, source_values, uses
 from attrlint.ir.effects import only_reads
 from attrlint.ir.model import Call, Function, Param, Shape
 from attrlint.ir.values import is_global, is_local
@@ -73,6 +73,9 @@ def _aliased_arguments(
     if flow is None:
         return
     operands = module.calls.operands(call)
+    values = [source_values(flow, [operands[index]], call.offset) for index in pointers]
+    if sum(map(len, values)) == len(set().union(*values)):
+        return
     addresses = {index: _address(flow, operands[index], call.offset) for index in pointers}
     sharing = defaultdict(list)
     for index, address in addresses.items():
@@ -163,10 +166,18 @@ def _footprints(unit: Unit) -> Callable[[Function, int], _Footprint]:
 def _footprint(unit: Unit, callee: Function, index: int) -> _Footprint:
     flow = unit.flow.of(callee)
     certain, may_touch, may_write = [], False, False
-    always = flow.blocks.straight_from(0)
+    blocks = flow.blocks
+    first_blocks, returns = blocks.straight_from(0), bool(flow.body.returns())
+
+    @cache
+    def always_runs(block: int) -> bool:
+        may_search = returns and flow.budget.spend("paths", callee.name, len(blocks.reachable))
+        offset = blocks.instructions[block][0].offset
+        return block in first_blocks or (may_search and blocks.on_every_path([offset]))
+
     for use in uses(flow, flow.parameter(index + 1)):
         touched = use.access
-        is_certain = use.is_certain and flow.blocks.block_of(use.instruction.offset) in always
+        is_certain = use.is_certain and always_runs(blocks.block_of(use.instruction.offset))
         if touched is None:
             if use.instruction.opcode != "icmp":
                 may_touch = may_write = True

@@ -40,8 +40,6 @@ def check_null_results(context: Context) -> None:
     copies = {use.instruction.offset for use in copies_of(unit, "null")} if promising else set()
     for function in promising:
         body = unit.module.bodies.of(function)
-        if not body.may_have("null", "zeroinitializer"):
-            continue
         for ret in body.value_returns():
             is_null = ret.operands[0].value == "null" or ret.offset in copies
             if is_null and unit.flow.can_run(ret.offset):

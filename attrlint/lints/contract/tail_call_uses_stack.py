@@ -4,7 +4,13 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from attrlint.analysis.unit import Unit, once_per_unit
-from attrlint.flow import MEMORY_INTRINSICS, FunctionFlow, Source, faults, sources, uses
+from attrlint.flow import (
+    MEMORY_INTRINSICS,
+    FunctionFlow,
+    faults,
+    source_values,
+    uses,
+)
 from attrlint.ir.effects import touches_nothing
 from attrlint.ir.model import Call, Function, Instruction
 from attrlint.lints.context import Context, Help
@@ -27,17 +33,25 @@ def check(context: Context) -> None:
     with_alloca = set(module.bodies.with_opcode("alloca"))
     for function in module.symbols.definitions:
         if function in with_alloca or "byval" in function.shape.names:
-            for offset, pointers in module.calls.tail_call_pointers(function):
-                flow = context.unit.flow.of(function)
-                found = (source for value in pointers for source in sources(flow, value, offset))
-                if any(_stack_object(flow, source) for source in found):
-                    _check_tail_call(context, flow, flow.body.at(offset))
+            _check_function(context, function)
 
 
-def _stack_object(flow: FunctionFlow, source: Source) -> Source | None:
-    """The source, if it is an alloca or a `byval` parameter."""
-    param = flow.param(source.value) if source.kind == "parameter" else None
-    return source if source.kind == "alloca" or (param and "byval" in param.names) else None
+def _check_function(context: Context, function: Function) -> None:
+    elsewhere: set[str] = set()
+    for offset, pointers in context.unit.module.calls.tail_call_pointers(function):
+        if elsewhere.issuperset(pointers):
+            continue
+        flow = context.unit.flow.of(function)
+        if any(_is_on_stack(flow, value) for value in source_values(flow, pointers, offset)):
+            _check_tail_call(context, flow, flow.body.at(offset))
+        else:
+            elsewhere.update(pointers)
+
+
+def _is_on_stack(flow: FunctionFlow, value: str) -> bool:
+    """Whether a value is an alloca or a `byval` parameter."""
+    param = flow.param(value)
+    return "byval" in param.names if param else flow.body.opcode(value) == "alloca"
 
 
 def _check_tail_call(context: Context, flow: FunctionFlow, instruction: Instruction) -> None:
@@ -51,7 +65,9 @@ def _check_tail_call(context: Context, flow: FunctionFlow, instruction: Instruct
         if param.type.kind != "ptr" or param.names & _NOT_ACCESSED:
             continue
         value = instruction.operands[index].value
-        found = faults(flow, value, call.offset, partial(_stack_object, flow))
+        found = faults(
+            flow, value, call.offset, lambda s: s if _is_on_stack(flow, s.value) else None
+        )
         if found and (severity := _access_by_callee(unit, call, callee, index)):
             kind = "the alloca" if found[0].kind == "alloca" else "the `byval`"
             context.report(
