@@ -7,6 +7,7 @@ from attrlint.flow.backward import (
     Part,
     Source,
     faults,
+    indexed_types,
     sole_source,
     source_values,
     sources,
@@ -26,6 +27,6 @@ from attrlint.flow.functions import FunctionFlow, ModuleFlow
 __all__ = [
     "CASTS", "COPIES", "MEMORY_INTRINSICS", "OFFSETS", "POINTERS", "Access", "Address", "Frame",
     "FunctionFlow", "ModuleFlow", "Part", "Source", "Unfinished", "Use", "constant_uses",
-    "every_callee", "faults", "is_unavoidable", "sole_source", "source_values", "sources", "uses",
-    "writes",
+    "every_callee", "faults", "indexed_types", "is_unavoidable", "sole_source", "source_values",
+    "sources", "uses", "writes",
 ]  # fmt: skip

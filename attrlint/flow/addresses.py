@@ -1,7 +1,6 @@
 """Addresses as an object and an offset, and the memory that an instruction touches."""
 
 from collections.abc import Iterator
-from itertools import islice
 from math import gcd
 from typing import NamedTuple
 
@@ -117,7 +116,7 @@ def member_at(aggregate: Type, index: int | None, types: TypeTable) -> tuple[int
     if index is None:
         return None
     if outer.kind == "struct" and 0 <= index < len(outer.members):
-        return next(islice(types.field_offsets(outer), index, None)), outer.members[index]
+        return types.field_offsets(outer)[index], outer.members[index]
     if outer.kind == "array" and (size := types.size(outer.members[0])) is not None:
         return index * size, outer.members[0]
     return None

@@ -1,10 +1,10 @@
 """Follow a value back to where it comes from."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from math import gcd
 from typing import Literal, NamedTuple, TypeVar
 
-from attrlint.flow.addresses import CASTS, OFFSETS, Access, loaded_type, member_at
+from attrlint.flow.addresses import CASTS, OFFSETS, Access, Address, advance, loaded_type, member_at
 from attrlint.flow.functions import FunctionFlow
 from attrlint.ir.constants import pointers_in_constant
 from attrlint.ir.model import Instruction, Operand, Type
@@ -21,7 +21,7 @@ _KINDS: dict[str, Kind] = {
     "alloca": "alloca", "load": "load", "call": "call", "invoke": "call", "callbr": "call",
 }  # fmt: skip
 _UNIFORM = ("undef", "poison", "zeroinitializer")
-_AGGREGATES = ("struct", "array", "named")
+_AGGREGATES = ("struct", "array", "named", "vector")
 
 
 class Part(NamedTuple):
@@ -145,6 +145,22 @@ def _leads_to(flow: FunctionFlow, choice: Choice | None, offset: int) -> bool:
     if choice.label and blocks.by_label.get(choice.label) not in blocks.predecessors[block]:
         return False
     return block in blocks.reachable and blocks.block_of(offset) in blocks.straight_from(block)
+
+
+def indexed_types(
+    flow: FunctionFlow, pointer: str, near: int = 0
+) -> Iterator[tuple[Type, Address]]:
+    """The type that each `getelementptr` behind a pointer indexes, nearest first.
+
+    Each comes with where the pointer lies within one element of that type. The base is empty.
+    """
+    later, seen = Address(""), set()
+    while pointer not in seen and (step := flow.body.definition(pointer, near, OFFSETS)):
+        seen.add(pointer)
+        if step.opcode == "getelementptr" and (indexed := loaded_type(step)):
+            inner = (step.operands[0], Operand(indexed, "0"), *step.operands[2:])
+            yield indexed, advance(later, step._replace(operands=inner), flow.types)
+        pointer, later = step.operands[0].value, advance(later, step, flow.types)
 
 
 def choices(step: Instruction) -> tuple[Operand, ...]:

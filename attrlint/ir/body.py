@@ -9,10 +9,11 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from functools import cached_property
+from typing import Literal
 
 from attrlint.ir import words
 from attrlint.ir.constants import parse_constant_expression
-from attrlint.ir.model import Block, Instruction
+from attrlint.ir.model import Block, Instruction, Type
 from attrlint.ir.text.instructions import (
     UNKNOWN,
     instruction_start,
@@ -21,7 +22,7 @@ from attrlint.ir.text.instructions import (
     yields_value,
 )
 from attrlint.ir.text.printed import read_instruction
-from attrlint.ir.text.source import Source, canonical
+from attrlint.ir.text.source import Source, canonical, keyword
 from attrlint.ir.text.tokens import Tokens
 from attrlint.model.regexes import regex
 
@@ -49,6 +50,11 @@ _UP_TO_ARGUMENT = regex(
     re.ASCII,
 )
 _WITHOUT_POINTER = words.OPCODES - words.CASTS - {"load", "getelementptr", "freeze"}
+_NOT_OF_A_NUMBER = {
+    opcode: regex(rf"{keyword(opcode)}(?! (?:i[0-9]++|float|double)(?:,| [-%0-9]))")
+    for opcode in ("load", "store")
+}
+_ALIASING_TAG = regex(r"!tbaa\s*(![0-9]+)")
 _DEBUG_RECORDS = regex(r"(?:\s*+#dbg_\w++\((?>(?:[^()]++|\([^()]*+\))*)\))*\s*+")
 _PLAIN_START = regex(r"%|(?:store|br|ret|call) (?!\s*:)")
 
@@ -166,6 +172,22 @@ class Body:
 
     def value_returns(self) -> list[Instruction]:
         return [ret for ret in self.returns() if ret.operands]
+
+    def pointer_accesses(self, opcode: Literal["load", "store"]) -> list[Instruction]:
+        """Those whose type is or holds a pointer. Any named type may."""
+        matches = _NOT_OF_A_NUMBER[opcode].finditer(self._source.text, self.start, self.limit)
+        found = (self.at(match.start()) for match in self._source.keywords(matches))
+        return [
+            step
+            for step in found
+            if step.opcode == opcode and _may_hold_pointer((*step.types, step.operands[0].type)[0])
+        ]
+
+    def aliasing_tag(self, instruction: Instruction) -> str:
+        """An instruction's `!tbaa` node, or empty."""
+        _, end = self._read(instruction_start(self._source, instruction.offset))
+        tag = _ALIASING_TAG.search(self._source.text, instruction.offset, end)
+        return tag[1] if tag else ""
 
     def may_have(self, *words: str) -> bool:
         """False only if no opcode or callee holds one of some words."""
@@ -311,6 +333,10 @@ def _used_by(user: Instruction) -> set[str]:
     if user.callee.startswith("@llvm.dbg."):
         return set()
     return {user.callee, *[operand.value for operand in user.operands]}
+
+
+def _may_hold_pointer(of: Type) -> bool:
+    return of.kind in ("ptr", "named") or any(map(_may_hold_pointer, of.members))
 
 
 def _lacks_name(instruction: Instruction) -> bool:

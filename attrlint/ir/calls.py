@@ -52,6 +52,11 @@ class Calls:
         calls = [call for group in self.groups for call in group.calls()]
         return sorted(calls, key=lambda call: call.offset)
 
+    def indirect(self) -> list[Call]:
+        """Those whose callee is no global and no inline assembly, in source order."""
+        found = (call for group in self.groups if group.callee is None for call in group.calls())
+        return sorted((c for c in found if not self.is_assembly(c)), key=lambda call: call.offset)
+
     def called_operand(self, call: Call) -> str:
         return parse_head(self._source, call.offset)[1]
 

@@ -1,6 +1,7 @@
 """Look inside constants: expressions, and the initialisers of global variables."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from attrlint.ir import words
@@ -12,6 +13,8 @@ from attrlint.ir.types import TypeTable
 from attrlint.model.regexes import regex
 
 _INRANGE = regex(r"\binrange\b(?:\s*\([^)]*\))?")
+_MEMBER = r"(?:ptr (?:@[-\w.$]++|null)|i[0-9]++ -?[0-9]++)"
+_PLAIN_MEMBERS = regex(rf"[{{\[] ?((?>{_MEMBER}(?:, {_MEMBER})*)) ?[}}\]]", re.ASCII)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -36,17 +39,25 @@ def pointers_in_constant(constant: Operand, types: TypeTable) -> dict[int, str]:
 def pointers_in(tokens: Tokens, types: TypeTable, offset: int = 0) -> Iterator[tuple[int, str]]:
     """The offset and value of each pointer in the typed constant at the cursor.
 
-    It may be spelled as an integer. A vector, or a number worked out from an address, is empty.
+    It may be spelled as an integer. A number worked out from an address is empty.
     """
     of = types.resolve(tokens.type())
-    if of.kind not in ("struct", "array") or tokens.token not in ("{", "[", "<"):
+    if of.kind not in ("struct", "array", "vector") or tokens.token not in ("{", "[", "<"):
         value = tokens.typed_value(of)
         if of.kind == "ptr" or (value.startswith("ptrtoint") and _is_word(of, types)):
             yield offset, value
         elif "@" in value and not value.startswith('c"'):
             yield from ((offset + each, "") for each in range(types.size(of) or 1))
         return
-    packed = tokens.accept("<")
+    plain = _PLAIN_MEMBERS.match(tokens.source.text, tokens.start) if of.kind != "vector" else None
+    if plain:
+        # A table can have thousands of such rows.
+        for start, member in zip(_member_offsets(of, types), plain[1].split(", "), strict=False):
+            if member.startswith("ptr "):
+                yield offset + start, member.removeprefix("ptr ")
+        tokens.seek(plain.end())
+        return
+    packed = of.kind == "struct" and tokens.accept("<")
     tokens.take()
     for start in _member_offsets(of, types):
         yield from pointers_in(tokens, types, offset + start)
@@ -60,7 +71,7 @@ def _is_word(of: Type, types: TypeTable) -> bool:
     return of.kind == "int" and of.number == types.layout.pointer_bits()
 
 
-def _member_offsets(of: Type, types: TypeTable) -> Iterator[int]:
+def _member_offsets(of: Type, types: TypeTable) -> Iterable[int]:
     if of.kind == "struct":
         return types.field_offsets(of)
     size = types.size(of.members[0]) or 0

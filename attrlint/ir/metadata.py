@@ -27,6 +27,7 @@ _POSING_AS_CLANG = regex(r"clang (?:LLVM )?\((.*)\)")
 _NAMED = regex(rf"!([-a-zA-Z_.$\\][-\w.$\\]*+){BLANK}*=", re.ASCII)
 _PRINTED = regex(r"\n!([0-9]+) =")
 _SIMPLE_TUPLE = regex(r' (!\{(?:(?:![0-9]++|i32 [0-9]++|!"[^"]{0,200}+")(?:, |(?=\}))){1,64}\})')
+_ALIASING_TYPE = regex(r'!\{\s*!("[^"]*")\s*,\s*![0-9]+\s*,\s*i64\b')
 _LONGEST_HEAD = 16
 _SHORT_SEARCH = 1 << 12
 _CACHED_NODES = 1 << 10
@@ -122,6 +123,13 @@ class Metadata:
     def has_type_aliasing(self) -> bool:
         """Whether some instruction has a `!tbaa` tag."""
         return self._source.mentions("!tbaa", 0, self._source.metadata_start)
+
+    def aliasing_type_names(self) -> list[str]:
+        """The names of the types that `!tbaa` tags can refer to: structs, and scalars too."""
+        if not self.has_type_aliasing:
+            return []
+        source = self._source
+        return list(map(unquote, _ALIASING_TYPE.findall(source.text, source.metadata_start)))
 
     def position(self, reference: str) -> tuple[SourcePosition | None, str]:
         """Where a `!dbg` attachment points, and the directory that a relative path starts from."""

@@ -53,6 +53,8 @@ class Module:
                 damage.result()
                 raise
             damage.result()
+        # The bytes of its text.
+        self.size = len(data)
         self.triple = source.setting("triple")
         # Declarations and definitions by name, in source order.
         self.functions = self.symbols.functions

@@ -27,6 +27,7 @@ class TypeTable:
         self._offsets: dict[str, int] = {}
         self._unread = _definitions(source)
         self._resolved: dict[str, Type] = {}
+        self._field_offsets: dict[str, list[int]] = {}
         self._extents: dict[str, Extent | None] = {}
 
     def resolve(self, written: Type) -> Type:
@@ -40,6 +41,11 @@ class TypeTable:
                     body = self._definition(body.text)
             self._resolved[written.text] = _OPAQUE if body.kind == "named" else body
         return self._resolved[written.text]
+
+    def names(self) -> list[str]:
+        """Every named type of the module, as `%struct.x`."""
+        self._offsets.update(self._unread)
+        return list(self._offsets)
 
     def size(self, of: Type) -> int | None:
         """Allocated bytes, or None for a type that is opaque, scalable or contains itself."""
@@ -60,13 +66,16 @@ class TypeTable:
             return 0 if element.kind == "vector" else scalar.number * self.bits(element)
         return scalar.number if scalar.kind in ("int", "float") else 0
 
-    def field_offsets(self, struct: Type) -> Iterator[int]:
+    def field_offsets(self, struct: Type) -> list[int]:
         """Where each field of a resolved struct starts."""
-        offset = 0
-        for field in struct.members:
-            offset = offset if struct.flagged else round_up(offset, self.align(field))
-            yield offset
-            offset += self.size(field) or 0
+        if struct.text not in self._field_offsets:
+            offsets, offset = [], 0
+            for field in struct.members:
+                offset = offset if struct.flagged else round_up(offset, self.align(field))
+                offsets.append(offset)
+                offset += self.size(field) or 0
+            self._field_offsets[struct.text] = offsets
+        return self._field_offsets[struct.text]
 
     def _definition(self, name: str) -> Type:
         # Types come first in a module, so reading only as far as needed skips most of it.

@@ -16,6 +16,8 @@ _GLOBAL = regex(rf"@({NAME}){BLANK}*=")
 # Most globals are clang's string literals, which are passed over.
 _NOT_A_STRING = regex(rf'@(?!\.str|__func__)([-a-zA-Z0-9_.$]++|"[^"]*"){BLANK}*+=')
 _STRING = regex(rf"@((?:\.str|__func__)[-a-zA-Z0-9_.$]*+){BLANK}*+=")
+# One that is followed by `=` or `(` belongs to another statement.
+_NEXT_GLOBAL = regex(rf"@(?!\.str|__func__)(?>{NAME}){BLANK}*+(?P<other>[=(])?")
 _ADDRESS = regex(r"@|inttoptr")
 
 
@@ -43,6 +45,14 @@ class Variables:
                 variable = self.get(name)
                 if variable and variable.linkage not in LOCAL_LINKAGES:
                     yield variable
+
+    def with_addresses(self) -> Iterator[Variable]:
+        """Those whose initialiser names a global, string literals and LLVM's own lists aside."""
+        for name, match in self._names.items():
+            following = _NEXT_GLOBAL.search(self._source.text, match.end())
+            is_named = following and not following["other"] and not name.startswith("llvm.")
+            if is_named and (variable := self.get(name)) and variable.has_initialiser:
+                yield variable
 
     @cached_property
     def _names(self) -> dict[str, re.Match[str]]:

@@ -6,7 +6,16 @@ import re
 import pytest
 from support import CORPUS, X86_64, lint, run_tool, verdicts
 
-from attrlint.flow import COPIES, ModuleFlow, budget, every_callee, source_values, sources, uses
+from attrlint.flow import (
+    COPIES,
+    ModuleFlow,
+    budget,
+    every_callee,
+    indexed_types,
+    source_values,
+    sources,
+    uses,
+)
 from attrlint.ir.layout import parse_layout
 from attrlint.ir.module import Module
 from attrlint.ir.text.instructions import instruction_start, parse_instruction
@@ -61,6 +70,7 @@ LOOP = "br label %l; l:; %v = phi ptr [ %p, %0 ], [ %n, %l ]; %n = getelementptr
         (f"{LOCAL}; store ptr @g, ptr %s; store ptr %p, ptr %s; %v = load ptr, ptr %s", ["parameter %p 0 0"]),
         (f"{LOCAL}; store ptr @g, ptr %s; br i1 %c, label %a, label %b; a:; store ptr %p, ptr %s; br label %b; b:; %v = load ptr, ptr %s", ["global @g 0 0", "parameter %p 0 0"]),
         (f"{LOCAL}; store [2 x ptr] [ptr null, ptr @g], ptr %s; %v = load ptr, ptr %t", ["global @g 0 0"]),
+        (f"{LOCAL}; store <2 x ptr> <ptr null, ptr @g>, ptr %s; %v = load ptr, ptr %t", ["global @g 0 0"]),
         (f"{LOCAL}; %o = alloca [2 x ptr]; store ptr @g, ptr %o; {COPY.format('%o')}; %v = load ptr, ptr %s", ["global @g 0 0"]),
         (f"{LOCAL}; store ptr @g, ptr %s; store i8 0, ptr %s; %v = load ptr, ptr %s", ["global @g 0 0", "unknown  0 0"]),
         (f"{LOCAL}; store ptr @g, ptr %s; call ptr @unknown(ptr %t); %v = load ptr, ptr %s", ["load %v 0 0"]),
@@ -74,6 +84,35 @@ def test_sources(body, expected):
     found = sources(flow, "%v")
     assert [" ".join(map(str, source[:4])) for source in found] == expected
     assert source_values(flow, ["%v"]) == {source.value for source in found}
+
+
+def test_the_types_behind_a_pointer():
+    pair = "{ i64, [4 x i32] }"
+    flow = function(f"%e = getelementptr {pair}, ptr %p, i64 %i, i32 1; %v = getelementptr i32, ptr %e, i64 2")  # fmt: skip
+    found = [(indexed.text, *inside[1:]) for indexed, inside in indexed_types(flow, "%v")]
+    assert found == [("i32", 0, 0), (pair, 16, 0)]
+
+
+def test_where_a_module_keeps_and_calls_pointers():
+    flow = flow_of(valid("""%row = type { i32, ptr }
+@.str = private constant [2 x i8] c"@\\00"
+@names = constant [1 x ptr] [ptr @.str]
+@rows = constant [2 x %row] [%row { i32 1, ptr @.str }, %row { i32 -2, ptr @fill }]
+@pair = constant <2 x ptr> <ptr @fill, ptr @wide>
+define void @f(ptr %p) {; %n = load i64, ptr %p; %v = load ptr, ptr %p, !tbaa !0; store i32 1, ptr %p
+  store <2 x ptr> <ptr @fill, ptr null>, ptr %p; call void asm "", ""(); call void %v(); ret void; }
+!0 = !{!1, !2, i64 0}
+!1 = !{!"ops", !2, i64 0}
+!2 = !{!"any pointer", !3, i64 0}
+!3 = !{!"root"}"""))  # fmt: skip
+    module, body = flow.owner.module, flow.body
+    tables = {v.name: module.pointers_in(v, flow.types) for v in module.variables.with_addresses()}
+    assert tables == {"rows": {8: "@.str", 24: "@fill"}, "pair": {0: "@fill", 8: "@wide"}}
+    [load], [store] = body.pointer_accesses("load"), body.pointer_accesses("store")
+    assert (load.name, body.aliasing_tag(load), body.aliasing_tag(store)) == ("%v", "!0", "")
+    assert module.metadata.aliasing_type_names() == ["ops", "any pointer"]
+    assert flow.types.names() == ["%row"]
+    assert [body.at(call.offset).callee for call in module.calls.indirect()] == ["%v"]
 
 
 def test_a_search_can_stop_at_indexing():
