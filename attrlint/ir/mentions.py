@@ -18,12 +18,15 @@ _MENTION = regex(
     r"(?:\)|, (?!align|i8 \d|!|ptr [^,\n]*+, i\d+ [^,\n]*+, i1 )))"
     r'([-a-zA-Z0-9_.$]++|"[^"]*")(?!\()'
 )
-_EMPTY = r"(null|undef|poison)"
-_TYPE = r"[\w*]++(?: addrspace\(\d+\))?"
-_STORED = regex(rf"store {_TYPE} {_EMPTY}, ")
+_EMPTY = r"\s*+(null|undef|poison)\s*+"
+_TYPE = r"\s++[\w*]++(?:\s++addrspace\s*\([^)]*+\))?"
+_STORED = regex(rf"store{_TYPE}{_EMPTY},")
 _CHOSEN = regex(
-    rf"= (?:select [^,]*+, {_TYPE} {_EMPTY}, {_TYPE} \1|phi {_TYPE} \[ {_EMPTY}, [^]]*+\]"
-    rf"(?:, \[ \2, [^]]*+\])*(?!, \[)|(?:bitcast|addrspacecast|freeze|ptrtoint) {_TYPE} {_EMPTY})"
+    rf"""=\s*+(?=[spbaf])(?:
+    select[^,]*+,{_TYPE}{_EMPTY},{_TYPE}\s*+\1|
+    phi{_TYPE}\s*+\[{_EMPTY},[^]]*+\](?>(?:\s*+,\s*+\[\s*+\2\b[^]]*+\])*)(?!\s*+,\s*+\[)|
+    (?:bitcast|addrspacecast|freeze|ptrtoint){_TYPE}{_EMPTY})""",
+    re.VERBOSE,
 )
 # A store that is any longer is parsed.
 _STORE_LENGTH = 64

@@ -269,6 +269,20 @@ def test_a_noalias_result_inside_a_parameter(attributes, expected):
     assert severities("false-noalias-result", ir) == expected
 
 
+def test_a_label_that_is_named_as_a_flag_starts_a_block():
+    body = (
+        "br i1 %c, label %a, label %cleanup; a:; unreachable cleanup:; store i8 0, ptr @k; ret void"
+    )
+    assert severities("write-to-constant", f"define void @f(i1 %c) {{; {body}; }}") == "error"
+
+
+def test_comments_inside_an_instruction_hide_no_copy_of_null():
+    ir = """define void @f(i1 %c) {; %v =;a
+  select i1 %c, ptr;b
+  null ,ptr  null; call void @sure(ptr %v); ret void; }"""
+    assert severities("null-to-nonnull", ir) == "error"
+
+
 def test_a_remembered_line_reads_as_the_parser_reads_it():
     count = 0
     for path in sorted(CORPUS.rglob("*.ll")):

@@ -108,7 +108,8 @@ def _known_instruction(tokens: Tokens, name: str) -> Instruction:
         _call_suffix(tokens, operands, labels)
     else:
         tokens.take()
-        while _is_flag(tokens.token) and not _at_next_line(tokens):
+        # A label may be named as a flag is, such as `cleanup:` after `unreachable`.
+        while _is_flag(tokens.token) and tokens.peek() != ":" and not _at_next_line(tokens):
             flags.add(tokens.take())
         if opcode == "phi":
             _incoming(tokens, operands, types, labels)

@@ -21,7 +21,7 @@ def uncompared_call(context: Context) -> None:
                     f"the call to {quoted(symbol)} was compared with nothing",
                     at=unit.locate(call),
                     symbol=symbol,
-                    help="name its header with --header, or add its IR with --link",
+                    help="name its header with --header, or add its IR to the inputs",
                     related=[unit.locate_callee(edge.callee)],
                     provisional=True,
                     group="uncompared",
