@@ -19,7 +19,7 @@ _MENTION = regex(
     r'([-a-zA-Z0-9_.$]++|"[^"]*")(?!\()'
 )
 _EMPTY = r"\s*+(null|undef|poison)\s*+"
-_TYPE = r"\s++[\w*]++(?:\s++addrspace\s*\([^)]*+\))?"
+_TYPE = r"\s*+[\w*]++(?:\s++addrspace\s*\([^)]*+\))?"
 _STORED = regex(rf"store{_TYPE}{_EMPTY},")
 _CHOSEN = regex(
     rf"""=\s*+(?=[spbaf])(?:
