@@ -84,18 +84,22 @@ class Blocks:
 
     def always_leads(self, start: int, offset: int) -> bool:
         """Whether one instruction runs for certain once another has."""
-        goal = self.block_of(offset)
-        met = set(
-            self.walk([self.block_of(start)], lambda n: () if n == goal else self.successors[n])
-        )
-        return goal in met and all(self.successors[block] for block in met - {goal})
+        goal, is_met = self.block_of(offset), False
+        for block in self._walk_up_to({goal}, self.block_of(start)):
+            is_met = is_met or block == goal
+            if block != goal and not self.successors[block]:
+                return False
+        return is_met
 
     def on_every_path(self, offsets: Collection[int]) -> bool:
         """Whether one of some instructions can run, and no `ret` is reached without one."""
         holders = set(map(self.block_of, offsets))
-        met = set(self.walk(onward=lambda n: () if n in holders else self.successors[n]))
+        met = set(self._walk_up_to(holders, 0))
         ends = {self.instructions[block][-1].opcode for block in met - holders}
         return ends.isdisjoint(("ret", "unknown")) and not met.isdisjoint(holders)
+
+    def _walk_up_to(self, goals: set[int], start: int) -> Iterator[int]:
+        return self.walk([start], lambda block: () if block in goals else self.successors[block])
 
 
 def _targets(last: Instruction) -> tuple[str, ...]:

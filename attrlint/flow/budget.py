@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-# For all the searches in one function together. The largest in the test corpora needs a twentieth.
+# For all the searches in one function together. Real compiler output has needed under 2,000.
 STEPS = 500_000
 
 

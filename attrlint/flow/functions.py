@@ -107,7 +107,7 @@ class FunctionFlow:
         return address
 
     def base(self, pointer: str, near: int = 0) -> str:
-        """That of a pointer's `address`, without the cost of its offset."""
+        """The base of a pointer's `address`, without the cost of its offset."""
         known, passed = self._bases, []
         while pointer not in known:
             # Code that never runs may compute a pointer from itself.

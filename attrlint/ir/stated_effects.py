@@ -14,6 +14,8 @@ from attrlint.model.regexes import regex
 Limits = frozenset[MemoryLimit]
 
 _MAY_LIMIT = regex(r"#|memory|readnone|readonly|memonly")
+# A line after which another statement starts.
+_LAST_LINE = regex(r"[^\n]*+(?=\n\s*+(?:%|#dbg_|(?:store|br|ret|call|tail|invoke) ))")
 
 
 class StatedEffects:
@@ -40,8 +42,7 @@ class StatedEffects:
         }
 
     def of_call(self, call: Call) -> Limits:
-        line = self._source.text[call.offset : call.offset + LINE_LIMIT].partition("\n")[0]
-        is_whole = line.count("(") == line.count(")") > 0
-        if is_whole and not _MAY_LIMIT.search(line):
+        line = _LAST_LINE.match(self._source.text, call.offset, call.offset + LINE_LIMIT)
+        if line and line[0].count("(") == line[0].count(")") > 0 and not _MAY_LIMIT.search(line[0]):
             return frozenset()
         return memory_limits(self._sites.attributes(call))

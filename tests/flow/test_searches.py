@@ -283,6 +283,12 @@ def test_comments_inside_an_instruction_hide_no_copy_of_null():
     assert severities("null-to-nonnull", ir) == "error"
 
 
+@pytest.mark.parametrize("gap", [" ", f" /* {'x' * 70_000} */ ", " ;x\n nounwind\n "], ids=len)
+def test_a_call_keeps_its_attributes_past_a_comment(gap):
+    ir = f"define void @f(ptr %p) {{; call void @fill(ptr %p){gap}memory(none); ret void; }}"
+    assert severities("false-memory-effects", ir) == "warning"
+
+
 def test_a_remembered_line_reads_as_the_parser_reads_it():
     count = 0
     for path in sorted(CORPUS.rglob("*.ll")):

@@ -133,7 +133,7 @@ def test_it_runs_in_worker_processes(folder, tmp_path):
     write(folder, QUERY)
     for name in "abc":
         (tmp_path / f"{name}.ll").write_text(BIG)
-    assert len(check(tmp_path, "--rules", folder, "--jobs", "2")["findings"]) == 3
+    assert len(check(tmp_path, "--no-link", "--rules", folder, "--jobs", "2")["findings"]) == 3
 
 
 @pytest.mark.parametrize(
