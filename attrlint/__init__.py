@@ -10,16 +10,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from attrlint.api.crates import BindingsProject, bindings
+    from attrlint.api.files import load
     from attrlint.api.functions import check, diff, query, snapshot
-    from attrlint.api.project import Project
-    from attrlint.api.sources import load
+    from attrlint.api.project import BindingsProject, Project, bindings
     from attrlint.model.audits import Audit
     from attrlint.model.changes import Change, DiffResult
-    from attrlint.model.errors import InputError, UsageError
     from attrlint.model.findings import Finding, Location
-    from attrlint.model.fixes import FixResult
-    from attrlint.model.results import CheckResult, QueryResult
+    from attrlint.model.results import CheckResult, FixResult, QueryResult
+    from attrlint.support.errors import InputError, UsageError
 
 __all__ = [
     "Audit", "BindingsProject", "Change", "CheckResult", "DiffResult", "Finding", "FixResult",
@@ -29,19 +27,19 @@ __all__ = [
 
 _HOMES = {
     "Audit": "model.audits",
-    "BindingsProject": "api.crates",
+    "BindingsProject": "api.project",
     "Change": "model.changes",
     "CheckResult": "model.results",
     "DiffResult": "model.changes",
     "Finding": "model.findings",
-    "FixResult": "model.fixes",
-    "InputError": "model.errors",
+    "FixResult": "model.results",
+    "InputError": "support.errors",
     "Location": "model.findings",
     "Project": "api.project",
     "QueryResult": "model.results",
-    "UsageError": "model.errors",
-    "bindings": "api.crates",
-    "load": "api.sources",
+    "UsageError": "support.errors",
+    "bindings": "api.project",
+    "load": "api.files",
 }
 
 if not TYPE_CHECKING:

@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 with atheris.instrument_imports(include=["attrlint"]):
     from attrlint import InputError, UsageError, query
-    from attrlint.analysis.symbols.linkage import interface_of
+    from attrlint.analysis.symbols import interface_of
     from attrlint.analysis.unit import Unit
     from attrlint.ir.module import Module
     from attrlint.lints import registry

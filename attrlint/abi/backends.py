@@ -5,9 +5,8 @@ from functools import cache
 from typing import Annotated, Literal, NamedTuple
 
 from attrlint.abi.lowering import Allocator, result_place
-from attrlint.model.resources import RULES_DIR, load_table
-from attrlint.model.schema import one_of
 from attrlint.model.signatures import Scalar, Signature, Value
+from attrlint.support.schema import RULES_DIR, load_table, one_of
 from attrlint.targets import Target, known_targets, with_convention
 from attrlint.targets.facts import Attribute
 

@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from attrlint.abi.difference import Aspect, Difference, Harm
-from attrlint.abi.effects import Consequence, Effect
-from attrlint.abi.instrumented import judge_shadow, judge_vector_widths
 from attrlint.abi.lowering import Allocator, result_place
-from attrlint.abi.parameters import Pairing, Slot, pair_parameters
+from attrlint.abi.parameters import Pairing, Slot, judge_shift, pair_parameters
 from attrlint.abi.results import judge_result
-from attrlint.abi.shifts import judge_shift
 from attrlint.abi.variadic import judge_variadic
 from attrlint.ir.layout import parse_layout
+from attrlint.model.differences import Aspect, Consequence, Difference, Effect, Harm
 from attrlint.model.signatures import REGISTER_ATTRIBUTES, Pointee, Scalar, Signature, Value
 from attrlint.targets import Target, known_targets, with_convention
 
@@ -188,3 +185,44 @@ def _judge_count(
 def _uses_stack(signature: Signature, target: Target) -> bool:
     allocator = Allocator(target, signature.variadic)
     return any(each[0] == "stack" for value in signature.params for each in allocator.place(value))
+
+
+def judge_vector_widths(call: Signature, callee: Signature) -> Iterator[Difference]:
+    ours, theirs = call.vector_bits, callee.vector_bits
+    if not (ours and theirs) or ours == theirs:
+        return
+    pairs = zip((call.result, *call.params), (callee.result, *callee.params), strict=False)
+    for position, (value, other) in enumerate(pairs):
+        widest = max((part.bits for part in value.parts if part.kind == "vector"), default=0)
+        if widest > min(ours, theirs) and value.parts == other.parts:
+            split = Consequence(Effect.VECTOR_SPLIT, type=value.type, amount=widest)
+            yield Difference(
+                Aspect.VECTOR_REGISTERS, call, callee, Harm.ERROR, split, position, position
+            )
+            return
+
+
+def judge_shadow(call: Signature, callee: Signature) -> Iterator[Difference]:
+    """MemorySanitizer lays out argument shadow itself, the same way on every target."""
+    if not (call.sanitized and callee.sanitized) or len(call.params) < len(callee.params):
+        return
+    for position, (ours, theirs) in enumerate(zip(call.params, callee.params, strict=False), 1):
+        if ours.parts != theirs.parts:
+            return
+        if _byval(ours) != _byval(theirs):
+            yield Difference(
+                Aspect.OBJECT_SHADOW, ours, theirs, Harm.ERROR, Consequence(Effect.SHADOW_MOVED),
+                position, position, "byval",
+            )  # fmt: skip
+            return
+        is_eager = "noundef" in ours.attrs - theirs.attrs and "byval" not in ours.attrs
+        if is_eager and position not in callee.unused:
+            yield Difference(
+                Aspect.EAGER_SHADOW, ours, theirs, Harm.WARNING, Consequence(Effect.SHADOW_STALE),
+                position, position, "noundef",
+            )  # fmt: skip
+
+
+def _byval(value: Value) -> tuple[int | None] | None:
+    """The size, which may be unknown, of a `byval` object."""
+    return (value.pointee and value.pointee.size,) if "byval" in value.attrs else None

@@ -4,8 +4,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from attrlint.ir.layout import parse_layout
-from attrlint.model.resources import RULES_DIR, load_table
 from attrlint.model.signatures import Scalar, Signature, Value
+from attrlint.support.schema import RULES_DIR, load_table
 from attrlint.targets import Target
 
 

@@ -4,12 +4,9 @@ from collections.abc import Iterable
 from copy import copy
 
 from attrlint.ir.layout import round_up
+from attrlint.model.differences import Place, Range
 from attrlint.model.signatures import REGISTER_ATTRIBUTES, Scalar, Value
 from attrlint.targets import Target
-
-# A space such as "integer" or "stack", and a range of registers or bytes in it.
-Range = tuple[str, int, int]
-Place = tuple[Range, ...]
 
 _VECTOR_REGISTER_BITS = 128
 _OWN_VECTOR_REGISTERS = 8

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from attrlint.abi.difference import Aspect, Difference, Harm, Verdict
-from attrlint.abi.effects import Consequence, Effect, moved
 from attrlint.abi.lowering import Allocator, byval_alignment, copies_bytes
+from attrlint.model.differences import Aspect, Consequence, Difference, Effect, Harm, Verdict, moved
 from attrlint.model.signatures import Value
 from attrlint.targets import Target
 

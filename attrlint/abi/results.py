@@ -1,10 +1,9 @@
 """Judge what a callee returns against what its caller expects."""
 
-from attrlint.abi.difference import Aspect, Difference, Harm
-from attrlint.abi.effects import Consequence, Effect
-from attrlint.abi.lowering import Place, covers, result_place
+from attrlint.abi.lowering import covers, result_place
 from attrlint.abi.parameters import judge_register
 from attrlint.abi.scalars import judge_scalars
+from attrlint.model.differences import Aspect, Consequence, Difference, Effect, Harm, Place
 from attrlint.model.signatures import Value
 from attrlint.targets import Target
 

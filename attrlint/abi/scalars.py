@@ -1,7 +1,8 @@
-"""Judge two values that travel in the same place, by their width and extension."""
+"""Compare two scalars that travel in one place, and excuse them by what the code does."""
 
-from attrlint.abi.difference import Aspect, Difference, Harm, Verdict
-from attrlint.abi.effects import Consequence, Effect
+from typing import NamedTuple
+
+from attrlint.model.differences import Aspect, Consequence, Difference, Effect, Harm, Verdict
 from attrlint.model.signatures import Scalar, Value
 from attrlint.targets import Target
 
@@ -124,3 +125,50 @@ def _wider_sender(
     if is_result and target.padded_results and sent.bits == 8 * target.word:
         return None
     return Harm.NOTE, Consequence(Effect.LOW_BITS_READ, amount=wanted.bits, total=sent.bits)
+
+
+_NARROWER_SENDER = (Effect.BITS_UNSET, Effect.ZERO_FILLED, Effect.WIDENED_BY_ATTRIBUTE)
+
+
+class Evidence(NamedTuple):
+    """What one side's code shows of an integer that it receives or returns."""
+
+    # How many of its bits the receiver reads, from the lowest.
+    bits_read: int | None = None
+    # The least and the greatest value that `range` allows, as signed numbers.
+    bounds: tuple[int, int] | None = None
+
+
+def needs_evidence(difference: Difference) -> bool:
+    effect = difference.effect
+    is_trusted_result = effect is Effect.NEVER_TRUNCATED and difference.position == 0
+    return difference.harm > Harm.NOTE and (effect in _NARROWER_SENDER or is_trusted_result)
+
+
+def weigh(
+    difference: Difference, caller: Evidence, callee: Evidence, target: Target | None
+) -> Difference:
+    ours, theirs = difference.caller, difference.callee
+    if not (needs_evidence(difference) and isinstance(ours, Value) and isinstance(theirs, Value)):
+        return difference
+    if difference.effect is Effect.NEVER_TRUNCATED:
+        is_in_range = target and callee.bounds and _is_extended(theirs, callee.bounds, ours, target)
+        return difference.excused(Effect.EXTENDED_BY_RANGE) if is_in_range else difference
+    is_result = difference.position == 0
+    sender, receiver, seen = (theirs, ours, caller) if is_result else (ours, theirs, callee)
+    # A receiver that asks for an extension may lean on it, whatever its own code reads.
+    if seen.bits_read and not receiver.extension and seen.bits_read <= sender.parts[0].bits:
+        return difference.excused(Effect.ONLY_TRUNCATED)
+    return difference
+
+
+def _is_extended(sender: Value, bounds: tuple[int, int], receiver: Value, target: Target) -> bool:
+    """Whether every value within the bounds is its own extension from the receiver's width."""
+    least, greatest = bounds
+    if sender.parts[0].bits < extended_width(target) and (
+        not sender.extension or (sender.extension == "zeroext" and least < 0)
+    ):
+        return False
+    count = 1 << receiver.parts[0].bits
+    first = -count // 2 if receiver.extension == "signext" else 0
+    return first <= least and greatest < first + count

@@ -3,8 +3,8 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from attrlint.abi.difference import Harm
-from attrlint.model.variables import Storage
+from attrlint.model.differences import Harm
+from attrlint.model.interfaces import Storage
 
 
 class Fault(Enum):
@@ -53,3 +53,34 @@ def _verdict(declared: Storage, defined: Storage) -> tuple[Fault, Harm] | None:
     if declared.size < defined.size:
         return Fault.NARROWER, Harm.WARNING
     return (Fault.POINTER_OR_INTEGER, Harm.NOTE) if declared.kind != defined.kind else None
+
+
+_REASONS = {
+    Fault.THREAD_LOCAL: "the two sides find it at different addresses, if they link at all",
+    Fault.ADDRESS_SPACE: "the same address means different memory in the two spaces",
+    Fault.TOO_LARGE: "an access to its last {excess} reaches whatever lies after it",
+    Fault.OTHER_KIND: "the bits of one type are read as another",
+    Fault.NARROWER: "only a part of it is read or written, and which part depends on byte order",
+    Fault.POINTER_OR_INTEGER: "the same bits arrive, which is right for a handle",
+}
+
+
+def variable_sides(difference: VariableDifference) -> tuple[str, str]:
+    """As it is declared, and as it is defined."""
+    fault, declared, defined, _ = difference
+    return _side(fault, declared), _side(fault, defined)
+
+
+def variable_reason(difference: VariableDifference) -> str:
+    excess = (difference.declared.size or 0) - (difference.defined.size or 0)
+    return _REASONS[difference.fault].format(excess="byte" if excess == 1 else f"{excess} bytes")
+
+
+def _side(fault: Fault, storage: Storage) -> str:
+    if fault is Fault.THREAD_LOCAL:
+        return "as `thread_local`" if storage.is_thread_local else "as shared by all threads"
+    if fault is Fault.ADDRESS_SPACE:
+        return f"in address space {storage.address_space}"
+    if storage.kind:
+        return f"as `{storage.type}`"
+    return f"with {storage.size} byte{'s' * (storage.size != 1)}"

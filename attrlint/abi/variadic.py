@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from attrlint.abi.difference import Aspect, Difference, Harm
-from attrlint.abi.effects import Consequence, Effect
-from attrlint.abi.lowering import Allocator, Place
+from attrlint.abi.lowering import Allocator
+from attrlint.model.differences import Aspect, Consequence, Difference, Effect, Harm, Place
 from attrlint.model.signatures import Signature, Value
 from attrlint.targets import Target
 

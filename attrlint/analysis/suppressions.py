@@ -1,14 +1,23 @@
-"""A module's `; attrlint: ignore[rule]` comments."""
+"""What a module's comments say: `; attrlint: ignore[rule]`, and the `RUN:` of a lit test."""
 
 import re
 
 from attrlint.analysis.unit import Unit
 from attrlint.ir.model import Span
-from attrlint.model.regexes import regex
-from attrlint.model.waivers import Suppression
+from attrlint.model.findings import Suppression
+from attrlint.support.regexes import regex
 
 _COMMENT = regex(rb"attrlint:[ \t]*ignore(-file)?\b(?:[ \t]*\[([^\]\r\n]*)\])?([^\r\n]*)")
 _SELECTOR = regex(rb"[^,\s]+")
+_RUN_LINE = regex(rb"[; \t]*RUN:")
+
+
+def is_lit_test(unit: Unit) -> bool:
+    """Whether it is a test. Those reuse names such as `@f`, and are not meant to be linked."""
+    if unit.origin.is_in_place and unit.origin.id.members:
+        # A part for `split-file`, whose RUN lines come before the parts, or of an offload bundle.
+        return not unit.module.comments(b"__CLANG_OFFLOAD_BUNDLE__")
+    return any(_RUN_LINE.match(comment.text) for comment in unit.module.comments(b"RUN:"))
 
 
 def suppressions_in(unit: Unit) -> list[Suppression]:

@@ -4,29 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from attrlint.analysis.calls.edges import edges
 from attrlint.analysis.fast_isel.predict import fallbacks
-from attrlint.analysis.kernels import kernel_footprints
-from attrlint.analysis.symbols.variables import variable_names
+from attrlint.analysis.gpu.kernels import kernel_footprints
 from attrlint.analysis.unit import Unit
 from attrlint.ir.model import Shape
-from attrlint.model.surveys import Kernel, PassedObject, Survey
+from attrlint.model.audits import Kernel, ModuleStatistics, PassedObject
 
 
-def survey(unit: Unit) -> Survey:
-    indirect = {
-        call.offset
-        for group in unit.module.calls.groups
-        if group.callee is None
-        for call in group.calls()
-        if not unit.module.calls.is_assembly(call)
-    }
-    proved = {offset for edge in edges(unit) if edge.route == "pointer" for offset in edge.offsets}
-    return Survey(
+def survey(unit: Unit) -> ModuleStatistics:
+    return ModuleStatistics(
         unit.triple,
         unit.target.name if unit.target else None,
         unit.llvm_version,
-        unit.module.metadata.producers,
+        unit.module.metadata.compilers,
         _attributes(unit),
         [each for name in ("byval", "sret") for each in _objects(unit, name)],
         [
@@ -34,9 +24,6 @@ def survey(unit: Unit) -> Survey:
             for kernel, size, limit, copied in kernel_footprints(unit)
         ],
         Counter((each.cause.name, each.kind) for each in fallbacks(unit)),
-        len(indirect),
-        len(indirect - proved),
-        *variable_names(unit),
     )
 
 

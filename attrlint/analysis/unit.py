@@ -13,8 +13,8 @@ from attrlint.model.findings import Location
 from attrlint.model.ids import Origin
 from attrlint.model.interfaces import Platform
 from attrlint.model.options import TargetOptions
-from attrlint.model.regexes import regex
 from attrlint.model.signatures import Signature
+from attrlint.support.regexes import regex
 from attrlint.targets import NEWEST_LLVM, Target, find_target
 
 T = TypeVar("T")

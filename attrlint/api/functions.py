@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Unpack
 
+from attrlint.api.files import Source, inputs_of, require_some
 from attrlint.api.settings import CheckSettings, Names, Settings, names, options_from
-from attrlint.api.sources import Source, inputs_of, require_some
 from attrlint.cache.store import trimmed_afterwards
-from attrlint.model.errors import InputError, UsageError
+from attrlint.support.errors import InputError, UsageError
 
 if TYPE_CHECKING:
     from attrlint.model.changes import DiffResult
-    from attrlint.model.results import CheckResult, QueryResult
-    from attrlint.model.sections import Snapshot
-    from attrlint.model.skipped import Skipped
+    from attrlint.model.results import CheckResult, QueryResult, Skipped
+    from attrlint.snapshots.sections import Snapshot
 
 
 def check(
@@ -78,7 +77,7 @@ def snapshot(
     A part of one would mislead, so unreadable sources raise an ExceptionGroup of InputError.
     `on_skipped` is given the files and members that hold no IR, if there are any.
     """
-    from attrlint.readers.snapshots.writing import write_snapshot
+    from attrlint.snapshots.writing import write_snapshot
 
     with trimmed_afterwards(options_from(settings).cache):
         sections, errors, skipped = _sections(sources, settings)
@@ -100,7 +99,7 @@ def diff(
 ) -> DiffResult:
     """What became of each exported symbol. Either side is IR or a snapshot, or a list of them."""
     from attrlint.model.changes import DiffResult
-    from attrlint.project.diff import diff_snapshots
+    from attrlint.snapshots.diff import diff_snapshots
 
     if old == new == "-":
         raise UsageError("only one side can come from standard input")
@@ -117,8 +116,8 @@ def diff(
 def _sections(
     sources: Sequence[Source], settings: Settings
 ) -> tuple[Snapshot, list[InputError], list[Skipped]]:
-    from attrlint.model.sections import sections_of
     from attrlint.run.interfaces import read_interfaces
+    from attrlint.snapshots.sections import sections_of
 
     inputs, errors, skipped = inputs_of(sources, settings)
     interfaces, more_errors, more_skipped = read_interfaces(inputs, options_from(settings))

@@ -3,7 +3,8 @@
 An entry is lines of JSON: its distinct signatures, which most modules share and so are converted
 once a run, and last the value. The module's own name is left out, so it can move.
 
-A field of type `object` holds any plain data: the entry then names the value's type.
+A field of type `object` holds any plain data: the entry then names the value's type. A `Deferred`
+value follows the entry as one of its own, after a null byte.
 """
 
 import json
@@ -12,14 +13,14 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
 from functools import cache, lru_cache
+from hashlib import sha256
 from importlib import import_module
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from attrlint.model.ids import ModuleId, ModulePath, Origin
-from attrlint.model.promises import Promises
-from attrlint.model.signatures import Signature, Value
-from attrlint.model.variables import Storage
+from attrlint.model.interfaces import Storage
+from attrlint.model.signatures import Promises, Signature, Value
 
 _REMEMBERED_SIGNATURES = 1 << 15
 _SCALARS = (str, int, bool, float, NoneType)
@@ -38,10 +39,31 @@ class Unstorable(Exception):
     """The value holds something that would not come back the same."""
 
 
+class Deferred:
+    """Plain data that is decoded only if it is needed, and whose digest tells if it has changed."""
+
+    def __init__(self, value: object, stored: bytes = b"", digest: str = "") -> None:
+        self._value = value
+        self._stored = stored
+        # Empty unless it has been in the cache.
+        self.digest = digest
+
+    def value(self) -> Any:
+        if self._stored:
+            self._value, self._stored = decode(object, self._stored), b""
+        return self._value
+
+    def encoded(self) -> bytes:
+        stored = encode(object, self.value())
+        self.digest = sha256(stored).hexdigest()
+        return stored
+
+
 class _Entry:
     """What the parts of one value refer to."""
 
     def __init__(self, origin: Origin | None, signatures: Sequence[Signature] = ()) -> None:
+        self.deferred: list[bytes] = []
         self.id = origin.id if origin else None
         self.paths = (origin.shown_path, str(origin.id)) if origin else ()
         self.signatures = signatures
@@ -62,12 +84,15 @@ _AS_IT_IS = _Codec(lambda value, _: value, lambda data, _: data)
 def encode(kind: Any, value: Any, origin: Origin | None = None) -> bytes:
     entry = _Entry(origin)
     body = _compact(_codec(kind).pack(value, entry)).encode()
-    return b"\n".join([*map(_signature_line, entry.numbers), body])
+    return b"\0".join([b"\n".join([*map(_signature_line, entry.numbers), body]), *entry.deferred])
 
 
 def decode(kind: Any, payload: bytes, origin: Origin | None = None) -> Any:
-    *lines, body = payload.split(b"\n")
-    return _codec(kind).unpack(json.loads(body), _Entry(origin, list(map(_signature, lines))))
+    own, *deferred = payload.split(b"\0")
+    *lines, body = own.split(b"\n")
+    entry = _Entry(origin, list(map(_signature, lines)))
+    entry.deferred = deferred
+    return _codec(kind).unpack(json.loads(body), entry)
 
 
 @lru_cache(_REMEMBERED_SIGNATURES)
@@ -170,7 +195,9 @@ def _union(choices: list[_Codec]) -> _Codec:
 
 def _collection(build: Callable[[Any], Any], item: _Codec) -> _Codec:
     if item is _AS_IT_IS:
-        return _Codec(lambda value, _: list(value), lambda data, _: build(data))
+        # Equal values must have equal bytes, whatever order a set is in.
+        listed = sorted if build in (set, frozenset) else list
+        return _Codec(lambda value, _: listed(value), lambda data, _: build(data))
     pack, unpack = item
     return _Codec(
         lambda value, entry: [pack(each, entry) for each in value],
@@ -264,6 +291,11 @@ def _unpack_id(data: Any, entry: _Entry) -> Any:
     return entry.id or _record(ModuleId).unpack(data, entry)
 
 
+def _pack_deferred(value: Deferred, entry: _Entry) -> list[object]:
+    entry.deferred.append(value.encoded())
+    return [len(entry.deferred) - 1, value.digest]
+
+
 def _pack_path(value: str, entry: _Entry) -> int | str:
     return entry.paths.index(value) if value in entry.paths else value
 
@@ -276,6 +308,9 @@ _SPECIAL: dict[Any, _Codec] = {
     Promises: _recurring(Promises),
     Storage: _recurring(Storage),
     ModuleId: _Codec(_pack_id, _unpack_id),
+    Deferred: _Codec(
+        _pack_deferred, lambda data, entry: Deferred(None, entry.deferred[data[0]], data[1])
+    ),
     object: _Codec(_pack_object, _unpack_object),
     type: _Codec(_pack_type, lambda name, _: _kind_named(name)),
     ModulePath: _Codec(

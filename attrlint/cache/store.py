@@ -8,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from attrlint.model.options import CACHE_SUBFOLDER, CacheOptions
-from attrlint.model.regexes import regex
+from attrlint.support.regexes import regex
 
 _BLOCK = 4096
 _LARGEST_ENTRY = 1 << 30

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from attrlint.cli.console import complain
-from attrlint.model.errors import InputError, UsageError
+from attrlint.support.errors import InputError, UsageError
 
 COMMANDS = ("check", "bindings", "query", "report", "snapshot", "diff", "rules", "explain")
 

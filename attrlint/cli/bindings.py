@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from attrlint import BindingsProject
+from attrlint.cli.console import stopwatch
 from attrlint.cli.options import (
     baseline_options,
     cache_options,
@@ -14,7 +15,6 @@ from attrlint.cli.options import (
     single_option,
     together,
 )
-from attrlint.cli.progress import stopwatch
 from attrlint.cli.writing import (
     PAGES,
     check_writing_options,
@@ -22,7 +22,7 @@ from attrlint.cli.writing import (
     take_writer,
     tell_of_baseline,
 )
-from attrlint.model.errors import UsageError
+from attrlint.support.errors import UsageError
 
 _crate_options = together(
     click.option("--package", "-p", "packages", multiple=True, metavar="NAME",

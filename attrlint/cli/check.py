@@ -7,13 +7,12 @@ from typing import Any
 import click
 
 from attrlint import Project, load
-from attrlint.cli.console import complain, emit_bytes, emit_patch, remark
+from attrlint.cli.console import complain, emit_bytes, emit_patch, progress_bar, remark
 from attrlint.cli.options import as_paths, project_options, single_option
-from attrlint.cli.progress import progress_bar
 from attrlint.cli.writing import Writer, check_writing_options, take_writer, tell_of_baseline
-from attrlint.model.errors import UsageError
 from attrlint.model.results import CheckResult
 from attrlint.output.wording import counted
+from attrlint.support.errors import UsageError
 
 
 @click.command()

@@ -5,12 +5,11 @@ from typing import Any
 import click
 
 import attrlint
-from attrlint.cli.console import complain, emit
+from attrlint.cli.console import complain, emit, progress_bar
 from attrlint.cli.options import as_paths, format_option, reading_options
-from attrlint.cli.progress import progress_bar
 from attrlint.model.changes import DiffResult
-from attrlint.model.errors import InputError, OverwriteError, UsageError
 from attrlint.output.diff import render_json, render_markdown, render_text
+from attrlint.support.errors import InputError, OverwriteError, UsageError
 
 _RENDERERS = {"text": render_text, "markdown": render_markdown, "json": render_json}
 

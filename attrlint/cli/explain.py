@@ -7,7 +7,7 @@ import click
 import attrlint
 from attrlint.cli.console import emit
 from attrlint.cli.options import catalogue_options
-from attrlint.output.escape import printable
+from attrlint.output.wording import printable
 
 
 @click.command()

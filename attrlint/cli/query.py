@@ -5,9 +5,8 @@ from typing import Any
 import click
 
 import attrlint
-from attrlint.cli.console import complain, emit, remark, remark_on_skipped
+from attrlint.cli.console import complain, emit, progress_bar, remark, remark_on_skipped
 from attrlint.cli.options import as_names, as_paths, format_option, reading_options
-from attrlint.cli.progress import progress_bar
 from attrlint.output import tables
 
 _RENDERERS = {

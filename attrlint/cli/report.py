@@ -5,11 +5,11 @@ from typing import Any
 import click
 
 from attrlint import Project
+from attrlint.cli.console import progress_bar
 from attrlint.cli.options import as_paths, project_options
-from attrlint.cli.progress import progress_bar
 from attrlint.cli.writing import follow_suffix, take_writer, writing_options
-from attrlint.model.errors import UsageError
 from attrlint.output.report import FORMATS
+from attrlint.support.errors import UsageError
 
 
 @click.command()

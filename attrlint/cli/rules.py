@@ -9,8 +9,7 @@ import attrlint
 from attrlint.cli.console import emit
 from attrlint.cli.options import catalogue_options, format_option
 from attrlint.model.rules import Rule, Trial
-from attrlint.output.escape import inert_json, printable
-from attrlint.output.wording import counted
+from attrlint.output.wording import counted, inert_json, printable
 
 _COLUMNS = ("id", "family", "severity", "default", "summary")
 

@@ -5,12 +5,11 @@ from typing import Any
 import click
 
 import attrlint
-from attrlint.cli.console import complain, emit, remark_on_skipped
+from attrlint.cli.console import complain, emit, progress_bar, remark_on_skipped
 from attrlint.cli.options import as_paths, format_option, reading_options
-from attrlint.cli.progress import progress_bar
-from attrlint.model.errors import InputError
-from attrlint.model.skipped import Skipped
-from attrlint.output.escape import inert_json
+from attrlint.model.results import Skipped
+from attrlint.output.wording import inert_json
+from attrlint.support.errors import InputError
 
 
 @click.command()
@@ -36,8 +35,8 @@ def snapshot(
                 outputs=[output or "-"],
                 **values,
             )
-    except* InputError as problems:
-        for problem in problems.exceptions:
+    except (InputError, ExceptionGroup) as error:
+        for problem in error.exceptions if isinstance(error, ExceptionGroup) else [error]:
             complain(problem)
         raise SystemExit(2) from None
     emit(inert_json(text), output)

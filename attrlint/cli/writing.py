@@ -13,13 +13,12 @@ from click.core import ParameterSource
 
 from attrlint.cli.console import complain, emit, remark
 from attrlint.cli.options import format_option, together
-from attrlint.model.errors import InputError, OverwriteError, UsageError
 from attrlint.model.findings import Severity
 from attrlint.model.results import CheckResult, Summary
 from attrlint.output import check
 from attrlint.output.documents import Document, Settings
-from attrlint.output.escape import printable
-from attrlint.output.wording import counted
+from attrlint.output.wording import counted, printable
+from attrlint.support.errors import InputError, OverwriteError, UsageError
 
 if TYPE_CHECKING:
     from attrlint import Audit, Project

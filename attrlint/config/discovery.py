@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from attrlint.config.model import Config, shown
-from attrlint.model.checkouts import OUTSIDE, checkout_of, lies_in
-from attrlint.model.errors import UsageError
-from attrlint.model.files import read_text
-from attrlint.model.regexes import regex
+from attrlint.support.errors import UsageError
+from attrlint.support.files import OUTSIDE, checkout_of, lies_in, read_text
+from attrlint.support.regexes import regex
 
 FILE_NAMES = ("attrlint.toml", "pyproject.toml")
 

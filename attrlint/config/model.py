@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from attrlint.model.findings import Severity
+from attrlint.model.findings import Allow, Severity
 from attrlint.model.options import HeaderOptions, Options, TargetOptions
-from attrlint.model.waivers import Allow
 
 
 class Program(NamedTuple):

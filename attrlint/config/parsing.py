@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from attrlint.config.model import Config, Program, shown
-from attrlint.model.checkouts import checkout_of
-from attrlint.model.errors import UsageError
-from attrlint.model.findings import Location, Severity
+from attrlint.model.findings import Allow, Location, Severity
 from attrlint.model.options import HeaderOptions, Options, TargetOptions, checked_defines
-from attrlint.model.regexes import regex
-from attrlint.model.schema import DASHED_TOML, at_least, parse
-from attrlint.model.waivers import Allow
+from attrlint.support.errors import UsageError
+from attrlint.support.files import checkout_of
+from attrlint.support.regexes import regex
+from attrlint.support.schema import DASHED_TOML, at_least, parse
 from attrlint.targets.ptx import parse_gpu_arch, parse_ptx_version
 
 _ALLOW_HEADER = regex(r"[ \t]*\[\[[ \t]*(?:tool\.attrlint\.)?allow[ \t]*\]\]")

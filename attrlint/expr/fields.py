@@ -5,14 +5,14 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from attrlint.analysis.kernels import is_kernel
-from attrlint.analysis.symbols.exports import exported_functions
+from attrlint.analysis.exports import exported_functions
+from attrlint.analysis.gpu.kernels import is_kernel
 from attrlint.expr.slots import MEMORY_PROMISES, Slot, is_indirect
 from attrlint.ir import words
 from attrlint.ir.model import Call, Type
-from attrlint.model.cells import Cell
-from attrlint.model.errors import UsageError, did_you_mean
 from attrlint.model.names import demangle
+from attrlint.model.results import Cell
+from attrlint.support.errors import UsageError, did_you_mean
 
 Kind = Literal["flag", "number", "text", "list"]
 

@@ -18,8 +18,8 @@ from attrlint.expr.tree import (
     QueryError,
 )
 from attrlint.expr.typecheck import check_types
-from attrlint.model.errors import UsageError
-from attrlint.model.regexes import regex
+from attrlint.support.errors import UsageError
+from attrlint.support.regexes import regex
 
 MAX_DEPTH = 32
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from attrlint.expr.fields import find_field
 from attrlint.expr.slots import Slot
-from attrlint.model.cells import spell
-from attrlint.model.errors import UsageError
-from attrlint.model.regexes import regex
+from attrlint.model.results import spell
+from attrlint.support.errors import UsageError
+from attrlint.support.regexes import regex
 
 # Not `str.format`, whose fields can reach into Python objects.
 _BRACES = regex(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")

@@ -16,7 +16,7 @@ from attrlint.expr.tree import (
     Operand,
     QueryError,
 )
-from attrlint.model.errors import UsageError, did_you_mean
+from attrlint.support.errors import UsageError, did_you_mean
 
 _KINDS: dict[type, Kind] = {bool: "flag", int: "number", str: "text"}
 _DESCRIBED = {"flag": "true or false", "number": "a number", "text": "text", "list": "a list"}

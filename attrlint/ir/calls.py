@@ -9,12 +9,11 @@ from itertools import chain
 
 from attrlint.ir.model import Call, CallGroup, Function
 from attrlint.ir.symbols import Symbols
-from attrlint.ir.text.call_scanner import CallLines, scan_calls
 from attrlint.ir.text.instructions import opcode_offsets, tail_marker
-from attrlint.ir.text.scanner import LINE_LIMIT
+from attrlint.ir.text.scanner import LINE_LIMIT, CallLines, scan_calls
 from attrlint.ir.text.signatures import parse_head, parse_signature, plain_operands
 from attrlint.ir.text.source import AFTER_KEYWORD, BLANK, NAME, Source, unquote
-from attrlint.model.regexes import regex
+from attrlint.support.regexes import regex
 
 _BUNDLE = regex(rf'[\[,]{BLANK}*("[^"]*"){BLANK}*\(')
 _FIRST_BUNDLE = regex(rf'\[{BLANK}*"')

@@ -10,7 +10,7 @@ from attrlint.ir.text.instructions import parse_instruction
 from attrlint.ir.text.source import Source
 from attrlint.ir.text.tokens import Tokens
 from attrlint.ir.types import TypeTable
-from attrlint.model.regexes import regex
+from attrlint.support.regexes import regex
 
 _INRANGE = regex(r"\binrange\b(?:\s*\([^)]*\))?")
 _MEMBER = r"(?:ptr (?:@[-\w.$]++|null)|i[0-9]++ -?[0-9]++)"

@@ -10,7 +10,7 @@ from attrlint.ir.model import Function
 from attrlint.ir.sites import Sites
 from attrlint.ir.text.source import BLANK, NAME, Source, canonical
 from attrlint.ir.text.tokens import Tokens
-from attrlint.model.regexes import regex
+from attrlint.support.regexes import regex
 
 # A record, or before LLVM 19 a call of an intrinsic.
 _RECORD = regex(rf"(?:#dbg_|@llvm\.dbg\.)(?:declare|value|assign|addr){BLANK}*(?=\()")

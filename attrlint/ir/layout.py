@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from attrlint.model.errors import InputError
-from attrlint.model.regexes import regex
+from attrlint.support.errors import InputError
+from attrlint.support.regexes import regex
 
 _NUMBERS = r"([0-9]{1,8}):([0-9]{1,8})(?::[0-9]+)*"
 _POINTER = regex(rf"p[a-z]*([0-9]{{0,8}})(?:\(([^)]*)\))?:{_NUMBERS}")

@@ -12,7 +12,7 @@ from attrlint.ir.text.source import BLANK, Source, unescape, unquote
 from attrlint.ir.text.tokens import Tokens, starts_type
 from attrlint.ir.values import global_name, is_expression
 from attrlint.model.findings import SourcePosition
-from attrlint.model.regexes import regex
+from attrlint.support.regexes import regex
 
 _DEFINITION = regex(rf"!{BLANK}*([0-9]+){BLANK}*=")
 _KIND = rf"{BLANK}*(?:distinct{BLANK}*)?!(\w+){BLANK}*\("
@@ -103,9 +103,6 @@ class Metadata:
         if not names and self._source.setting("source_filename") == "FIRModule":
             names.append("flang")
         return list(dict.fromkeys(filter(None, names)))
-
-    def is_made_by(self, compiler: str) -> bool:
-        return any(compiler in name for name in self.compilers)
 
     @cached_property
     def says_optimised(self) -> bool:

@@ -4,26 +4,24 @@ from collections.abc import Collection
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from attrlint.ir.bodies import Bodies
+from attrlint.ir.body import Bodies
 from attrlint.ir.calls import Calls
-from attrlint.ir.comments import Comment, comments_with
 from attrlint.ir.constants import pointers_in
 from attrlint.ir.debug import DebugInfo
+from attrlint.ir.effects import StatedEffects
 from attrlint.ir.layout import DataLayout, parse_layout
-from attrlint.ir.mentions import Mentions
 from attrlint.ir.metadata import Metadata
 from attrlint.ir.model import CallGroup, Function, Instruction, Shape, Type, Variable
-from attrlint.ir.places import Places
+from attrlint.ir.places import Comment, Places, comments_with
 from attrlint.ir.sites import Sites
-from attrlint.ir.stated_effects import StatedEffects
 from attrlint.ir.symbols import Symbols
-from attrlint.ir.text.call_scanner import call_lines
 from attrlint.ir.text.damage import check_intact
+from attrlint.ir.text.scanner import call_lines
 from attrlint.ir.text.source import Source
 from attrlint.ir.text.tokens import Tokens
 from attrlint.ir.types import TypeTable
-from attrlint.ir.variables import Variables
-from attrlint.model.errors import InputError
+from attrlint.ir.variables import Mentions, Variables
+from attrlint.support.errors import InputError
 from attrlint.support.forked_task import ForkedTask
 
 if TYPE_CHECKING:
@@ -120,7 +118,7 @@ class Module:
 
     def stored_object(self, of: Instruction | Variable) -> tuple[Type, int | None]:
         """The type of an `alloca` or a variable, and its alignment if one is written."""
-        from attrlint.ir.text.alignments import stored_object
+        from attrlint.ir.text.globals import stored_object
 
         return stored_object(self._source, of)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from attrlint.ir.metadata import Metadata, Node
 from attrlint.ir.symbols import Symbols
 from attrlint.ir.text.source import NAME, Source, unquote
-from attrlint.model.regexes import regex
+from attrlint.support.regexes import regex
 
 FUNCTION, VARIABLE, NUMBER = "attrlint_probe_", "attrlint_address", "attrlint_number_"
 

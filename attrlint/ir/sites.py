@@ -14,9 +14,9 @@ from attrlint.ir.text.signatures import parse_signature
 from attrlint.ir.text.source import BLANK, Source, is_portable, keyword
 from attrlint.ir.text.tokens import Tokens, starts_type
 from attrlint.ir.values import integer
-from attrlint.model.errors import InputError
 from attrlint.model.findings import SourcePosition
-from attrlint.model.regexes import regex
+from attrlint.support.errors import InputError
+from attrlint.support.regexes import regex
 
 _GROUP = regex(rf"{keyword('attributes')}{BLANK}*+(#[0-9]++){BLANK}*+={BLANK}*+{{", re.ASCII)
 # After a call's arguments, as LLVM prints it: at most a group, then what can be no attribute.

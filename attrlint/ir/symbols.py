@@ -8,12 +8,12 @@ from functools import cached_property
 
 from attrlint.ir import words
 from attrlint.ir.model import Alias, Function, IFunc, Span, Variable
+from attrlint.ir.text.globals import read_variable
 from attrlint.ir.text.instructions import attachments, first_terminator
 from attrlint.ir.text.scanner import scan_aliases, scan_functions
 from attrlint.ir.text.source import BLANK, NAME, Source, unquote
 from attrlint.ir.text.tokens import Tokens, address_space_uses
-from attrlint.ir.text.variable_heads import read_variable
-from attrlint.model.regexes import regex
+from attrlint.support.regexes import regex
 
 _USED_LISTS = ("llvm.used", "llvm.compiler.used")
 _METADATA_DEPTH = 4

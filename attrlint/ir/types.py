@@ -8,7 +8,7 @@ from attrlint.ir.layout import DataLayout, round_up
 from attrlint.ir.model import Type
 from attrlint.ir.text.source import BLANK, NAME, Source, canonical, keyword
 from attrlint.ir.text.tokens import MAX_TYPE_DEPTH, Tokens
-from attrlint.model.regexes import regex
+from attrlint.support.regexes import regex
 
 _KEYWORD = regex(keyword("type"), re.ASCII)
 _NAME = regex(rf"(%{NAME}){BLANK}*={BLANK}*")

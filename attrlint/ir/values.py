@@ -2,7 +2,7 @@
 
 from attrlint.ir import words
 from attrlint.ir.text.source import NAME, unquote
-from attrlint.model.regexes import regex
+from attrlint.support.regexes import regex
 
 _MAX_DIGITS = 40
 _HEXADECIMAL = regex(r"u0x[0-9a-fA-F]{1,32}")

@@ -1,12 +1,51 @@
 """How the rules about bindings report a difference between two source types."""
 
-from attrlint.abi.source.advice import advice
-from attrlint.abi.source.difference import Cause
-from attrlint.abi.source.wording import words
+from collections import defaultdict
+from collections.abc import Callable
+
 from attrlint.lints.comparisons import severity_of
-from attrlint.lints.context import BindingContext
+from attrlint.lints.context import LinkContext, Reporter
+from attrlint.lints.registry import link_rule
 from attrlint.model.declarations import Declaration
-from attrlint.model.findings import Location, User
+from attrlint.model.findings import Finding, Location, User
+from attrlint.model.rules import Rule
+from attrlint.source.bindings import Bindings, bindings_of
+from attrlint.source.difference import Cause
+from attrlint.source.languages.rust.advice import advice
+from attrlint.source.wording import words
+
+
+class BindingContext(Reporter):
+    """For a rule about a crate's bindings, on one target."""
+
+    def __init__(self, rule: Rule, bindings: Bindings) -> None:
+        super().__init__(rule)
+        self.bindings = bindings
+
+
+def binding_rule(rule_id: str) -> Callable[[Callable[[BindingContext], None]], None]:
+    """Register a link rule that looks at each crate of the link beside its headers."""
+
+    def register(check: Callable[[BindingContext], None]) -> None:
+        link_rule(rule_id)(lambda context: _check_crates(context, check))
+
+    return register
+
+
+def _check_crates(context: LinkContext, check: Callable[[BindingContext], None]) -> None:
+    """A finding is given once, and names its targets if there are several to choose from."""
+    crates = [member for member in context.link.members if member.source and member.header]
+    alike: defaultdict[object, dict[str, Finding]] = defaultdict(dict)
+    for crate in crates:
+        check(own := BindingContext(context.rule, bindings_of(crate)))
+        for finding in own.findings:
+            key = finding.location, finding.message, finding.severity
+            alike[key].setdefault(crate.interface.platform.triple, finding)
+    has_choice = len({crate.interface.platform.triple for crate in crates}) > 1
+    for by_triple in alike.values():
+        first = next(iter(by_triple.values()))
+        named = first._replace(message=f"{first.message} (on {', '.join(by_triple)})")
+        context.findings.append(named if has_choice else first)
 
 
 def report_type_faults(context: BindingContext, *causes: Cause) -> None:

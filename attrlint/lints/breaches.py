@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from attrlint.analysis.link.claims import Breach, BrokenPromise, Doubt, linked_breaches
-from attrlint.analysis.link.joined import in_bodies
+from attrlint.analysis.callbacks.promises import false_promises_at_calls
 from attrlint.analysis.producers import is_compiler_made
-from attrlint.analysis.symbols.promises import Claim
+from attrlint.analysis.promises.broken import Check, FalsePromise, false_promises
+from attrlint.analysis.promises.stated import BrokenPromise, PromiseSite
+from attrlint.analysis.source_names import source_names
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.source_names import source_names
 from attrlint.ir.model import Function
 from attrlint.lints.context import Context, Help, LinkContext, Reporter
 from attrlint.model.findings import Severity
 from attrlint.model.names import subject
-from attrlint.model.promises import Promises
+from attrlint.model.signatures import Promises
 
 
 class Wording(NamedTuple):
@@ -25,52 +25,50 @@ class Wording(NamedTuple):
     doubt: str = ""
 
 
-def report_claims(
+def report_own(
     context: Context,
-    claims: Iterable[Claim],
-    breaches_of: Callable[[Unit, Function, Promises], Iterable[Breach]],
+    sites: Iterable[PromiseSite],
+    check: Callable[[Unit, Function, Promises], Iterable[BrokenPromise]],
     wording: Wording,
 ) -> None:
+    """Hold a module's definitions to what its own headers and calls promise."""
     unit = context.unit
     # Many calls make the same promises about one definition.
-    known: dict[tuple[Function, Promises], list[Breach]] = {}
-    for site, definition, promises in claims:
+    known: dict[tuple[Function, Promises], list[BrokenPromise]] = {}
+    for site, definition, promises in sites:
         if (definition, promises) not in known:
-            known[definition, promises] = list(breaches_of(unit, definition, promises))
-        for breach in known[definition, promises]:
-            at = unit.locate(site, breach.position)
-            names = source_names(unit, definition.name, breach.position)
+            known[definition, promises] = list(check(unit, definition, promises))
+        for broken in known[definition, promises]:
+            at = unit.locate(site, broken.position)
+            names = source_names(unit, definition.name, broken.position)
             _report(
                 context,
-                BrokenPromise(definition.name, at, breach, names, is_compiler_made(unit)),
+                FalsePromise(definition.name, at, broken, names, is_compiler_made(unit)),
                 wording,
             )
 
 
-def report_declarations(
-    context: LinkContext,
-    breaches_of: Callable[[Unit, Doubt], list[Breach]],
-    is_relevant: Callable[[Promises], object],
-    wording: Wording,
+def report_linked(
+    context: LinkContext, check: Check, is_relevant: Callable[[Promises], object], wording: Wording
 ) -> None:
-    """Hold definitions to those promises of their declarations that a rule is about."""
-    for each in linked_breaches(context.link, in_bodies(breaches_of), is_relevant):
-        _report(context, each, wording)
+    """Hold definitions to those promises, made elsewhere in the link, that a rule is about."""
+    for find in (false_promises, false_promises_at_calls):
+        for false in find(context.link, check, is_relevant):
+            _report(context, false, wording)
 
 
-def _report(context: Reporter, broken: BrokenPromise, wording: Wording) -> None:
-    symbol, at, breach, names, is_compiled = broken
-    position = breach.position
-    promiser = subject(symbol, position, names)
-    promiser = f"the result of {promiser}" if position == 0 else promiser
-    is_doubtful = wording.doubt and not breach.is_certain
+def _report(context: Reporter, false: FalsePromise, wording: Wording) -> None:
+    symbol, at, broken, names, is_compiled, stored = false
+    promiser = subject(symbol, broken.position, names)
+    promiser = f"the result of {promiser}" if broken.position == 0 else promiser
+    is_doubtful = wording.doubt and not broken.is_certain
     context.report(
-        f"{promiser} {breach.promise}, but the definition {breach.deed}",
+        f"{promiser} {broken.promise}, but the definition {broken.deed}",
         at=at,
-        severity=wording.severities[not breach.is_certain],
+        severity=wording.severities[not broken.is_certain],
         symbol=symbol,
-        parameter=position,
+        parameter=broken.position,
         why=f"{wording.why}; {wording.doubt}" if is_doubtful else wording.why,
         help=wording.help.chosen(is_compiled),
-        related=[breach.at],
+        related=[broken.at, *stored],
     )

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from attrlint.abi.difference import Harm
 from attrlint.analysis.calls.c_library import prototype_mismatches
+from attrlint.analysis.calls.linked import linked_mismatches
 from attrlint.analysis.calls.mismatches import Mismatch, call_mismatches
 from attrlint.lints.context import Context, LinkContext, Reporter
+from attrlint.model.differences import Harm
 from attrlint.model.findings import Severity
 
 _SEVERITY: dict[Harm, Severity] = {Harm.ERROR: "error", Harm.WARNING: "warning"}
@@ -27,9 +28,7 @@ def report_library_calls(context: Context, topic: str = "") -> None:
 
 def report_linked_calls(context: LinkContext) -> None:
     """The rule's differences between a call and another module's function."""
-    from attrlint.analysis.link.mismatches import link_mismatches
-
-    report_mismatches(context, link_mismatches(context.link))
+    report_mismatches(context, linked_mismatches(context.link))
 
 
 def report_mismatches(context: Reporter, mismatches: Iterable[Mismatch], topic: str = "") -> None:
@@ -54,4 +53,5 @@ def _report(context: Reporter, mismatch: Mismatch, topic: str) -> None:
         provisional=mismatch.provisional,
         topic=topic or context.rule.id,
         group=mismatch.group,
+        cause=difference,
     )

@@ -10,14 +10,14 @@ from attrlint.model.names import NO_NAMES, SourceNames, parameter_name, quoted, 
 from attrlint.model.rules import Rule
 
 if TYPE_CHECKING:
-    from attrlint.analysis.bindings import Bindings
-    from attrlint.analysis.link.joined import Link
-    from attrlint.analysis.symbols.final_callees import Outside
+    from attrlint.analysis.calls.final_callees import Outside
     from attrlint.analysis.unit import Unit
     from attrlint.flow import Use
     from attrlint.ir.model import Function, Instruction
-    from attrlint.model.fixes import Edit
-    from attrlint.model.waivers import Allow, Suppression
+    from attrlint.link.rounds import Link
+    from attrlint.model.differences import Difference
+    from attrlint.model.findings import Allow, Suppression
+    from attrlint.model.results import Edit
 
 
 class Problem(NamedTuple):
@@ -63,12 +63,13 @@ class Reporter:
         group: str = "",
         item: str = "",
         other_users: Iterable[User] = (),
+        cause: Difference | None = None,
     ) -> None:
         """The severity defaults to that on the rule's page. `Finding` describes the rest."""
         finding = Finding(
             self.rule.id, severity or self.rule.severity, message, at, symbol, parameter, why, help,
             tuple(related), provisional, topic=topic, group=group, item=item,
-            other_users=tuple(other_users),
+            other_users=tuple(other_users), cause=cause,
         )  # fmt: skip
         self.findings.append(finding)
 
@@ -94,7 +95,7 @@ class Context(Reporter):
 
     def object_name(self, function: Function, value: str) -> str:
         """The same for a global, or for a parameter or stack slot of a definition."""
-        from attrlint.analysis.values.source_names import object_name
+        from attrlint.analysis.source_names import object_name
 
         return object_name(self.unit, function, value)
 
@@ -142,7 +143,7 @@ class Context(Reporter):
     def _names(self, symbol: str | None, parameter: int | None) -> SourceNames:
         if not self.unit.module.debug.is_present:
             return NO_NAMES
-        from attrlint.analysis.values.source_names import source_names
+        from attrlint.analysis.source_names import source_names
 
         return source_names(self.unit, symbol, parameter)
 
@@ -169,19 +170,11 @@ class Context(Reporter):
 
 
 class LinkContext(Reporter):
-    """For a rule about the whole program. It gets its places from `link.ask`."""
+    """For a rule about the whole program. It runs again until all its requests are answered."""
 
     def __init__(self, rule: Rule, link: Link) -> None:
         super().__init__(rule)
         self.link = link
-
-
-class BindingContext(Reporter):
-    """For a rule about a crate's bindings, on one target."""
-
-    def __init__(self, rule: Rule, bindings: Bindings) -> None:
-        super().__init__(rule)
-        self.bindings = bindings
 
 
 class IdleWaivers(NamedTuple):

@@ -9,13 +9,13 @@ from attrlint.expr.evaluate import matches
 from attrlint.expr.grammar import parse_query
 from attrlint.expr.template import Template, parse_template
 from attrlint.expr.tree import Node
+from attrlint.lints.catalogue import read_page
 from attrlint.lints.context import Context
-from attrlint.lints.pages import read_page
-from attrlint.model.errors import UsageError
 from attrlint.model.findings import Severity
-from attrlint.model.regexes import regex
 from attrlint.model.rules import Rule, RuleQuery
-from attrlint.model.schema import one_of, parse
+from attrlint.support.errors import UsageError
+from attrlint.support.regexes import regex
+from attrlint.support.schema import one_of, parse
 from attrlint.targets import known_targets
 
 T = TypeVar("T")

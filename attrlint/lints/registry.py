@@ -1,7 +1,7 @@
 """The decorators that tie a function to its rule, and the way from a rule to its functions."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Generic, TypeVar
@@ -10,8 +10,8 @@ from attrlint.lints.catalogue import find_rule
 from attrlint.model.rules import Rule
 
 if TYPE_CHECKING:
+    from attrlint.analysis.unit import Unit
     from attrlint.lints.context import (
-        BindingContext,
         Context,
         FixContext,
         LinkContext,
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     )
 
 F = TypeVar("F")
+# Makes a record of plain data, without positions, of each module while its text is at hand.
+Fact = Callable[["Unit"], object]
 
 
 class Registry(Generic[F]):
@@ -26,10 +28,12 @@ class Registry(Generic[F]):
 
     def __init__(self) -> None:
         self._functions: defaultdict[str, list[F]] = defaultdict(list)
+        self._facts: defaultdict[str, list[Fact]] = defaultdict(list)
 
-    def __call__(self, rule_id: str) -> Callable[[F], F]:
-        """Register a function. An id that has no page is an error."""
+    def __call__(self, rule_id: str, facts: Iterable[Fact] = ()) -> Callable[[F], F]:
+        """Register a function, and the facts that it needs. An id without a page is an error."""
         known = find_rule(rule_id)
+        self._facts[known.id] += facts
 
         def register(function: F) -> F:
             self._functions[known.id].append(function)
@@ -43,6 +47,9 @@ class Registry(Generic[F]):
         _load(rule.family, rule.id)
         return self._functions[rule.id]
 
+    def facts_of(self, rule: Rule) -> list[Fact]:
+        return self._facts[rule.id] if self.of(rule) else []
+
 
 @cache
 def _load(family: str, rule_id: str) -> None:
@@ -53,8 +60,6 @@ def _load(family: str, rule_id: str) -> None:
 rule: Registry[Callable[["Context"], None]] = Registry()
 # Runs once for each link, on the modules' interfaces.
 link_rule: Registry[Callable[["LinkContext"], None]] = Registry()
-# Runs once for each crate and target, under `bindings`.
-binding_rule: Registry[Callable[["BindingContext"], None]] = Registry()
 # Runs once the waivers have been applied.
 waiver_rule: Registry[Callable[["WaiverContext"], None]] = Registry()
 # Runs for each module with findings of the rule, under `--fix`.

@@ -1,13 +1,12 @@
 """Run the functions that the selected rules have registered."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from attrlint.lints import registry
 from attrlint.lints.context import (
-    BindingContext,
     Context,
     FixContext,
     IdleWaivers,
@@ -18,10 +17,9 @@ from attrlint.model.findings import Finding, at_least
 from attrlint.model.rules import Rule
 
 if TYPE_CHECKING:
-    from attrlint.analysis.bindings import Bindings
-    from attrlint.analysis.link.joined import Link
     from attrlint.analysis.unit import Unit
-    from attrlint.model.fixes import Edit
+    from attrlint.link.rounds import Link, Server
+    from attrlint.model.results import Edit
     from attrlint.targets import Target
 
 
@@ -41,21 +39,27 @@ def check_unit(rule: Rule, unit: "Unit") -> list[Finding]:
     return context.findings
 
 
-def check_link(rules: Iterable[Rule], link: "Link") -> Iterator[Finding]:
-    for rule in rules:
-        if any(runs_on(rule, program.target) for program in link.programs):
-            context = LinkContext(rule, link)
-            for check in registry.link_rule.of(rule):
-                check(context)
-            yield from context.findings
+@lru_cache(maxsize=64)
+def facts_for(rules: tuple[Rule, ...]) -> list[registry.Fact]:
+    """Those that some rules need of every module."""
+    return list(dict.fromkeys(fact for rule in rules for fact in registry.link_rule.facts_of(rule)))
 
 
-def check_bindings(rules: Iterable[Rule], bindings: "Bindings") -> Iterator[Finding]:
-    for rule in rules:
-        context = BindingContext(rule, bindings)
-        for check in registry.binding_rule.of(rule):
-            check(context)
-        yield from context.findings
+def check_link(rules: Iterable[Rule], link: "Link", serve: "Server") -> list[Finding]:
+    """What the rules find in a link, once `serve` has answered all their requests."""
+    from attrlint.lints.rivals import settle_rivals
+
+    def check(rule: Rule) -> list[Finding]:
+        context = LinkContext(rule, link)
+        for function in registry.link_rule.of(rule):
+            function(context)
+        return context.findings
+
+    targets = {program.target for program in link.programs}
+    running = [rule for rule in rules if any(runs_on(rule, target) for target in targets)]
+    results = link.run([partial(check, rule) for rule in running], serve)
+    findings = [finding for found in results for finding in found]
+    return link.run([partial(settle_rivals, link, findings)], serve)[0]
 
 
 def check_waivers(rules: Iterable[Rule], idle: IdleWaivers) -> Iterator[Finding]:

@@ -1,15 +1,55 @@
-"""An audit: a project's findings, with what was covered and what the IR holds."""
+"""An audit: a project's findings, with what was covered and what each module holds."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, get_args
 
-from attrlint.model.coverage import Coverage
+from attrlint.model.declarations import HeaderUse, Kind, Pairing
 from attrlint.model.findings import Severity
-from attrlint.model.header_uses import HeaderUse, Kind, Pairing
-from attrlint.model.results import CheckResult, FileHash
+from attrlint.model.ids import ModulePath
+from attrlint.model.results import CheckResult, Coverage, FileHash
 from attrlint.model.rules import Rule
-from attrlint.model.surveys import Kernel, PassedObject, Survey
+
+
+class PassedObject(NamedTuple):
+    """What a function passes `byval` or returns through `sret`."""
+
+    attribute: str
+    size: int
+    type: str
+    symbol: str
+    parameter: int
+    path: ModulePath
+    line: int | None
+    is_definition: bool
+
+
+class Kernel(NamedTuple):
+    symbol: str
+    parameter_bytes: int
+    limit: int | None
+    copied_bytes: int
+    path: ModulePath
+    line: int | None
+
+    @property
+    def share(self) -> float:
+        return self.parameter_bytes / self.limit if self.limit else -1
+
+
+class ModuleStatistics(NamedTuple):
+    triple: str
+    # The name of the target's table, if one matches.
+    target: str | None
+    llvm: int
+    producers: list[str]
+    # How often each attribute is written on a declaration, a definition and a call.
+    attributes: Counter[tuple[str, str]]
+    objects: list[PassedObject]
+    kernels: list[Kernel]
+    # By cause and kind of site.
+    fallbacks: Counter[tuple[str, str]]
+
 
 Verdict = Literal["passed", "failed", "incomplete"]
 _VERDICTS: tuple[Verdict, ...] = ("passed", "failed", "incomplete")
@@ -35,7 +75,7 @@ class Audit(NamedTuple):
     rules_run: Sequence[Rule] = ()
     rules_not_run: Sequence[Rule] = ()
     files: Sequence[HashedFile] = ()
-    modules: Mapping[str, Survey] = {}
+    modules: Mapping[str, ModuleStatistics] = {}
     # Symbols that no input defines, each with the number of modules that declare it.
     unresolved: Mapping[str, int] = {}
     # Declarations that another input defines, but that no link compared with the definition.

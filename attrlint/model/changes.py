@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from attrlint.model.errors import InputError
-from attrlint.model.skipped import Skipped
+from attrlint.model.results import Skipped
+from attrlint.support.errors import InputError
 
 Status = Literal["breaking", "removed", "compatible", "added"]
 # From the most serious to the least.

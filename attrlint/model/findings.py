@@ -1,11 +1,13 @@
-"""What a check reports. Findings are plain data; the output formats render them."""
+"""What a check reports, the ways to accept it, and what it is known by. All is plain data."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from attrlint.model.errors import UsageError, did_you_mean
+from attrlint.model.differences import Difference
 from attrlint.model.ids import ModuleId, ModulePath
-from attrlint.model.names import shown_name
+from attrlint.model.names import demangle, shown_name
+from attrlint.support.errors import UsageError, did_you_mean
+from attrlint.support.regexes import regex
 
 Severity = Literal["error", "warning", "note"]
 # From the least to the most serious.
@@ -42,6 +44,8 @@ class Location(NamedTuple):
     source_folder: str = ""
     # What the debug info calls `function`.
     source_function: str = ""
+    # Which of its interfaces is meant, where an input without bodies has several.
+    part: int = 0
 
     @property
     def shown_function(self) -> str:
@@ -75,8 +79,6 @@ class Finding(NamedTuple):
     related: tuple[Location, ...] = ()
     # A guess about the symbol's other side, withdrawn if a link shows that side.
     provisional: bool = False
-    # The link's definitions differ, or no declaration is the commonest: `related` may be wrong.
-    contested: bool = False
     # Findings on one topic at one place say the same thing, so only the most serious is kept.
     topic: str = ""
     # A module's findings with one group, symbol and parameter are waived apart but shown as one.
@@ -87,8 +89,8 @@ class Finding(NamedTuple):
     item: str = ""
     # The other externs that reach it. A waiver of `symbol` does not speak for them.
     other_users: tuple[User, ...] = ()
-    # The rule under which an earlier release reported this fault, and whose waivers still hold.
-    formerly: str = ""
+    # The difference between two signatures that it was worded from, if it was.
+    cause: Difference | None = None
 
 
 class Waived(NamedTuple):
@@ -116,3 +118,70 @@ def at_least(severity: Severity, threshold: Severity) -> bool:
 def most_serious_first(findings: Iterable[Finding]) -> list[Finding]:
     """Equals keep their order."""
     return sorted(findings, key=lambda each: -SEVERITIES.index(each.severity))
+
+
+# By rule and topic, the faults that another rule once reported. Its waivers still cover them.
+_FORMER_RULES = {
+    ("integer-as-pointer", "mismatched-signature"): "mismatched-signature",
+    ("pointer-as-integer", "mismatched-signature"): "mismatched-signature",
+    # A narrow integer. A `float` has no topic.
+    ("unpromoted-variadic", "mismatched-extension"): "missing-extension",
+}
+
+
+class Suppression(NamedTuple):
+    """One rule or family named in an `attrlint: ignore` comment."""
+
+    selector: str
+    origin: Location
+    # The first and the last that it covers; None for the whole module, and (0, -1) for none.
+    lines: tuple[int, int] | None
+    reason: str
+
+
+class Allow(NamedTuple):
+    """A configuration's entry, which waives the findings that match every field that it gives."""
+
+    rule: str
+    reason: str
+    origin: Location
+    symbol: str | None = None
+    function: str | None = None
+    parameter: int | None = None
+    path: str | None = None
+
+
+def former_rule(finding: Finding) -> str | None:
+    return _FORMER_RULES.get((finding.rule, finding.topic))
+
+
+# What ThinLTO and -funique-internal-linkage-names add to local symbols.
+_BUILD_SUFFIX = regex(r"\.(?:llvm|__uniq)\.[0-9A-Fa-f]+")
+_RUST_HASH = regex(r"(?<=17h)[0-9a-f]{16}(?=E)")
+_RUST_V0 = regex(r"_?_R[A-Z0-9]")
+
+
+class Key(NamedTuple):
+    rule: str
+    symbol: str | None
+    parameter: int | None
+    function: str | None
+
+
+def key_of(finding: Finding) -> Key:
+    if finding.item:
+        return Key(finding.rule, finding.item, None, None)
+    names = map(stable_name, (finding.symbol, finding.location.function))
+    return Key(finding.rule, next(names), finding.parameter, next(names))
+
+
+def stable_name(symbol: str | None) -> str | None:
+    """A symbol without what changes from one build to the next."""
+    if symbol is None:
+        return None
+    if symbol.isdecimal():
+        return "<unnamed>"
+    symbol = _BUILD_SUFFIX.sub("", symbol)
+    if _RUST_V0.match(symbol) or _RUST_HASH.search(symbol):
+        return _RUST_HASH.sub("", demangle(symbol))
+    return symbol

@@ -1,15 +1,31 @@
 """What an input offers to other modules and asks of them. The link and the diff take only this."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from attrlint.model.callbacks import CalledParameter, PassedFunction
 from attrlint.model.findings import Location
 from attrlint.model.ids import ModuleId
 from attrlint.model.names import SourceNames
-from attrlint.model.promises import Promises
 from attrlint.model.signatures import Signature
-from attrlint.model.variables import Storage
+
+Kind = Literal["", "int", "ptr", "float"]
+
+
+class Storage(NamedTuple):
+    type: str
+    # In bytes; None for an opaque type or an array of no stated length.
+    size: int | None
+    # Empty for an aggregate or a vector, which every compiler spells in its own way.
+    kind: Kind = ""
+    is_constant: bool = False
+    is_thread_local: bool = False
+    address_space: int = 0
+
+    def spelled(self, symbol: str) -> str:
+        """As IR, without the linkage or an initialiser."""
+        space = f"addrspace({self.address_space}) " if self.address_space else ""
+        keyword = "constant" if self.is_constant else "global"
+        return f"@{symbol} = {'thread_local ' * self.is_thread_local}{space}{keyword} {self.type}"
 
 
 class Platform(NamedTuple):
@@ -43,21 +59,10 @@ class Interface(NamedTuple):
     declarations: dict[str, Signature]
     # The signatures of the calls to each declared or weak symbol, inherited attributes included.
     calls: dict[str, tuple[Signature, ...]]
-
-    # -- What only a link, a snapshot or a header needs, so that a lone check does not read it --
     variables: Mapping[str, Storage] = {}
     variable_declarations: Mapping[str, Storage] = {}
-    # False for a snapshot of version 1, which does not say what variables there are.
-    lists_variables: bool = True
-
-    # -- What only a link of IR can use, since the second look needs bodies --
-    # For the declarations and definitions that make any. A header's extents are its structs that
-    # are passed by address.
-    promises: Mapping[str, Promises] = {}
-    called_parameters: tuple[CalledParameter, ...] = ()
-    passed_functions: tuple[PassedFunction, ...] = ()
-    # Each symbol and position for which some call passes `undef` or `poison`.
-    undefined_arguments: frozenset[tuple[str, int]] = frozenset()
+    # The strong definitions that the module calls itself.
+    self_called: frozenset[str] = frozenset()
 
     # -- What a link can do without, so that only `full_interface_of` reads it from IR --
     exports: tuple[Definition, ...] = ()
@@ -80,6 +85,11 @@ class Described(NamedTuple):
     names: Mapping[tuple[str, int | None], SourceNames] = {}
     # Each symbol and position at which the source has an integer that cannot be an address.
     numbers: frozenset[tuple[str, int]] = frozenset()
+    # For each symbol, the position and bytes of each struct that the source passes by value and
+    # the target by address.
+    struct_sizes: Mapping[str, tuple[tuple[int, int], ...]] = {}
+    # Its number among those of one input.
+    part: int = 0
 
 
 def widest_vector(interfaces: Iterable[Interface]) -> int:

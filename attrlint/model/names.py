@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from attrlint.model.regexes import regex
+from attrlint.support.regexes import regex
 
 _MANGLED = regex(r"\x01?(?:_?_Z|_?_R[A-Z0-9]|\?|_D[0-9]|_Q[A-Z]|_?\$[sS])")
 _LONGEST_DEMANGLED = 4096

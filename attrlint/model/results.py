@@ -1,14 +1,108 @@
-"""What a run found, and what it covered."""
+"""What a run found, what it covered, and what it left out."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple
 
-from attrlint.model.cells import Cell
-from attrlint.model.coverage import Coverage
-from attrlint.model.errors import InputError
 from attrlint.model.findings import Finding, Severity, Waived, at_least, known_severity
-from attrlint.model.ids import ModuleId
-from attrlint.model.skipped import Skipped
+from attrlint.model.ids import ModuleId, ModulePath
+from attrlint.support.errors import InputError
+
+# What a field or a literal can be.
+Cell = bool | int | str | tuple[str, ...] | None
+
+
+def spell(value: Cell) -> str:
+    """A field's value as text."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, tuple):
+        return " ".join(value)
+    return "" if value is None else str(value)
+
+
+NOT_IR = "not IR"
+EMPTY = "empty"
+MACHINE_CODE = "machine code without IR"
+HOST_CODE = "host code without IR"
+# What shares a suffix with IR: Flex's C++ scanners are `.ll`, and the calculator's scripts `.bc`.
+FLEX_SCANNER = "a Flex scanner"
+OTHER_TEXT = "text that is not IR"
+# It could be a stale copy of the IR beside it.
+STRAY_SNAPSHOT = "a snapshot among other files; name it to use it"
+
+_WITHOUT_IR = frozenset({NOT_IR, EMPTY, MACHINE_CODE, HOST_CODE, FLEX_SCANNER, OTHER_TEXT})
+
+
+class Skipped(NamedTuple):
+    """A file, an archive's member or an embedded image from which no IR was read."""
+
+    id: ModuleId
+    # Short, and the same for many.
+    reason: str
+
+    @property
+    def may_hide_ir(self) -> bool:
+        return self.reason not in _WITHOUT_IR
+
+
+# What a symbol is compared with. Of several, the first counts.
+Side = Literal["definition", "header", "library"]
+
+
+class IndirectCalls(NamedTuple):
+    """How many of one module's calls go through a pointer, and were compared with a callee."""
+
+    total: int
+    compared: int
+
+
+class Unfinished(NamedTuple):
+    """A search that ran out of steps, so that something was not checked."""
+
+    path: ModulePath
+    # None for a search of the whole program.
+    function: str | None
+    # What was being followed, such as "the sources of `%p`".
+    subject: str
+
+
+class Coverage(NamedTuple):
+    """By link name: for IR the external functions that it calls, and for a crate its externs."""
+
+    compared: frozenset[str] = frozenset()
+    # Each with the reason.
+    uncompared: Mapping[str, str] = {}
+    # Only a check of bindings has these.
+    is_of_bindings: bool = False
+    types: frozenset[str] = frozenset()
+    constants: frozenset[str] = frozenset()
+    # For each of `compared`.
+    sides: Mapping[str, Side] = {}
+    # For each module that has any.
+    indirect_calls: Mapping[str, IndirectCalls] = {}
+    unfinished: Sequence[Unfinished] = ()
+
+    @property
+    def externs(self) -> int:
+        return len(self.compared) + len(self.uncompared)
+
+
+def joined(parts: Iterable[Coverage]) -> Coverage:
+    """What one program or target leaves out counts as left out."""
+    parts = list(parts)
+    uncompared = {name: why for each in reversed(parts) for name, why in each.uncompared.items()}
+    sides = {name: side for each in reversed(parts) for name, side in each.sides.items()}
+    return Coverage(
+        frozenset().union(*(each.compared for each in parts)).difference(uncompared),
+        dict(sorted(uncompared.items())),
+        any(each.is_of_bindings for each in parts),
+        frozenset().union(*(each.types for each in parts)),
+        frozenset().union(*(each.constants for each in parts)),
+        {name: side for name, side in sides.items() if name not in uncompared},
+        dict(
+            sorted((entry for part in parts for entry in part.indirect_calls.items()), reverse=True)
+        ),
+    )
 
 
 class Summary(NamedTuple):
@@ -30,13 +124,17 @@ class Summary(NamedTuple):
     notes_left_out: int = 0
     # Modules that no selected rule applies to, because of their target.
     without_rules: int = 0
+    # Calls through a pointer, and how many of them were compared with a callee.
+    indirect_calls: int = 0
+    indirect_compared: int = 0
+    unfinished_searches: int = 0
 
 
 class Covered(NamedTuple):
     """One module that was checked."""
 
     # The id as it is shown.
-    path: str
+    path: ModulePath
     functions: int
     calls: int
     has_target: bool
@@ -83,16 +181,6 @@ class CheckResult(NamedTuple):
         )
 
 
-def summary_of(modules: Sequence[Covered]) -> Summary:
-    return Summary(
-        len(modules),
-        sum(each.functions for each in modules),
-        sum(each.calls for each in modules),
-        unknown_targets=sum(not each.has_target for each in modules),
-        without_rules=sum(not each.has_rules for each in modules),
-    )
-
-
 class QueryResult(NamedTuple):
     """Each row maps the columns to their values."""
 
@@ -106,3 +194,29 @@ class QueryResult(NamedTuple):
 
     def exit_status(self) -> int:
         return 2 if self.errors else 0
+
+
+class Edit(NamedTuple):
+    """Replaces the bytes from `start` to `end`. It never adds or removes a line."""
+
+    start: int
+    end: int
+    # A convention goes before result attributes inserted at the same place.
+    rank: int
+    text: bytes
+
+
+class FileChange(NamedTuple):
+    """One file before and after. Both have the same number of lines."""
+
+    path: str
+    before: bytes
+    after: bytes
+
+
+class FixResult(NamedTuple):
+    changes: list[FileChange]
+    # What a check finds once the changes are made.
+    result: CheckResult
+    # How many findings they remove.
+    findings: int

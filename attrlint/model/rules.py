@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from attrlint.model.findings import Finding, Severity
+from attrlint.model.findings import Finding, Severity, former_rule
 
 
 class RuleQuery(NamedTuple):
@@ -41,7 +41,7 @@ class Trial(NamedTuple):
 
 def selectors_for(finding: Finding, rules: Mapping[str, Rule]) -> list[str]:
     """The names by which a waiver can mean a finding, from the narrowest."""
-    return [finding.rule, *filter(None, [finding.formerly]), rules[finding.rule].family, "all"]
+    return [finding.rule, *filter(None, [former_rule(finding)]), rules[finding.rule].family, "all"]
 
 
 def selectors_of(rules: Iterable[Rule]) -> set[str]:

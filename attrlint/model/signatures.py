@@ -1,4 +1,4 @@
-"""Signatures that stand alone: types resolved and sized, optimisation hints dropped.
+"""Signatures that stand alone, with types resolved and sized, and what their attributes promise.
 
 They can leave their module, so links, snapshots and C prototypes all use them.
 """
@@ -81,3 +81,36 @@ class Signature(NamedTuple):
     def widest_vector(self) -> int:
         parts = [part for value in (self.result, *self.params) for part in value.parts]
         return max((part.bits for part in parts if part.kind == "vector"), default=0)
+
+
+MemoryLimit = Literal["writes-no-argument", "reads-no-argument", "writes-no-global"]
+
+
+class Promises(NamedTuple):
+    """Positions count from 1."""
+
+    # Each position that is `dereferenceable`, with its bytes.
+    extents: tuple[tuple[int, int], ...] = ()
+    unwritten: frozenset[int] = frozenset()
+    unread: frozenset[int] = frozenset()
+    uncaptured: frozenset[int] = frozenset()
+    # The parameter that is `returned`, or 0.
+    returned: int = 0
+    # The result is `noalias`.
+    is_fresh: bool = False
+    limits: frozenset[MemoryLimit] = frozenset()
+
+    def beyond(self, other: "Promises") -> "Promises":
+        """What these promise of a body and the others do not. Extents bind the caller instead."""
+        return Promises(
+            (),
+            self.unwritten - other.unwritten,
+            self.unread - other.unread,
+            self.uncaptured - other.uncaptured,
+            self.returned if self.returned != other.returned else 0,
+            self.is_fresh and not other.is_fresh,
+            self.limits - other.limits,
+        )
+
+
+NO_PROMISES = Promises()

@@ -1,17 +1,76 @@
-"""What the CI formats and the report share: a finding's identity, and its words without IR."""
+"""Findings as a CI service shows them: at a file of the repository, and within its limits."""
 
 import hashlib
+import os
 from collections import Counter
-from collections.abc import Sequence
-from pathlib import PurePath
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from attrlint.model.findings import SEVERITIES, Finding, Location
-from attrlint.model.fingerprints import key_of
-from attrlint.model.regexes import regex
-from attrlint.output.escape import printable
-from attrlint.output.repository import Place, Repository
-from attrlint.output.wording import place, repeats_remark
+from attrlint.model.findings import SEVERITIES, Finding, Location, key_of
+from attrlint.output.documents import Document
+from attrlint.output.wording import counted, place, printable, repeats_remark
+from attrlint.support.files import checkout_of
+from attrlint.support.regexes import regex
+
+
+class Place(NamedTuple):
+    # Relative to the repository with forward slashes, or absolute if it is outside.
+    path: str
+    line: int | None = None
+    column: int | None = None
+
+    def __str__(self) -> str:
+        return place(*self)
+
+
+class Repository:
+    """The checkout that the current folder is in; without one, the current folder."""
+
+    def __init__(self) -> None:
+        self.root = checkout_of(Path.cwd())
+        self.file = cache(self._file)
+        self._source = cache(self._find_source)
+
+    def place(self, location: Location) -> Place:
+        """The source position if the checkout holds it, and otherwise the IR."""
+        return self.in_source(location) or self.in_ir(location)
+
+    def in_ir(self, location: Location) -> Place:
+        """The lines of a member, or of an embedded image, are not those of its file."""
+        if location.path != location.file:
+            return Place(self.file(location.file), None, None)
+        return Place(self.file(location.file), location.line, location.column)
+
+    def in_source(self, location: Location) -> Place | None:
+        if not location.source:
+            return None
+        path = self._source(location.source_folder, location.source.path, location.file)
+        return Place(path, location.source.line, location.source.column) if path else None
+
+    def _file(self, path: str) -> str:
+        return self._inside(Path(path)) or Path(os.path.normpath(Path(path).absolute())).as_posix()
+
+    def _find_source(self, folder: str, name: str, ir_file: str) -> str | None:
+        """A relative path starts where the compiler ran, which is usually above its output.
+
+        If that leaves a choice of files, none is taken.
+        """
+        starts = (*Path(self.root, self.file(ir_file)).parents, Path.cwd())
+        candidates = {Path(start, folder, name) for start in starts}
+        # Path.is_file raises on names that are too long.
+        found = {self._inside(each) for each in candidates if os.path.isfile(each)}  # noqa: PTH113
+        return found.pop() if len(found) == 1 else None
+
+    def _inside(self, path: Path) -> str | None:
+        """Services know a file by its real name. A link that leaves the checkout keeps its own."""
+        resolve = (os.path.abspath,) if "\0" in str(path) else (os.path.realpath, os.path.abspath)
+        for whole in (Path(each(path)) for each in resolve):
+            if whole.is_relative_to(self.root):
+                return whole.relative_to(self.root).as_posix()
+        return None
+
 
 # Cargo names its output by a hash of the flags and the dependencies.
 _BUILD_HASH = regex(r"-[0-9a-f]{16}\b")
@@ -80,3 +139,33 @@ def _home(location: Location, repository: Repository) -> str:
         return source.path
     members = location.path.removeprefix(location.file)
     return _BUILD_HASH.sub("", repository.file(location.file) + members)
+
+
+class Limit(NamedTuple):
+    # The limit in words, for the notice.
+    reason: str
+    size: int
+    findings: int | None = None
+    measure: Callable[[bytes], int] = len
+
+
+def fit(
+    entries: Sequence[Entry], limit: Limit, write: Callable[[Sequence[Entry], str], str]
+) -> Document:
+    """`write` takes the entries that are kept, in their order, and the notice."""
+    order = worst_first([each.finding for each in entries])
+    count = min(len(entries), limit.findings or len(entries))
+    while True:
+        notice = _notice(len(entries) - count, len(entries), limit)
+        text = write([entries[n] for n in sorted(order[:count])], notice)
+        data = text.encode(errors="backslashreplace")
+        if not count or len(data) < limit.size or (size := limit.measure(data)) < limit.size:
+            return Document([text], notice)
+        # Findings differ in size, so aim a little short.
+        count = int(0.97 * count * limit.size / size)
+
+
+def _notice(cut: int, total: int, limit: Limit) -> str:
+    if not cut:
+        return ""
+    return f"Left out the {cut:,} least serious of {counted(total, 'finding')}: {limit.reason}."

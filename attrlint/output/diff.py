@@ -9,10 +9,9 @@ from click import style
 from attrlint.model.changes import STATUSES, Change, DiffResult, Reason
 from attrlint.model.names import demangle, quoted
 from attrlint.output.check.json import error_object
-from attrlint.output.escape import inert_json, printable
-from attrlint.output.skipped import how_many, skipped_lines, skipped_object
+from attrlint.output.summary import how_many, skipped_lines, skipped_object
 from attrlint.output.tables import render_markdown as markdown_table
-from attrlint.output.wording import counted
+from attrlint.output.wording import counted, inert_json, printable
 
 VERSION = 1
 

@@ -1,10 +1,12 @@
 """What a format is given beside the result, and what it gives back."""
 
-from collections.abc import Iterable, Mapping
+import json
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from attrlint.model.findings import Severity
 from attrlint.model.rules import Rule
+from attrlint.output.wording import inert_json
 
 
 class Settings(NamedTuple):
@@ -24,3 +26,36 @@ class Document(NamedTuple):
 
 def of_lines(lines: Iterable[str]) -> Document:
     return Document(f"{line}\n" for line in lines)
+
+
+def json_pieces(document: object) -> Iterator[str]:
+    """An iterator in the document stands for an array of records, made as they are written."""
+    yield from map(inert_json, _pieces(document, "\n"))
+    yield "\n"
+
+
+def json_text(document: object) -> str:
+    return "".join(json_pieces(document))
+
+
+def _pieces(value: object, line_start: str) -> Iterator[str]:
+    inner = line_start + " "
+    if isinstance(value, Iterator):
+        opening = "["
+        # Only without `indent` does the json module use its fast encoder.
+        for record in value:
+            yield f"{opening}{inner}{json.dumps(record)}"
+            opening = ","
+        yield "[]" if opening == "[" else f"{line_start}]"
+    elif isinstance(value, dict) and value:
+        for index, (key, member) in enumerate(value.items()):
+            yield f"{',' if index else '{'}{inner}{json.dumps(key)}: "
+            yield from _pieces(member, inner)
+        yield f"{line_start}}}"
+    elif isinstance(value, list) and value:
+        for index, member in enumerate(value):
+            yield f"{',' if index else '['}{inner}"
+            yield from _pieces(member, inner)
+        yield f"{line_start}]"
+    else:
+        yield json.dumps(value)

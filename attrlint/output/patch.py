@@ -7,7 +7,7 @@ import io
 import os
 from collections.abc import Iterable, Iterator
 
-from attrlint.model.fixes import FileChange
+from attrlint.model.results import FileChange
 
 _CONTEXT = 3
 _NO_NEWLINE = b"\n\\ No newline at end of file\n"

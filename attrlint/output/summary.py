@@ -1,16 +1,97 @@
 """The lines that close a check: what was found, and what was and was not covered."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
 from click import style
 
 from attrlint.model.findings import SEVERITIES
-from attrlint.model.results import CheckResult, Summary
-from attrlint.output import coverage
-from attrlint.output.escape import printable
-from attrlint.output.skipped import skipped_lines
-from attrlint.output.wording import counted
+from attrlint.model.names import demangle, is_mangled
+from attrlint.model.results import NOT_IR, CheckResult, Coverage, Skipped, Summary
+from attrlint.output.wording import counted, printable, some
+
+_NAMED, _LONGEST_NAME = 3, 48
+
+
+def of_calls(coverage: Coverage) -> Iterator[str]:
+    if coverage.uncompared:
+        symbols = c_names_first(coverage)
+        names = ", ".join([*map(short_name, symbols[:_NAMED]), *["..."] * (len(symbols) > _NAMED)])
+        total = counted(coverage.externs, "called external function")
+        yield f"Compared with nothing: {len(symbols):,} of {total} ({names}); see --header."
+
+
+def indirect_calls(summary: Summary) -> Iterator[str]:
+    if summary.indirect_calls:
+        total = counted(summary.indirect_calls, "indirect call")
+        yield f"Compared with a callee: {summary.indirect_compared:,} of {total}."
+
+
+def unfinished(coverage: Coverage) -> Iterator[str]:
+    for path, function, subject in coverage.unfinished[:_NAMED]:
+        place = f"{short_name(function)} in {printable(path)}" if function else printable(path)
+        yield f"Not checked in full: {place}, where the search for {printable(subject)} ran out."
+    if len(coverage.unfinished) > _NAMED:
+        more = counted(len(coverage.unfinished) - _NAMED, "more function")
+        yield f"Nor {more}, which --format json lists."
+
+
+def left_out(coverage: Coverage) -> Iterator[str]:
+    """Every extern, by reason."""
+    by_reason = defaultdict(list)
+    for symbol, reason in coverage.uncompared.items():
+        by_reason[reason].append(f"`{printable(symbol)}`")
+    for reason, names in sorted(by_reason.items()):
+        yield f"Not compared ({reason}): {', '.join(names)}."
+
+
+def of_bindings(coverage: Coverage) -> str:
+    externs = f"{len(coverage.compared):,} of {counted(coverage.externs, 'extern')}"
+    compared = f"Compared {externs} and {counted(len(coverage.types), 'type')}"
+    constants = counted(len(coverage.constants), "constant")
+    return f"{compared}, with {constants}." if coverage.constants else f"{compared}."
+
+
+def c_names_first(coverage: Coverage) -> list[str]:
+    """A header can serve only C's names, and those with an underscore are rarely the user's."""
+    return sorted(coverage.uncompared, key=lambda name: (is_mangled(name), name[:1] == "_"))
+
+
+def short_name(symbol: str) -> str:
+    name = demangle(symbol)
+    return f"`{printable(name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME] + '...')}`"
+
+
+NAMES_SHOWN = 5
+
+
+def skipped_lines(skipped: Sequence[Skipped], shows_all: bool = False) -> Iterator[str]:
+    if skipped:
+        yield f"Skipped {how_many(skipped)}."
+    for reason, names in by_reason(skipped).items():
+        listed = some(names, len(names) if shows_all else NAMES_SHOWN)
+        yield printable(f"  {reason}: {listed}")
+
+
+def how_many(skipped: Sequence[Skipped]) -> str:
+    """A member is anything inside a file: part of an archive, or an embedded image."""
+    members = sum(bool(each.id.members) for each in skipped)
+    counts = {"file": len(skipped) - members, "member": members}
+    words = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+    return words if any(each.may_hide_ir for each in skipped) else f"{words} without IR"
+
+
+def by_reason(skipped: Sequence[Skipped]) -> dict[str, list[str]]:
+    """What may hide IR comes first, and a build folder's many logs and makefiles last."""
+    names = defaultdict(list)
+    for each in sorted(skipped, key=lambda each: (not each.may_hide_ir, each.reason == NOT_IR)):
+        names[each.reason].append(str(each.id))
+    return names
+
+
+def skipped_object(skipped: Skipped) -> dict[str, str]:
+    return {"path": str(skipped.id), "reason": skipped.reason}
+
 
 _WAIVERS = {"comment": "by comments", "allow": "by allow entries", "baseline": "by the baseline"}
 
@@ -26,15 +107,17 @@ def closing_lines(result: CheckResult, shows_all: bool = False) -> Iterator[str]
     yield f"Checked {checked}: {found or 'no findings'}."
     yield from notes_left_out(summary)
     if is_of_bindings:
-        yield from coverage.left_out(result.coverage)
+        yield from left_out(result.coverage)
     else:
         yield from _coverage(summary)
-        yield from coverage.of_calls(result.coverage)
+        yield from of_calls(result.coverage)
+        yield from indirect_calls(summary)
+        yield from unfinished(result.coverage)
     yield from not_run(result)
     yield from skipped_lines(result.skipped, shows_all)
     yield from _waivers(result)
     if is_of_bindings:
-        yield coverage.of_bindings(result.coverage)
+        yield of_bindings(result.coverage)
     if result.errors:
         problems = counted(len(result.errors), "problem")
         yield style(f"Incomplete: {problems} with the inputs.", fg="red", bold=True)

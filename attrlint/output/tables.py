@@ -5,9 +5,9 @@ import io
 import json
 from collections.abc import Iterable, Sequence
 
-from attrlint.model.cells import Cell, spell
-from attrlint.model.regexes import regex
-from attrlint.output.escape import inert_json, printable
+from attrlint.model.results import Cell, spell
+from attrlint.output.wording import inert_json, printable
+from attrlint.support.regexes import regex
 
 Rows = Sequence[Sequence[Cell]]
 

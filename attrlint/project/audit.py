@@ -7,35 +7,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from attrlint.analysis.link.joined import Link
 from attrlint.config.model import Config
 from attrlint.lints.catalogue import catalogue, inapplicable_rules, selected_rules
 from attrlint.model.audits import Audit, HashedFile
-from attrlint.model.coverage import joined
-from attrlint.model.ids import ModuleId
 from attrlint.model.options import Options
-from attrlint.model.results import FileHash
+from attrlint.model.results import Coverage, FileHash
 from attrlint.model.rules import Rule
 from attrlint.project.programs import Plan
 from attrlint.project.verdict import run_plan, verdict
+from attrlint.run.results import merged
 
 
 def run_audit(plan: Plan, given: Sequence[str]) -> Audit:
     """`given` names the inputs that took the place of the configured ones."""
     runs = run_plan(plan, for_audit=True)
-    unresolved: set[tuple[str, str]] = set()
-    unlinked = 0
-    for run in runs:
-        for link in filter(None, (run.link, run.apart)):
-            for module, symbol, is_defined in _declarations(link):
-                unlinked += is_defined and link is run.apart
-                if not is_defined:
-                    unresolved.add((symbol, str(module)))
-    surveys = {id: survey for run in runs for id, survey in run.surveys.items()}
-    modules = Counter(id.file for id in surveys)
-    hashes = {each.path: each for run in runs for each in run.hashes}
-    uses = [each for run in runs for each in run.header_uses]
-    hashes |= {each.path: each for each in _hashed(f for use in uses for f in use.crate_files)}
+    whole = merged(run.result for run in runs)
+    modules, uses = Counter(id.file for id in whole.surveys), whole.header_uses
+    crate_files = _hashed(file for use in uses for file in use.crate_files)
+    hashes = {file.path: file for file in (*whole.hashes, *crate_files)}
     config = plan.config
     return Audit(
         verdict(plan, runs),
@@ -44,11 +33,11 @@ def run_audit(plan: Plan, given: Sequence[str]) -> Audit:
         config.baseline,
         *_rules(config.options),
         [HashedFile(*each, modules[each.path]) for each in hashes.values()],
-        {str(id): survey for id, survey in surveys.items()},
-        Counter(symbol for symbol, _ in sorted(unresolved)),
-        unlinked,
+        {str(id): survey for id, survey in whole.surveys.items()},
+        Counter(symbol for symbol, _ in sorted(whole.unresolved)),
+        sum(declared.resolved for declared in whole.declared if not declared.is_linked),
         _subject(config, given),
-        variables=joined(run.variables for run in runs),
+        variables=whole.variable_coverage or Coverage(),
         header_uses=uses,
         header_files=list(_hashed(file for use in uses for file in use.files)),
     )
@@ -83,10 +72,3 @@ def _subject(config: Config, given: Sequence[str]) -> list[str]:
         return [name(path, os.curdir) for path in dict.fromkeys(given or [os.curdir])]
     programs = [each.name for each in config.programs]
     return programs + [name(path, config.root) for path in config.paths]
-
-
-def _declarations(link: Link) -> Iterator[tuple[ModuleId, str, bool]]:
-    """Each module's external declarations, and whether another input defines them."""
-    for index, (id, interface) in enumerate(zip(link.ids, link.interfaces, strict=True)):
-        definers = link.program(index).definers
-        yield from ((id, symbol, symbol in definers) for symbol in interface.declarations)

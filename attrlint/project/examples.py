@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from attrlint.config.model import Config
-from attrlint.lints.pages import Example, examples
+from attrlint.lints.catalogue import Example, examples
 from attrlint.model.options import Options
 from attrlint.model.rules import Rule, Trial
 from attrlint.project.programs import plan_for

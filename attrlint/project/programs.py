@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attrlint.config.model import Config, Program, shown
-from attrlint.model.checkouts import OUTSIDE, checkout_of, lies_in
-from attrlint.model.errors import InputError, distinct_errors
 from attrlint.model.ids import ModuleId
 from attrlint.model.options import Options
-from attrlint.model.skipped import Skipped
-from attrlint.readers.discovery import IR_SUFFIXES, Input, Listing, discover, without
-from attrlint.readers.lookalikes import other_language
-from attrlint.readers.patterns import Patterns
+from attrlint.model.results import Skipped
+from attrlint.readers.discovery import IR_SUFFIXES, Input, Listing, Patterns, discover, without
+from attrlint.readers.file_kinds import other_language
+from attrlint.support.errors import InputError, distinct_errors
+from attrlint.support.files import OUTSIDE, checkout_of, lies_in
 
 _NOT_NAMED = f"{OUTSIDE}; name it on the command line to read it"
 

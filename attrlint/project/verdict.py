@@ -1,23 +1,26 @@
 """From the runs of a project's programs to its result: waivers, the baseline and severities."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from attrlint.cache.store import trimmed_afterwards
 from attrlint.config.model import Config
 from attrlint.lints.catalogue import catalogue, selected_rules
 from attrlint.lints.context import IdleWaivers
 from attrlint.lints.running import check_waivers
-from attrlint.model.coverage import joined
-from attrlint.model.errors import InputError, UsageError, distinct_errors
-from attrlint.model.findings import Finding, Waived
-from attrlint.model.header_uses import files_read
-from attrlint.model.results import CheckResult, summary_of
+from attrlint.model.declarations import files_read
+from attrlint.model.findings import SEVERITIES, Finding, Waived
+from attrlint.model.ids import ModuleId
+from attrlint.model.results import CheckResult, Covered
 from attrlint.model.rules import selectors_of
-from attrlint.project.comments import apply_comments
-from attrlint.project.grouping import grouped, in_order
 from attrlint.project.programs import Plan
+from attrlint.project.waivers import apply_comments
 from attrlint.run.check import Run, run_check
+from attrlint.run.results import PartialResult, merged
+from attrlint.support.errors import InputError, UsageError
 
+_NO_IR = "no IR was read: the inputs are all excluded, or empty"
+_NO_CRATE = "nothing was compared, since there are no externs; name a dependency with -p"
 _NO_RULE_RAN = "no selected rule ran on any module: all are for other targets; see --select"
 
 
@@ -25,14 +28,9 @@ def run_plan(plan: Plan, for_audit: bool = False) -> list[Run]:
     if not selected_rules(plan.config.options):
         raise UsageError("no rule would run: `select` names none that `ignore` leaves")
     with trimmed_afterwards(plan.config.options.cache):
-        if crate := plan.config.options.crate:
-            from attrlint.run.bindings import run_bindings
-
-            runs = [run_bindings(crate, plan.config.options)]
-        else:
-            runs = [run_check(group.inputs, group.options, for_audit) for group in plan.groups]
+        runs = [run_check(group.inputs, group.options, for_audit) for group in plan.groups]
     for run in runs:
-        plan.refuse_outputs(files_read(run.header_uses, run.result.errors))
+        plan.refuse_outputs(files_read(run.result.header_uses, run.result.errors))
     return runs
 
 
@@ -56,18 +54,18 @@ def unwaived(plan: Plan, runs: Sequence[Run]) -> tuple[CheckResult, list[Finding
 
     A baseline records only the first: an unused waiver is to be deleted, not waived in its turn.
     """
-    result, config = _with_omissions(_joined(runs), plan), plan.config
+    whole, config = with_omissions(runs, plan), plan.config
+    result, comments = _finished(whole, plan), whole.suppressions
     findings = in_order(result.findings, result.modules)
-    comments = list(dict.fromkeys(each for run in runs for each in run.suppressions))
     if not (comments or config.allow):
         return result._replace(findings=findings), []
-    from attrlint.project.allow import apply_allow
+    from attrlint.project.waivers import apply_allow
 
     rules = selected_rules(config.options)
     findings, by_comments = apply_comments(findings, comments, rules)
     findings, by_entries = apply_allow(findings, config, rules)
     # What a link withdrew still needs its comment when the module is checked alone.
-    alone = (each for run in runs for each in run.unlinked_findings)
+    alone = whole.unlinked_findings
     needed = {each.origin for each in by_comments + apply_comments(alone, comments, rules)[1]}
     damaged = {error.path for error in result.errors}
     idle = IdleWaivers(
@@ -85,47 +83,33 @@ def unwaived(plan: Plan, runs: Sequence[Run]) -> tuple[CheckResult, list[Finding
     return result._replace(findings=findings, waived=waived), remarks
 
 
-def _joined(runs: Sequence[Run]) -> CheckResult:
-    """Programs can share modules, whose findings are then reported and counted once."""
-    results = [run.result for run in runs]
-    if len(results) == 1:
-        return results[0]
-    errors = [each for result in results for each in result.errors]
-    findings = list(dict.fromkeys(each for result in results for each in result.findings))
-    modules = list({each.id: each for result in results for each in result.modules}.values())
-    skipped = [each for result in results for each in result.skipped]
-    coverage = joined(result.coverage for result in results)
-    linked = [result.summary for result in results if result.summary.linked]
-    summary = summary_of(modules)._replace(
-        declarations=sum(each.declarations for each in linked),
-        resolved=sum(each.resolved for each in linked),
-        linked=bool(linked),
-        copies=sum(each.copies for each in linked),
+def with_omissions(runs: Sequence[Run], plan: Plan) -> PartialResult:
+    """All the runs' results, with what never reached one. To have read nothing is not to pass."""
+    whole = merged(
+        [PartialResult(errors=plan.errors, skipped=plan.skipped), *(r.result for r in runs)]
     )
-    return CheckResult(findings, errors, summary, (), modules, skipped=skipped, coverage=coverage)
+    if not (whole.modules or whole.errors or plan.is_all_excluded):
+        problem = _NO_CRATE if plan.config.options.crate else _NO_IR
+    elif whole.modules and not (
+        plan.is_for_hook or any(module.has_rules for module in whole.modules)
+    ):
+        problem = _NO_RULE_RAN
+    else:
+        return whole
+    return whole._replace(errors=[*whole.errors, InputError(problem)])
 
 
-def _with_omissions(result: CheckResult, plan: Plan) -> CheckResult:
-    """Add what never reached a run. To have read nothing is not to pass."""
-    errors = distinct_errors([*plan.errors, *result.errors])
-    if not (result.modules or errors or plan.is_all_excluded):
-        errors.append(InputError("no IR was read: the inputs are all excluded, or empty"))
-    if result.modules and not (plan.is_for_hook or any(e.has_rules for e in result.modules)):
-        errors.append(InputError(_NO_RULE_RAN))
-    skipped = list(dict.fromkeys([*plan.skipped, *result.skipped]))
-    return result._replace(
-        errors=errors,
-        summary=result.summary._replace(skipped=len(skipped)),
-        skipped=skipped,
-    )
+def _finished(whole: PartialResult, plan: Plan) -> CheckResult:
+    result = whole.finished()
+    coverage = result.coverage._replace(is_of_bindings=plan.config.options.crate is not None)
+    return result._replace(coverage=coverage)
 
 
 def _with_baseline(result: CheckResult, plan: Plan) -> CheckResult:
     path = plan.config.baseline
     if path is None:
         return result
-    from attrlint.project.baseline import compare_with
-    from attrlint.project.baseline.file import load_baseline
+    from attrlint.project.baseline import compare_with, load_baseline
 
     baseline = load_baseline(path)
     new, waived, stale = compare_with(baseline, result.findings)
@@ -142,10 +126,37 @@ def _with_baseline(result: CheckResult, plan: Plan) -> CheckResult:
 def _with_severities(result: CheckResult, config: Config) -> CheckResult:
     if not config.severity:
         return result
-    from attrlint.project.allow import with_severity
+    from attrlint.project.waivers import with_severity
 
     rules = selected_rules(config.options)
     return result._replace(
         findings=[with_severity(each, config, rules) for each in result.findings],
         waived=[w._replace(finding=with_severity(w.finding, config, rules)) for w in result.waived],
     )
+
+
+def in_order(findings: Iterable[Finding], modules: Sequence[Covered]) -> list[Finding]:
+    """By module, in the order of the inputs, and then by place. Other files come last."""
+    ranks: dict[ModuleId | None, int] = {each.id: rank for rank, each in enumerate(modules)}
+
+    def order(finding: Finding) -> tuple[int, str, int, int, str, str]:
+        at, severity = finding.location, -SEVERITIES.index(finding.severity)
+        rank = ranks.get(at.module, len(ranks))
+        return rank, at.path, at.offset, severity, finding.rule, finding.message
+
+    return sorted(findings, key=order)
+
+
+def grouped(findings: Sequence[Finding]) -> list[Finding]:
+    """Each group's first finding of the highest severity stands for the others."""
+    groups = defaultdict(list)
+    for index, each in enumerate(findings):
+        key = each.location.module, each.rule, each.group, each.symbol, each.parameter
+        groups[key if each.group else index].append(index)
+    if len(groups) == len(findings):
+        return list(findings)
+    repeats = {
+        max(group, key=lambda index: SEVERITIES.index(findings[index].severity)): len(group) - 1
+        for group in groups.values()
+    }
+    return [findings[index]._replace(repeats=repeats[index]) for index in sorted(repeats)]

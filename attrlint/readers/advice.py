@@ -1,7 +1,7 @@
 """What to tell someone whose input holds no IR that can be read."""
 
-from attrlint.model.errors import InputError
-from attrlint.model.regexes import regex
+from attrlint.support.errors import InputError
+from attrlint.support.regexes import regex
 
 HOW_TO_GET_IR = (
     "to get IR, compile with clang's `-flto=thin` or `-S -emit-llvm`, "

@@ -3,19 +3,50 @@
 import os
 import time
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from attrlint.model.errors import InputError
 from attrlint.model.ids import ModuleId, Origin
-from attrlint.model.skipped import HOST_CODE, MACHINE_CODE, NOT_IR, Skipped
-from attrlint.readers import advice, lookalikes, text_files
+from attrlint.model.results import HOST_CODE, MACHINE_CODE, NOT_IR, Skipped
+from attrlint.readers import advice, file_kinds
 from attrlint.readers.binary import archives, bitstream, objects, offload, universal
-from attrlint.readers.binary.offload import Image
+from attrlint.readers.binary.offload import Image, images_in_module
 from attrlint.readers.binary.region import Region
 from attrlint.readers.discovery import ARCHIVE_SUFFIXES, has_suffix, unreadable
-from attrlint.readers.modules import FoundModule
+from attrlint.support.errors import InputError
+
+
+class FoundModule:
+    def __init__(
+        self, origin: Origin, stored: bytes, to_text: Callable[[], bytes] | None = None
+    ) -> None:
+        self.origin = origin
+        # Text or bitcode, as the input holds it: the whole file, if that holds nothing else.
+        self.stored = stored
+        self._to_text = to_text
+        self._text: bytes | None = None
+        self._images: list[Image] | None = None
+
+    def text(self) -> bytes:
+        if self._text is None:
+            try:
+                self._text = self._to_text() if self._to_text else self.stored
+            except InputError:
+                self.assume_no_images()
+                raise
+        return self._text
+
+    def images(self) -> list[Image]:
+        """The device code that its globals hold."""
+        if self._images is None:
+            self._images = images_in_module(self.text())
+        return self._images
+
+    def assume_no_images(self) -> None:
+        """Skip the search for device code, in a module that was met before or is not needed."""
+        self._images = []
+
 
 MAX_DEPTH = 4
 
@@ -68,7 +99,7 @@ class Walk:
         """What one file or member holds, with an error in its place if it cannot be read."""
         try:
             for found in self._by_magic(id, file, depth, on_disk):
-                if isinstance(found, Skipped) and lookalikes.breaks_promise(
+                if isinstance(found, Skipped) and file_kinds.breaks_promise(
                     _name(found.id), found.reason
                 ):
                     raise InputError(f"holds no LLVM IR that can be read ({found.reason})")
@@ -101,7 +132,7 @@ class Walk:
         elif self._may_be_text_ir(id, file, head):
             yield from self._text(id, file.contents(), depth)
         else:
-            yield Skipped(id, lookalikes.why_unread(_name(id), file))
+            yield Skipped(id, file_kinds.why_unread(_name(id), file))
 
     def _members(
         self, id: ModuleId, members: Iterable[archives.Member], depth: int
@@ -112,17 +143,17 @@ class Walk:
 
     def _may_be_text_ir(self, id: ModuleId, file: Region, head: bytes) -> bool:
         name = _name(id)
-        if lookalikes.is_wrapping(head):
+        if file_kinds.is_wrapping(head):
             return False
-        if text_files.is_text_ir(name, head):
+        if file_kinds.is_text_ir(name, head):
             return True
         if id.members or has_suffix(name, *ARCHIVE_SUFFIXES):
-            return text_files.starts_as_ir(file)
+            return file_kinds.starts_as_ir(file)
         is_binary = b"\0" in head and not self._is_piped
-        return self._is_named and not is_binary and not text_files.is_source_code(name)
+        return self._is_named and not is_binary and not file_kinds.is_source_code(name)
 
     def _text(self, id: ModuleId, data: bytes, depth: int) -> Iterator[Found]:
-        parts = text_files.parts(data)
+        parts = file_kinds.parts(data)
         if parts is not None:
             names = _Names(id)
             for name, text in parts:
@@ -131,7 +162,7 @@ class Walk:
                     yield Skipped(inner, NOT_IR)
                 else:
                     yield from self._text_module(Origin(inner, True, not id.members), text, depth)
-        elif reason := text_files.why_not_ir(_name(id), data):
+        elif reason := file_kinds.why_not_ir(_name(id), data):
             yield Skipped(id, reason)
         else:
             yield from self._text_module(Origin(id, True, not id.members), data, depth)
@@ -143,7 +174,7 @@ class Walk:
     def _object(self, id: ModuleId, embedded: objects.Embedded, depth: int) -> Iterator[Found]:
         images = yield from self._bitcode(id, embedded.modules)
         if embedded.is_cut_off:
-            yield Skipped(id, lookalikes.CUT_OFF)
+            yield Skipped(id, file_kinds.CUT_OFF)
         elif not embedded.modules:
             yield Skipped(id, HOST_CODE if embedded.images else MACHINE_CODE)
         # A fat object holds each image twice: in a section, and in the host's module.

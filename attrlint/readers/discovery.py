@@ -1,21 +1,56 @@
-"""Expand folders into the files to read."""
+"""Expand folders into the files to read, less those that patterns exclude."""
 
 import errno
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import BinaryIO, NamedTuple
 
-from attrlint.model.errors import InputError
+from attrlint import snapshots
 from attrlint.model.ids import ModuleId, Origin
-from attrlint.model.options import CACHE_SUBFOLDER
-from attrlint.model.skipped import Skipped
-from attrlint.readers import snapshots
+from attrlint.model.options import CACHE_SUBFOLDER, CrateOptions, HeaderOptions
+from attrlint.model.results import Skipped
 from attrlint.readers.advice import no_ir_in_folder
-from attrlint.readers.patterns import Patterns
+from attrlint.support.errors import InputError, UsageError
+
+
+class Patterns:
+    """Groups of patterns, each anchored at its own folder. A match in any group counts."""
+
+    def __init__(self, *groups: tuple[str, Sequence[str]]) -> None:
+        from pathspec import GitIgnoreSpec
+
+        self._groups = groups
+        try:
+            self._specs = [(root, GitIgnoreSpec.from_lines(lines)) for root, lines in groups]
+        except ValueError as error:
+            raise UsageError(f"bad path pattern: {error}") from None
+
+    def match(self, path: str, is_folder: bool = False) -> bool:
+        return any(
+            spec.match_file(name + "/" * is_folder)
+            for root, spec in self._specs
+            if (name := _below(root, path))
+        )
+
+    def inside(self, folder: str) -> "Patterns":
+        """A folder that was asked for is searched even if it matches itself."""
+        if not self.match(folder, is_folder=True):
+            return self
+        return Patterns(*[(folder, lines) for _, lines in self._groups])
+
+
+def _below(root: str, path: str) -> str:
+    """Outside the root, only patterns without an anchor can match."""
+    try:
+        parts = PurePath(os.path.relpath(path, root)).parts
+    except ValueError:  # Another drive.
+        parts = PurePath(path).parts
+    return "/".join("\0" if part == os.pardir else part for part in parts)
+
 
 IR_SUFFIXES = (".ll", ".bc")
 ARCHIVE_SUFFIXES = (".a", ".lib", ".rlib")
@@ -37,6 +72,8 @@ class Input(NamedTuple):
     # None for a file that was named, and so must hold IR. Otherwise the named folder, which must
     # hold some; empty if that is not this file's concern.
     folder: str | None = None
+    # For Rust whose bindings are checked: what to build, and the headers' options.
+    crate: tuple[CrateOptions, HeaderOptions] | None = None
 
 
 class Listing(NamedTuple):

@@ -5,26 +5,31 @@ import os
 from collections.abc import Generator, Iterator
 from pathlib import Path
 
-from attrlint.model.errors import InputError
+from attrlint import snapshots
+from attrlint.model.declarations import Probed
 from attrlint.model.ids import ModuleId
 from attrlint.model.interfaces import Described
 from attrlint.model.options import TargetOptions
-from attrlint.model.results import FileHash
-from attrlint.model.skipped import MACHINE_CODE, NOT_IR, STRAY_SNAPSHOT, Skipped
-from attrlint.readers import advice, snapshots
+from attrlint.model.results import MACHINE_CODE, NOT_IR, STRAY_SNAPSHOT, FileHash, Skipped
+from attrlint.readers import advice
 from attrlint.readers.binary.offload import NVIDIA_ONLY
 from attrlint.readers.binary.region import Region
-from attrlint.readers.containers import Walk
+from attrlint.readers.containers import FoundModule, Walk
 from attrlint.readers.discovery import Input, unreadable
-from attrlint.readers.modules import FoundModule
+from attrlint.support.errors import InputError
 
-Read = FoundModule | Described | Skipped | InputError | FileHash
+Read = FoundModule | Described | Probed | Skipped | InputError | FileHash
 
 
 def read_input(
     source: Input, options: TargetOptions, hashed: bool = False
 ) -> Generator[Read, None, None]:
     """Each module, an error in place of one that cannot be read, and last what was skipped."""
+    if source.crate:
+        from attrlint.source.languages.rust.reading import read_crates
+
+        yield from read_crates(*source.crate)
+        return
     try:
         with _opened(source) as stream:
             # A file may have changed since it was listed; too much input was not kept.
@@ -44,7 +49,7 @@ def read_input(
 def _by_contents(source: Input, file: Region, options: TargetOptions) -> Iterator[Read]:
     head = file.at(0, snapshots.HEAD_BYTES)
     if source.folder is None and snapshots.is_json(source.path, head):
-        from attrlint.readers.snapshots.reading import read_snapshot
+        from attrlint.snapshots.reading import read_snapshot
 
         yield from read_snapshot(ModuleId(source.path), file.contents(), options)
     elif snapshots.is_snapshot(source.path, head):

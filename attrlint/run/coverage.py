@@ -1,75 +1,101 @@
-"""What each external symbol was compared with, and which were compared with nothing."""
+"""What each external symbol and indirect call was compared with, and which with nothing."""
 
-from collections.abc import Container, Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Container, Iterable
 
-from attrlint.analysis.link.joined import Link
-from attrlint.model.coverage import Coverage, Side
-from attrlint.model.ids import ModuleId
-from attrlint.model.interfaces import Platform
-
-if TYPE_CHECKING:
-    from attrlint.model.surveys import Survey
-
-# For each platform and symbol: why the headers lack it, or None if they have it.
-Lacking = Mapping[Platform, Mapping[str, str | None]]
+from attrlint.analysis.callbacks.mismatches import compared_calls, unfinished_searches
+from attrlint.analysis.calls.coverage import CalledFunctions
+from attrlint.link.members import Member
+from attrlint.link.rounds import Link
+from attrlint.model.declarations import REASONS
+from attrlint.model.results import Coverage, IndirectCalls, Side, joined
+from attrlint.run.results import Declared, PartialResult
 
 _UNLINKED = "defined by another input, but the two were not linked"
 _UNKNOWN = "no input defines it, and no header was given"
+_UNREAD = "the headers could not be read"
 
 
-class _Uses(NamedTuple):
-    """One module's symbols, and what there is to compare them with."""
+def coverage_of(link: Link, is_for_audit: bool, has_headers: bool) -> PartialResult:
+    crates = [member for member in link.members if member.source]
+    if crates:
+        from attrlint.source.bindings import bindings_of
 
-    symbols: Iterable[str]
-    defined: Container[str]
-    lacking: Mapping[str, str | None]
-    in_library: Container[str] = ()
-
-
-def coverage_of(
-    link: Link, is_linked: bool, library: Mapping[ModuleId, frozenset[str]], lacking: Lacking
-) -> Coverage:
-    """Of the called functions. `library` has the calls that the table of the C library served."""
-    uses = (
-        _Uses(
-            interface.calls.keys() & interface.declarations.keys(),
-            link.program(index).definers,
-            lacking.get(interface.platform, {}),
-            library.get(id, ()),
-        )
-        for index, (id, interface) in enumerate(zip(link.ids, link.interfaces, strict=True))
+        found = (bindings_of(crate).coverage() for crate in crates if crate.header)
+        return PartialResult(coverage=joined(found))
+    sides = _Sides(link, _UNREAD if has_headers else _UNKNOWN)
+    followed, indirect, uses = compared_calls(link), {}, []
+    for member in link.members:
+        called = member.fact(CalledFunctions) or CalledFunctions()
+        symbols = filter(member.interface.declarations.__contains__, member.interface.calls)
+        uses.append((member, symbols, called.in_library))
+        if called.indirect:
+            indirect[str(member.id)] = IndirectCalls(
+                called.indirect, max(called.proved, followed[member])
+            )
+    result = PartialResult(
+        declared=[
+            sides.declared(is_linked) for is_linked in {not m.stands_alone for m in link.members}
+        ],
+        coverage=sides.coverage(uses)._replace(indirect_calls=indirect),
+        unfinished=unfinished_searches(link),
     )
-    return _coverage(uses, is_linked)
+    if not is_for_audit:
+        return result
+    return result._replace(
+        variable_coverage=sides.coverage(
+            (m, m.interface.variable_declarations, ()) for m in link.members
+        ),
+        unresolved=[
+            (symbol, str(member.id))
+            for member in link.members
+            for symbol in member.interface.declarations
+            if symbol not in sides.defined_for(member)
+        ],
+    )
 
 
-def variable_coverage(
-    link: Link, is_linked: bool, surveys: Mapping[ModuleId, "Survey"], lacking: Lacking
-) -> Coverage:
-    """Of the declared variables. A snapshot has no survey, so its interface serves."""
-    uses = []
-    for program in link.programs:
-        defined = set(program.definers)
-        for index in program.modules:
-            interface, survey = link.interfaces[index], surveys.get(link.ids[index])
-            defined.update(survey.defined_variables if survey else interface.variables)
-            declared = survey.declared_variables if survey else interface.variable_declarations
-            uses.append(_Uses(declared, defined, lacking.get(interface.platform, {})))
-    return _coverage(uses, is_linked)
+class _Sides:
+    """What there is to compare each member's symbols with."""
 
+    def __init__(self, link: Link, reason_without_header: str) -> None:
+        self._link = link
+        self._reason = reason_without_header
+        apart = (link.program_of[member] for member in link.members if member.stands_alone)
+        self._defined_apart = {symbol for program in apart for symbol in program.definers}
 
-def _coverage(uses: Iterable[_Uses], is_linked: bool) -> Coverage:
-    sides: dict[str, Side] = {}
-    uncompared: dict[str, str] = {}
-    for symbols, defined, lacking, in_library in uses:
-        for symbol in symbols:
-            if is_linked and symbol in defined:
-                sides[symbol] = "definition"
-            elif not (reason := lacking.get(symbol, _UNKNOWN)):
-                sides[symbol] = "header"
-            elif symbol in in_library:
-                sides[symbol] = "library"
-            else:
-                uncompared[symbol] = _UNLINKED if symbol in defined else reason
-    sides = {symbol: side for symbol, side in sides.items() if symbol not in uncompared}
-    return Coverage(frozenset(sides), dict(sorted(uncompared.items())), sides=sides)
+    def defined_for(self, member: Member) -> Container[str]:
+        """For one that stands alone, what a link with the others would have found."""
+        return (
+            self._defined_apart if member.stands_alone else self._link.program_of[member].definers
+        )
+
+    def declared(self, is_linked: bool) -> Declared:
+        members = [member for member in self._link.members if member.stands_alone != is_linked]
+        resolved = (
+            sum(map(self.defined_for(m).__contains__, m.interface.declarations)) for m in members
+        )
+        return Declared(
+            sum(len(m.interface.declarations) for m in members), sum(resolved), is_linked
+        )
+
+    def coverage(self, uses: Iterable[tuple[Member, Iterable[str], Container[str]]]) -> Coverage:
+        """Of each member's symbols, given those that the table of the C library has."""
+        sides: dict[str, Side] = {}
+        uncompared: dict[str, str] = {}
+        for member, symbols, in_library in uses:
+            defined, header = self.defined_for(member), member.header
+            for symbol in symbols:
+                if symbol in defined and not member.stands_alone:
+                    sides[symbol] = "definition"
+                elif header and (header.function(symbol) or header.variable(symbol)):
+                    sides[symbol] = "header"
+                elif symbol in in_library:
+                    sides[symbol] = "library"
+                elif symbol in defined:
+                    uncompared[symbol] = _UNLINKED
+                elif header and header.source:
+                    uncompared[symbol] = REASONS[header.source.absence_of(symbol).lack]
+                else:
+                    uncompared[symbol] = self._reason
+        sides = {symbol: side for symbol, side in sides.items() if symbol not in uncompared}
+        return Coverage(frozenset(sides), dict(sorted(uncompared.items())), sides=sides)

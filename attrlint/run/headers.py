@@ -1,113 +1,97 @@
-"""Check modules against the headers, which are lowered once for each platform among them."""
+"""Give each member of a link the headers, lowered for its platform and for the names it uses."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from attrlint.lints.running import check_link, without_repeats
-from attrlint.model.declarations import REASONS, Probed
-from attrlint.model.errors import InputError
-from attrlint.model.findings import Finding
-from attrlint.model.header_uses import HeaderUse, Pairing, kind_of
-from attrlint.model.ids import ModuleId
-from attrlint.model.interfaces import Described, Interface, Platform, widest_vector
-from attrlint.model.options import HeaderOptions, Options
-from attrlint.model.rules import Rule
-from attrlint.model.signatures import Signature
-from attrlint.readers.headers.reading import read_headers
-from attrlint.run.checked import Checked
-from attrlint.run.linking import Linker
-from attrlint.run.scan import Scanned
+from attrlint.link.members import Member
+from attrlint.model.declarations import HeaderUse, Pairing, Probed, kind_of
+from attrlint.model.interfaces import widest_vector
+from attrlint.model.options import Options
+from attrlint.run.results import PartialResult
+from attrlint.source.languages.c.reading import read_headers
+from attrlint.support.errors import InputError
 
 
-class Compared(NamedTuple):
-    # With those of the earlier findings that still stand.
-    findings: list[Finding]
-    errors: list[InputError]
-    # For each platform: the symbols that the headers were asked about, each with the reason
-    # why they lack it, or None.
-    lacking: Mapping[Platform, Mapping[str, str | None]]
-    uses: list[HeaderUse]
-    # For each platform on which the headers could be read.
-    prototypes: dict[Platform, Mapping[str, Signature]]
-
-
-def check_against_headers(
-    modules: Sequence[Scanned[Checked]],
-    described: Sequence[Described],
-    rules: Sequence[Rule],
-    options: Options,
-    earlier: Sequence[Finding],
-) -> Compared:
-    members: defaultdict[Platform, list[tuple[ModuleId, Interface]]] = defaultdict(list)
-    for id, interface in (
-        *((each.origin.id, each.value.interface) for each in modules),
-        *((each.id, each.interface) for each in described),
-    ):
-        if interface:
-            members[interface.platform].append((id, interface))
-    found: list[Finding] = []
-    errors, uses = [], []
-    lacking: dict[Platform, Mapping[str, str | None]] = {}
-    prototypes: dict[Platform, Mapping[str, Signature]] = {}
-    declared: dict[ModuleId | None, set[str]] = {}
-    has_code = False
-    for platform, group in members.items():
-        interfaces = [interface for _, interface in group]
-        symbols = {name for each in interfaces for name in each.symbols()}
+def attach_headers(members: Sequence[Member], options: Options) -> PartialResult:
+    """Set each member's `header`. The result says what was read, and what could not be."""
+    groups = defaultdict(list)
+    for member in members:
+        # Each crate has types and constants of its own to ask about.
+        groups[member if member.source else member.interface.platform].append(member)
+    errors, uses, read = [], [], []
+    for group in groups.values():
         try:
-            headers = read_headers(options, platform, symbols, (), widest_vector(interfaces))
+            read.append(headers := _read_for(group, options))
         except InputError as error:
             errors.append(error)
-            lacking[platform] = dict.fromkeys(symbols, "the headers could not be read")
             continue
-        has_code = has_code or not headers.is_empty
-        linker = Linker(
-            [m for m in modules if m.value.interface and m.value.interface.platform == platform],
-            [each for each in described if each.interface.platform == platform],
-            options,
-            headers.described,
+        header = Member.without_bodies(headers, "header")
+        for member in group:
+            member.header = header
+        uses.append(_use_of(headers, group[0], options))
+    if members and not errors and (problem := _why_unused(members, read, options)):
+        errors.append(problem)
+    return PartialResult(errors=errors, header_uses=uses)
+
+
+def _read_for(group: Sequence[Member], options: Options) -> Probed:
+    interfaces, crate = [member.interface for member in group], group[0].source
+    platform, vector_bits = interfaces[0].platform, widest_vector(interfaces)
+    if crate is None:
+        symbols = {symbol for interface in interfaces for symbol in interface.symbols()}
+        return read_headers(options, platform, symbols, (), vector_bits)
+    names = {name for item in crate.declarations for name in (item.symbol, item.name)}
+    constants, types = {item.name for item in crate.constants}, {item.name for item in crate.types}
+    return read_headers(options, platform, names, constants, vector_bits, types)
+
+
+def _use_of(headers: Probed, member: Member, options: Options) -> HeaderUse:
+    """Only what the inputs name was probed."""
+    interface, crate = headers.described.interface, member.source
+    use = HeaderUse(
+        interface.platform.triple, options.headers, headers.compilers, headers.files, []
+    )
+    if crate:
+        from attrlint.source.bindings import bindings_of
+
+        compilers, pairings = [*headers.compilers, *crate.compilers], bindings_of(member).pairings()
+        return use._replace(compilers=compilers, pairings=pairings, crate_files=crate.files)
+    lowered = set(interface.symbols())
+    declared = (item for item in headers.declarations if item.symbol in lowered)
+    return use._replace(
+        pairings=[Pairing(kind_of(item), item.symbol, item.place) for item in declared]
+    )
+
+
+def _why_unused(
+    members: Sequence[Member], read: Sequence[Probed], options: Options
+) -> InputError | None:
+    """An error if nothing at all was compared with the headers."""
+    if crates := [member for member in members if member.source]:
+        from attrlint.source.bindings import bindings_of
+
+        if any(bindings_of(crate).matches for crate in crates):
+            return None
+        problem = (
+            "the headers declare none of the externs; check --header, -I and -D"
+            if any(bindings_of(crate).coverage().uncompared for crate in crates)
+            else "there are no externs; check the features and the target, or name a dependency "
+            "with -p"
         )
-        found += check_link(rules, linker.link)
-        errors += linker.errors
-        uses.append(_use_of(headers, options.headers))
-        prototypes[platform] = headers.described.interface.definitions
-        definitions = set(headers.described.interface.symbols())
-        declared |= {id: definitions for id, _ in group}
-        lacking[platform] = {
-            name: None if name in definitions else REASONS[headers.absence_of(name).lack]
-            for name in symbols
-        }
-    is_used = any(reason is None for reasons in lacking.values() for reason in reasons.values())
-    if members and not (errors or is_used):
-        errors.append(_nothing_compared(options.headers, has_code))
-    # A header outranks a guess, the table of the C library included.
-    standing = [
-        each
-        for each in earlier
-        if not (each.provisional and each.symbol in declared.get(each.location.module, ()))
-    ]
-    return Compared(without_repeats([*found, *standing]), errors, lacking, uses, prototypes)
-
-
-def _nothing_compared(options: HeaderOptions, has_code: bool) -> InputError:
+        path = options.crate.path if options.crate else ""
+        return InputError(f"nothing was compared, since {problem}", path=path)
+    has_code = not all(headers.is_empty for headers in read)
+    is_used = any(
+        not set(member.header.interface.symbols()).isdisjoint(member.interface.symbols())
+        for member in members
+        if member.header
+    )
+    if is_used or (has_code and options.headers.may_go_unused):
+        return None
     problem = (
         "they declare no function or variable that the inputs use; check --header, -I and -D"
         if has_code
         else "they declare nothing when read as C; check --header and -D (C++ is not read)"
     )
-    return InputError(
-        f"nothing was compared with the headers, since {problem}", path=options.headers[0]
-    )
-
-
-def _use_of(headers: Probed, options: HeaderOptions) -> HeaderUse:
-    """Only what the inputs name was probed."""
-    interface = headers.described.interface
-    lowered = set(interface.symbols())
-    pairings = [
-        Pairing(kind_of(each), each.symbol, each.place)
-        for each in headers.declarations
-        if each.symbol in lowered
-    ]
-    return HeaderUse(interface.platform.triple, options, headers.compilers, headers.files, pairings)
+    message = f"nothing was compared with the headers, since {problem}"
+    return InputError(message, path=options.headers.headers[0])

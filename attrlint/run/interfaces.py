@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from attrlint.analysis.symbols.full_interface import full_interface_of
-from attrlint.model.errors import InputError
-from attrlint.model.interfaces import Interface
+from attrlint.analysis.exports import full_interface_of
+from attrlint.model.interfaces import Described, Interface
 from attrlint.model.options import Options
-from attrlint.model.skipped import Skipped
+from attrlint.model.results import Skipped
 from attrlint.readers.discovery import Input
 from attrlint.run.jobs import Job
 from attrlint.run.scan import scan
+from attrlint.support.errors import InputError
 
 
 def read_interfaces(
@@ -17,5 +17,5 @@ def read_interfaces(
 ) -> tuple[list[Interface], list[InputError], list[Skipped]]:
     found = scan(inputs, options, Job(full_interface_of, result=Interface))
     interfaces = [each.value for each in found.modules]
-    interfaces += (each.interface for each in found.described)
+    interfaces += (each.interface for each in found.described if isinstance(each, Described))
     return interfaces, found.errors, found.skipped

@@ -1,24 +1,57 @@
-"""What to make of each module, and what comes of an input."""
+"""What to make of each module, and what an earlier run made of one with the same bytes."""
 
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from __future__ import annotations
 
-from attrlint.model.errors import InputError
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from hashlib import file_digest, sha256
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+from attrlint.cache.results import Results, key_of
+from attrlint.model.declarations import Probed
 from attrlint.model.ids import ModuleId, Origin
 from attrlint.model.interfaces import Described
-from attrlint.model.results import FileHash
-from attrlint.model.skipped import Skipped
+from attrlint.model.options import CacheOptions, TargetOptions
+from attrlint.model.results import FileHash, Skipped
+from attrlint.readers.discovery import Input, sole_origin
+from attrlint.support.errors import InputError
 
 if TYPE_CHECKING:
     from attrlint.analysis.unit import Unit
+    from attrlint.readers.containers import FoundModule
 
 T = TypeVar("T")
 
+KEPT_BYTES = 1 << 22
+
+
+class KeptModules:
+    """Modules that stay parsed for the link's requests, so that a small program is parsed once."""
+
+    def __init__(self, has_one_input: bool) -> None:
+        self.units: dict[ModuleId, Unit] = {}
+        self._has_one_input = has_one_input
+        self._room = KEPT_BYTES
+
+    def offer(self, unit: Unit) -> None:
+        """Keep a module if there is room, or if it is the first of a lone input; else close it."""
+        if unit.origin.id in self.units:
+            return
+        if unit.module.size <= self._room or (self._has_one_input and not self.units):
+            self.units[unit.origin.id] = unit
+            self._room -= unit.module.size
+        else:
+            unit.close()
+
+    def close(self) -> None:
+        while self.units:
+            self.units.popitem()[1].close()
+
 
 class Job(NamedTuple, Generic[T]):
-    """It and its results must be picklable."""
+    """What is done with each module. It and its results must be picklable."""
 
-    visit: Callable[["Unit"], T]
+    visit: Callable[[Unit], T]
     # The modules to visit, each with what is asked of it; None for all.
     asked: Mapping[ModuleId, object] | None = None
     hashes_files: bool = False
@@ -26,6 +59,8 @@ class Job(NamedTuple, Generic[T]):
     has_spare_cores: bool = False
     # Imports what `visit` needs. It is called before any worker is forked, so that they share it.
     prepare: Callable[[], object] | None = None
+    # Used only where the visits are made in this process.
+    kept: KeptModules | None = None
 
     # -- For the cache --
     # The annotation of what `visit` returns; None if that is not to be kept.
@@ -37,8 +72,65 @@ class Job(NamedTuple, Generic[T]):
 
 
 class Visited(NamedTuple, Generic[T]):
+    """What was made of one module."""
+
     origin: Origin
     value: T
+    # What the cache knows the module's bytes by; empty without a cache.
+    key: str = ""
 
 
-Outcome = Visited[T] | Described | Skipped | InputError | FileHash
+Outcome = Visited[T] | Described | Probed | Skipped | InputError | FileHash
+
+
+class ResultCache:
+    """One job's results, by the bytes of their modules."""
+
+    def __init__(self, cache: CacheOptions, target: TargetOptions, job: Job[Any]) -> None:
+        self._job = job
+        self._results = Results(cache, job.result, job.depends_on, target)
+
+    def key(self, found: FoundModule) -> str:
+        return self._key(sha256(found.stored).hexdigest(), found.origin)
+
+    def load(self, key: str, found: FoundModule) -> Any:
+        value = self._results.load(key, found.origin)
+        if value is not None:
+            found.assume_no_images()
+        return value
+
+    def save(self, key: str, found: FoundModule, value: Any) -> None:
+        # Only its text tells what device code a module holds, so such a one is always read.
+        if not found.images():
+            self._results.save(key, value, found.origin)
+
+    def whole_inputs(self, inputs: Sequence[Input]) -> dict[int, list[Outcome[Any]]]:
+        """By index, the inputs whose bytes are those of a known module. They need no reader."""
+        known: dict[int, list[Outcome[Any]]] = {}
+        if not self._results.may_hold_any():
+            return known
+        for index, source in enumerate(inputs):
+            # Its reader says why a file cannot be read.
+            with suppress(OSError):
+                if origin := sole_origin(source):
+                    hashed = _hash(source)
+                    key = self._key(hashed.sha256, origin)
+                    if (value := self._results.load(key, origin)) is not None:
+                        known[index] = [Visited(origin, value, key)]
+                        if self._job.hashes_files:
+                            known[index].append(hashed)
+        return known
+
+    def _key(self, digest: str, origin: Origin) -> str:
+        job, name = self._job, str(origin.id)
+        form = origin.is_text, origin.is_in_place, origin.is_image, origin.shown_path == name
+        return key_of(digest, form, job.reads_path and name, job.asked and job.asked.get(origin.id))
+
+
+def _hash(source: Input) -> FileHash:
+    if source.data is not None:
+        return FileHash(source.path, source.size, sha256(source.data).hexdigest())
+    with open(source.path, "rb", 0) as file:  # noqa: PTH123
+        # `file_digest` is slow to start.
+        digest = file_digest(file, "sha256") if source.size > 1 << 20 else sha256(file.readall())
+        return FileHash(source.path, file.tell(), digest.hexdigest())

@@ -1,104 +1,170 @@
-"""Run the rules over a link, and read a module again when one of them asks about it."""
+"""Join what was read into a link and run its rules, unless an earlier run's outcome still holds."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import partial
-from types import GenericAlias
-from typing import TYPE_CHECKING, get_type_hints
+import os
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import Any, NamedTuple, TypeVar
 
-from attrlint.analysis.link.joined import Answer, Link, Look, Question
-from attrlint.lints.running import check_link, without_repeats
-from attrlint.model.errors import InputError
+from attrlint.cache.codec import Deferred
+from attrlint.cache.results import Results, key_of
+from attrlint.link.members import Member
+from attrlint.link.rounds import Link
+from attrlint.model.declarations import Probed
 from attrlint.model.findings import Finding
 from attrlint.model.ids import ModuleId
-from attrlint.model.interfaces import Described, Interface
+from attrlint.model.interfaces import Described
 from attrlint.model.options import Options
-from attrlint.model.rules import Rule
-from attrlint.readers.discovery import Input
-from attrlint.run.checked import Checked
-from attrlint.run.jobs import Job
-from attrlint.run.scan import Scanned, scan
+from attrlint.run.jobs import Visited
+from attrlint.run.requests import Rereader
+from attrlint.run.results import Checked, CheckSettings, LinkPart, PartialResult, merged
 
-if TYPE_CHECKING:
-    from attrlint.analysis.unit import Unit
+T = TypeVar("T")
+
+
+class Guess(NamedTuple):
+    """What a module's provisional finding is about. The link may show that side."""
+
+    module: ModuleId | None
+    symbol: str
+    # It guesses at the callers of a definition, and not at the definition of a callee.
+    is_about_callers: bool
+
+
+class LinkOutcome(NamedTuple):
+    result: PartialResult
+    settled: Sequence[Guess]
+
+
+class _Record(NamedTuple):
+    """A link's outcome, with what it was made from. Modules are in the order of the link's key."""
+
+    outcome: LinkOutcome
+    link_parts: list[str]
+    # The cache's key for each module whose bodies were asked about; empty for the others.
+    bodies: list[str]
+    # Every symbol, between newlines.
+    symbols: str
+
+
+def guess_of(finding: Finding) -> Guess | None:
+    if not (finding.provisional and finding.symbol):
+        return None
+    return Guess(
+        finding.location.module, finding.symbol, finding.parameter == 0 and not finding.related
+    )
 
 
 class Linker:
     def __init__(
         self,
-        modules: Sequence[Scanned[Checked]],
-        described: Sequence[Described],
+        modules: Sequence[Visited[Checked]],
+        described: Sequence[Described | Probed],
+        settings: CheckSettings,
         options: Options,
-        headers: Described | None = None,
+        rereader: Rereader,
     ) -> None:
-        members: list[tuple[ModuleId, Interface, Input | Described]] = [
-            (each.origin.id, each.value.interface, each.source)
-            for each in modules
-            if each.value.interface
-        ]
-        # Where a tie is broken, the order of the inputs must not decide.
-        members.sort(key=lambda member: str(member[0]))
-        for each in (*sorted(described, key=lambda each: str(each.id)), *filter(None, [headers])):
-            members.append((each.id, each.interface, each))
-        self._sources = [source for _, _, source in members]
+        self._modules = [(m, m.value.link_part) for m in modules if m.value.link_part]
+        self._described = described
+        self._settings = settings
         self._options = options
-        self.link = Link([m[0] for m in members], [m[1] for m in members], self._ask, bool(headers))
-        self.errors: list[InputError] = []
+        self._rereader = rereader
 
-    def findings(self, rules: Iterable[Rule], own: Iterable[Finding]) -> list[Finding]:
-        """The modules' own findings that still stand, and those of the link."""
-        indices: dict[ModuleId | None, int] = {id: n for n, id in enumerate(self.link.ids)}
-        standing = [
-            each for each in own if not self._is_settled(each, indices.get(each.location.module))
+    @cached_property
+    def link(self) -> Link:
+        members = []
+        for (origin, checked, _), link_part in self._modules:
+            interface, facts = link_part.value()
+            members.append(
+                Member(origin.id, interface, facts=facts, stands_alone=checked.stands_alone)
+            )
+        return Link([*members, *map(Member.without_bodies, self._described)])
+
+    def run(self, task: Callable[[Link], T]) -> T:
+        """The result of something that may make requests."""
+        return self.link.run([partial(task, self.link)], self._rereader.serve)[0]
+
+    def outcome(self, own: Sequence[Finding]) -> tuple[PartialResult, set[Guess]]:
+        """What the link adds to the modules' own findings, and which guesses it settles."""
+        guesses = list(dict.fromkeys(filter(None, map(guess_of, own))))
+        # Headers and snapshots are not among what a record was made from.
+        cache = None if self._described or self._options.headers.headers else self._options.cache
+        if cache is None:
+            result, settled = self._linked(guesses)
+            return result, set(settled)
+        records = Results(cache, _Record, self._settings, self._options.target)
+        places = [(module.origin, module.value.stands_alone) for module, _ in self._modules]
+        key = key_of(os.getcwd(), places, guesses)  # noqa: PTH109
+        record = records.load(key)
+        if record is None or not self._still_holds(record):
+            record = self._record(self._linked(guesses))
+            records.save(key, record)
+        self._rereader.finish()
+        return record.outcome.result, set(record.outcome.settled)
+
+    def _linked(self, guesses: Sequence[Guess]) -> LinkOutcome:
+        from attrlint.lints.running import check_link
+        from attrlint.run.coverage import coverage_of
+
+        link, rules, parts = self.link, self._settings.rules, []
+        if self._options.headers.headers:
+            from attrlint.run.headers import attach_headers
+
+            parts.append(attach_headers(link.members, self._options))
+        parts.append(PartialResult(check_link(rules, link, self._rereader.serve)))
+        is_for_audit, has_headers = self._settings.is_for_audit, bool(self._options.headers.headers)
+        parts.append(self.run(lambda link: coverage_of(link, is_for_audit, has_headers)))
+        members: dict[ModuleId | None, Member] = {member.id: member for member in link.members}
+        settled = [
+            g for g in guesses if g.module in members and _settles(link, members[g.module], g)
         ]
-        return without_repeats([*standing, *check_link(rules, self.link)])
+        return LinkOutcome(merged([*parts, self._rereader.finish()]), settled)
 
-    def _is_settled(self, finding: Finding, module: int | None) -> bool:
-        """Whether the link holds the side that a provisional finding only guessed at."""
-        if not finding.provisional or module is None:
-            return False
-        program = self.link.program(module)
-        is_exported_result = finding.parameter == 0 and not finding.related
-        return finding.symbol in (program.callers if is_exported_result else program.definers)
+    def _record(self, outcome: LinkOutcome) -> _Record:
+        asked, programs = self._rereader.asked, self.link.programs
+        symbols = {name for program in programs for name in (*program.users, *program.definers)}
+        return _Record(
+            outcome,
+            [link_part.digest for _, link_part in self._modules],
+            [module.key if module.origin.id in asked else "" for module, _ in self._modules],
+            "\n".join(["", *symbols, ""]),
+        )
 
-    def _ask(
-        self, look: Look[Question, Answer], questions: Iterable[tuple[int, Question]]
-    ) -> dict[tuple[int, Question], Answer]:
-        answers: dict[tuple[int, Question], Answer] = {}
-        asked: defaultdict[ModuleId, list[Question]] = defaultdict(list)
-        indices: dict[ModuleId, int] = {}
-        inputs: dict[str, Input] = {}
-        for index, question in dict.fromkeys(questions):
-            id, source = self.link.ids[index], self._sources[index]
-            if isinstance(source, Described):
-                answers[index, question] = look.in_description(source, question)
-            else:
-                asked[id].append(question)
-                indices[id], inputs[source.path] = index, source._replace(folder=None)
-        if not asked:
-            return answers
-        job = _job(look, dict(asked))
-        found = scan(list(inputs.values()), self._options._replace(progress=None), job)
-        for _, origin, replies in found.modules:
-            for question, reply in zip(asked.pop(origin.id), replies, strict=True):
-                answers[indices[origin.id], question] = reply
-        reasons = {each.path: each for each in found.errors}
-        for id in asked:
-            changed = InputError("it changed while it was being checked", None, str(id), id.file)
-            self.errors.append(reasons.get(str(id)) or reasons.get(id.file) or changed)
-        return answers
+    def _still_holds(self, record: _Record) -> bool:
+        """Whether no link part has changed, and no body that was asked about."""
+        added: list[str] = []
+        for (module, link_part), digest, body in zip(
+            self._modules, record.link_parts, record.bodies, strict=True
+        ):
+            if not digest or body not in ("", module.key):
+                return False
+            if (
+                link_part.digest != digest
+                and _without_new(link_part, record, added).digest != digest
+            ):
+                return False
+        return len(set(added)) == len(added)
 
 
-def _job(look: Look[Question, Answer], asked: dict[ModuleId, list[Question]]) -> Job[list[Answer]]:
-    return Job(
-        partial(_answer_all, look, asked),
-        asked,
-        result=GenericAlias(list, get_type_hints(look.in_ir, include_extras=True)["return"]),
-        depends_on=(look.in_ir.__module__, look.in_ir.__qualname__),
+def _without_new(link_part: Deferred, record: _Record, added: list[str]) -> Deferred:
+    """Less the definitions that are new to the program, which nothing can be using yet."""
+    part: LinkPart = link_part.value()
+    defined: dict[str, Any] = part.interface.definitions
+    new = {symbol for symbol in defined if f"\n{symbol}\n" not in record.symbols}
+    added += new
+    older = part.interface._replace(
+        definitions={symbol: defined[symbol] for symbol in defined if symbol not in new},
+        self_called=part.interface.self_called - new,
     )
+    without = Deferred(part._replace(interface=older))
+    without.encoded()
+    return without
 
 
-def _answer_all(
-    look: Look[Question, Answer], asked: dict[ModuleId, list[Question]], unit: "Unit"
-) -> list[Answer]:
-    return [look.in_ir(unit, question) for question in asked[unit.origin.id]]
+def _settles(link: Link, member: Member, guess: Guess) -> bool:
+    """Whether the link holds the other side. A header outranks the table of the C library too."""
+    program, symbol = link.program_of[member], guess.symbol
+    if member.header and (member.header.function(symbol) or member.header.variable(symbol)):
+        return True
+    if guess.is_about_callers:
+        return any(user.calls(symbol) for user in program.users.get(symbol, ()))
+    return not member.stands_alone and any(d.function(symbol) for d in program.winners(symbol))

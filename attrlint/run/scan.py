@@ -6,15 +6,14 @@ from contextlib import closing
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
-from attrlint.model.errors import InputError
-from attrlint.model.ids import Origin
+from attrlint.model.declarations import Probed
 from attrlint.model.interfaces import Described
 from attrlint.model.options import Options
-from attrlint.model.results import FileHash
-from attrlint.model.skipped import Skipped
+from attrlint.model.results import FileHash, Skipped
 from attrlint.readers.advice import no_ir_in_folder
 from attrlint.readers.discovery import Input
-from attrlint.run.jobs import Job, Outcome, Visited
+from attrlint.run.jobs import Job, Outcome, ResultCache, Visited
+from attrlint.support.errors import InputError
 
 T = TypeVar("T")
 
@@ -23,19 +22,12 @@ _PATIENCE_SECONDS = 60
 _PATIENCE_PER_BYTE = 1e-5
 
 
-class Scanned(NamedTuple, Generic[T]):
-    """What was made of one module."""
-
-    source: Input
-    origin: Origin
-    value: T
-
-
 class Scan(NamedTuple, Generic[T]):
     """Each list is in the order of the inputs."""
 
-    modules: list[Scanned[T]]
-    described: list[Described]
+    modules: list[Visited[T]]
+    # The inputs without bodies.
+    described: list[Described | Probed]
     errors: list[InputError]
     skipped: list[Skipped]
     hashes: list[FileHash]
@@ -48,7 +40,7 @@ def scan(inputs: Sequence[Input], options: Options, job: Job[T]) -> Scan[T]:
         for index, outcome in finished:
             outcomes[index] = outcome
             done += inputs[index].size
-            if options.progress:
+            if options.progress and total:
                 options.progress(done, total)
     return _sorted_out(inputs, outcomes)
 
@@ -57,18 +49,18 @@ def _sorted_out(inputs: Sequence[Input], outcomes: list[list[Outcome[T]]]) -> Sc
     found: Scan[T] = Scan([], [], [], [], [])
     without_ir = dict.fromkeys(source.folder for source in inputs)
     for source, outcome in zip(inputs, outcomes, strict=True):
-        for each in outcome:
-            match each:
+        for item in outcome:
+            match item:
                 case Visited():
-                    found.modules.append(Scanned(source, each.origin, each.value))
-                case Described():
-                    found.described.append(each)
+                    found.modules.append(item)
+                case Described() | Probed():
+                    found.described.append(item)
                 case InputError():
-                    found.errors.append(each)
+                    found.errors.append(item)
                 case FileHash():
-                    found.hashes.append(each)
+                    found.hashes.append(item)
                 case Skipped():
-                    found.skipped.append(each)
+                    found.skipped.append(item)
                     continue
             without_ir.pop(source.folder, None)
     found.errors.extend(no_ir_in_folder(folder) for folder in without_ir if folder)
@@ -78,19 +70,18 @@ def _sorted_out(inputs: Sequence[Input], outcomes: list[list[Outcome[T]]]) -> Sc
 def _outcomes(
     inputs: Sequence[Input], options: Options, job: Job[T]
 ) -> Generator[tuple[int, list[Outcome[T]]], None, None]:
-    recall, known = None, {}
-    if options.cache and job.result:
-        from attrlint.run.recall import Recall
-
-        recall = Recall(options.cache, options.target, job)
-        known = recall.whole_inputs(inputs, options.jobs or _cores())
+    """Each input's index and what came of it: from the cache first, and then as they finish."""
+    cache = (
+        ResultCache(options.cache, options.target, job) if options.cache and job.result else None
+    )
+    known = cache.whole_inputs(inputs) if cache else {}
     yield from known.items()
     indices = [index for index in range(len(inputs)) if index not in known]
     rest = [inputs[index] for index in indices]
     if not rest:
         return
     jobs = min(options.jobs or _default_jobs(rest), len(rest))
-    if jobs <= 1 and any(each.path.endswith(".bc") for each in rest):
+    if jobs <= 1 and any(source.path.endswith(".bc") for source in rest):
         from attrlint.readers.binary.bitcode import start_early
 
         start_early()
@@ -98,8 +89,9 @@ def _outcomes(
 
     if job.prepare:
         job.prepare()
-    job = job._replace(has_spare_cores=len(rest) < (options.jobs or _cores()))
-    work = partial(visit_input, options.target, job, recall)
+    has_spare_cores = len(rest) < (options.jobs or _cores())
+    job = job._replace(has_spare_cores=has_spare_cores, kept=job.kept if jobs <= 1 else None)
+    work = partial(visit_input, options.target, job, cache)
     with closing(_worked(work, rest, jobs)) as finished:
         yield from ((indices[index], outcome) for index, outcome in finished)
 
@@ -110,7 +102,7 @@ def _worked(
     if jobs <= 1:
         yield from enumerate(map(work, inputs))
         return
-    from attrlint.run.pool import Lost, run_parallel
+    from attrlint.support.children import Lost, run_parallel
 
     # The largest first, so that none is left to run alone at the end.
     order = sorted(range(len(inputs)), key=lambda index: -inputs[index].size)

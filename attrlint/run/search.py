@@ -11,13 +11,13 @@ from attrlint.expr.evaluate import matches
 from attrlint.expr.fields import FIELDS, find_field
 from attrlint.expr.grammar import parse_query
 from attrlint.expr.tree import Node
-from attrlint.model.cells import Cell
-from attrlint.model.errors import InputError, UsageError, did_you_mean
+from attrlint.model.interfaces import Described
 from attrlint.model.options import Options
-from attrlint.model.results import QueryResult
+from attrlint.model.results import Cell, QueryResult
 from attrlint.readers.discovery import Input
 from attrlint.run.jobs import Job
 from attrlint.run.scan import Scan, scan
+from attrlint.support.errors import InputError, UsageError, did_you_mean
 
 # `source` alone needs debug info to be parsed.
 ALL_COLUMNS = tuple(name for name in FIELDS if name != "source")
@@ -65,7 +65,7 @@ def run_query(
 
 def _scan_ir(inputs: Sequence[Input], options: Options, job: Job[T]) -> Scan[T]:
     found = scan(inputs, options, job)
-    files = dict.fromkeys(each.id.file for each in found.described)
+    files = dict.fromkeys(each.id.file for each in found.described if isinstance(each, Described))
     refused = [InputError("a query needs IR, not a snapshot", path=each) for each in files]
     return found._replace(errors=refused + found.errors)
 

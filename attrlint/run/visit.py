@@ -1,38 +1,32 @@
 """What is done with one input, in a worker or in the main process."""
 
-from __future__ import annotations
-
-from contextlib import closing
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from attrlint.analysis.unit import Unit
 from attrlint.ir.module import Module
-from attrlint.model.errors import InputError
 from attrlint.model.ids import ModuleId, Origin
 from attrlint.model.options import TargetOptions
+from attrlint.readers.containers import FoundModule
 from attrlint.readers.discovery import Input
-from attrlint.readers.modules import FoundModule
 from attrlint.readers.registry import read_input
-from attrlint.run.jobs import Job, Outcome, Visited
-
-if TYPE_CHECKING:
-    from attrlint.run.recall import Recall
+from attrlint.run.jobs import Job, Outcome, ResultCache, Visited
+from attrlint.support.errors import InputError
 
 T = TypeVar("T")
 
 
 def visit_input(
-    options: TargetOptions, job: Job[T], recall: Recall | None, source: Input
+    options: TargetOptions, job: Job[T], cache: ResultCache | None, source: Input
 ) -> list[Outcome[T]]:
     outcomes: list[Outcome[T]] = []
     try:
-        for each in read_input(source, options, job.hashes_files):
-            if not isinstance(each, FoundModule):
-                outcomes.append(each)
-            elif job.asked is None or each.origin.id in job.asked:
-                outcomes.append(_visit(each, options, job, recall))
-            elif not any(each.origin.id.may_hold(wanted) for wanted in job.asked):
-                each.assume_no_images()
+        for found in read_input(source, options, job.hashes_files):
+            if not isinstance(found, FoundModule):
+                outcomes.append(found)
+            elif job.asked is None or found.origin.id in job.asked:
+                outcomes.append(_visit(found, options, job, cache))
+            elif not any(found.origin.id.may_hold(wanted) for wanted in job.asked):
+                found.assume_no_images()
     except Exception as error:
         outcomes.append(placed(error, Origin(ModuleId(source.path), is_text=False)))
     return outcomes
@@ -60,16 +54,25 @@ def placed(error: Exception, origin: Origin) -> InputError:
 
 
 def _visit(
-    found: FoundModule, options: TargetOptions, job: Job[T], recall: Recall | None
+    found: FoundModule, options: TargetOptions, job: Job[T], cache: ResultCache | None
 ) -> Visited[T] | InputError:
-    key = recall.key(found) if recall else ""
-    if recall and (known := recall.load(key, found)) is not None:
-        return Visited(found.origin, known)
+    key = cache.key(found) if cache else ""
+    if cache and (known := cache.load(key, found)) is not None:
+        return Visited(found.origin, known, key)
     try:
-        with closing(unit_of(found, options, job.has_spare_cores)) as unit:
-            value = job.visit(unit)
+        unit = job.kept.units.get(found.origin.id) if job.kept else None
+        if unit and not any(
+            found.origin.id.may_hold(id) for id in job.asked or () if id != found.origin.id
+        ):
+            found.assume_no_images()
+        unit = unit or unit_of(found, options, job.has_spare_cores)
+        value = job.visit(unit)
     except Exception as error:
         return placed(error, found.origin)
-    if recall:
-        recall.save(key, found, value)
-    return Visited(found.origin, value)
+    if job.kept:
+        job.kept.offer(unit)
+    else:
+        unit.close()
+    if cache:
+        cache.save(key, found, value)
+    return Visited(found.origin, value, key)

@@ -23,8 +23,8 @@ import re
 from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple
 
-from attrlint.model.regexes import regex
-from attrlint.model.schema import Convert, some_of
+from attrlint.support.regexes import regex
+from attrlint.support.schema import Convert, some_of
 from attrlint.targets.facts import Attribute
 from attrlint.targets.tables import Pattern, Table, normalised, table_for
 
@@ -65,7 +65,7 @@ class Limits(NamedTuple):
     refused_members: Types = frozenset()
     # Refused as arguments once the registers run out.
     register_only: Types = frozenset()
-    # The model that counts arguments; see `analysis/fast_isel/counts.py`.
+    # The model that counts arguments; see `analysis/fast_isel/notes.py`.
     counting: Literal["", "classes", "positions", "leading-floats", "words", "straddle"] = ""
     int_registers: int = 0
     float_registers: int = 0

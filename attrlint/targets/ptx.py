@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from attrlint.model.regexes import regex
+from attrlint.support.regexes import regex
 
 GENERIC, GLOBAL, SHARED, CONSTANT, LOCAL, PARAM = 0, 1, 3, 4, 5, 101
 SPACE_NAMES = {

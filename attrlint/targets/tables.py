@@ -6,10 +6,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
-from attrlint.model.errors import UsageError
 from attrlint.model.interfaces import Platform
-from attrlint.model.resources import RULES_DIR, read_table
-from attrlint.model.schema import Convert, parse, some_of
+from attrlint.support.errors import UsageError
+from attrlint.support.schema import RULES_DIR, Convert, parse, read_table, some_of
 from attrlint.targets.facts import Target
 
 NEWEST_LLVM = 22

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from attrlint.model.resources import RULES_DIR, load_table
+from attrlint.support.schema import RULES_DIR, load_table
 
 _IMPLY_AVX = ("avx", "fma", "f16c", "xop", "vaes", "vpclmulqdq")
 _NEEDED_BY_AVX = ("avx", "sse", "sse2", "sse3", "ssse3", "sse4.1", "sse4.2")

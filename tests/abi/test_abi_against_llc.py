@@ -11,6 +11,8 @@ from support import X86_64, check, run_tool, sample_size
 
 from attrlint.targets import find_target, known_targets
 
+pytestmark = pytest.mark.slow
+
 HARMLESS = ("note", "silent")
 TARGETS = [target for target in known_targets() if target.verified]
 

@@ -210,7 +210,7 @@ WRONG, RIGHT = "void (double)", "void (i64)"
         ([defining(WRONG, "weak")], 1),
         ([defining(WRONG, "weak"), defining(RIGHT)], 0),
         ([defining(RIGHT, "linkonce_odr"), defining(WRONG)], 1),
-        ([defining(WRONG), defining(RIGHT)], 0),
+        ([defining(WRONG), defining(RIGHT)], 1),
         ([f'target triple = "{ARM64}"\n' + defining(WRONG)], 0),
         ([f"declare {header(WRONG)}"], 0),
         ([calling(WRONG)], 1),

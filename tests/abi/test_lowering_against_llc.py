@@ -8,6 +8,8 @@ from support import check, sample_size, serious
 
 from attrlint.targets import known_targets
 
+pytestmark = pytest.mark.slow
+
 # Virtual machines have no registers to compare.
 TARGETS = [target for target in known_targets() if target.verified and not target.slots]
 PLAIN = ["i32", "i64", "ptr", "float", "double"]

@@ -56,7 +56,7 @@ def test_a_declaration_against_its_definition(declared, defined, expected):
         (['@"\\01v" = external global i64\n@p = global ptr @"\\01v"', "@v = global i32 0"], "error"),
         ([f"@v = weak global i64 0\n{READS}", "@v = global i32 0"], "error"),
         ([f"@v = common global i64 0\n{READS}", "@v = common global i32 0"], ""),
-        ([f"@v = external global i64\n{READS}", "@v = global i32 0", "@v = global i64 0"], ""),
+        ([f"@v = external global i64\n{READS}", "@v = global i32 0", "@v = global i64 0"], "warning"),
         ([f"@v = external thread_local global i32\n{READS}", f"@v = external global i32\n{READS}"], "warning"),
         ([f"@v = external global [2 x i32]\n{READS}", f"@v = external global i32\n{READS}"], ""),
         ([f"@v = external global ptr\n{READS}", "define void @v() {; ret void; }"], "error"),

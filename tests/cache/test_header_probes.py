@@ -4,7 +4,7 @@ import pytest
 from scenes import write
 from support import X86_64, check, tool
 
-from attrlint.readers.headers import probe
+from attrlint.source.languages.c import probe
 
 CALLER = f"""\
 target triple = "{X86_64}"

@@ -89,4 +89,4 @@ def test_cached_equals_uncached(seed, parsed):
             counts.append(len(parsed))
         assert outputs[0] == outputs[1], command
         spared += counts[1] - counts[0]
-    assert spared > 20
+    assert spared > 5

@@ -12,7 +12,7 @@ import pytest
 from support import CORPUS, ROOT, X86_64, check, run, run_tool
 
 import attrlint
-from attrlint.cache.keys import installation
+from attrlint.cache.results import installation
 
 HEAD = f'target triple = "{X86_64}"\n'
 CALLER = f"""{HEAD}declare i32 @w(i8 zeroext)
@@ -128,7 +128,8 @@ def test_our_own_code_and_tables_count_by_their_content(program, cache, tmp_path
     def shelves_after_a_run(copy):
         command = [sys.executable, "-m", "attrlint", "check", "--no-link", "app.ll"]
         subprocess.run(command, env=os.environ | {"PYTHONPATH": str(copy)}, check=True)
-        return len(list(cache.glob("*/*/")))
+        # One for the module, and one for the link.
+        return len(list(cache.glob("*/*/"))) / 2
 
     for name in ("attrlint", "rules"):
         shutil.copytree(ROOT / name, tmp_path / name, copy_function=shutil.copyfile)

@@ -4,7 +4,7 @@ import random
 import re
 
 import pytest
-from flow.detours import DETOURS, rerouted
+from detours import DETOURS, rerouted
 from support import ROOT, lint, run_tool, sample_size, verdicts
 
 PAGES = [page for page in sorted((ROOT / "rules").glob("*.md")) if "```llvm" in page.read_text()]

@@ -7,6 +7,8 @@ from oracles.gpu import rewritten_out_arguments
 from oracles.gpu_programs import AMDGPU_PRELUDE, amdgpu_function
 from support import check, real_corpus, sample_size, serious
 
+pytestmark = pytest.mark.slow
+
 LIBRARIES = sample_size(["rocm-opencl.ll"], ["rocm-opencl.ll", "libclc-amdgcn.ll"])
 
 

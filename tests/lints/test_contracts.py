@@ -190,6 +190,6 @@ define void @other(double %x) {{ ret void }}
 define void @user(i1 %c, i64 %i) {{; {body}; call void %fn(i8 1); ret void; }}""".replace(
         "; ", "\n  "
     )
-    findings = lint(ir, triple=X86_64)
+    findings = lint(ir, "--ignore=mismatched-callback", triple=X86_64)
     assert verdicts(findings) == [("mismatched-extension", "error")] * is_found
     assert all(each["symbol"] == "wants" for each in findings)

@@ -6,7 +6,7 @@ import json
 import pytest
 from support import ROOT, X86_64, check, lint, run, run_tool, verdicts
 
-from attrlint.lints.pages import examples
+from attrlint.lints.catalogue import examples
 
 EXAMPLES = ROOT / "rules" / "examples"
 BIG = "define void @_Z4draw3Big(i32 %n, ptr byval([300 x i8]) %big) {\n  ret void\n}\n"

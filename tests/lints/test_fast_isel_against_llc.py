@@ -9,6 +9,8 @@ from oracles.fast_isel_machines import MACHINES
 from oracles.fast_isel_probes import module, observe, random_probes
 from support import X86_64, lint, real_corpus, sample_size
 
+pytestmark = pytest.mark.slow
+
 VERSIONS = (14, 19, 22)
 FALLBACK_RULES = "fast-isel-attribute,fast-isel-signature"
 ARM = "armv7-unknown-linux-gnueabi"

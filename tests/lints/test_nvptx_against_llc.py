@@ -7,12 +7,14 @@ from oracles.gpu import LLVM_VERSIONS, NVPTX, copied_parameters, declared_parame
 from oracles.gpu_programs import nvptx_function, nvptx_module
 from support import lint, sample_size
 
-from attrlint.analysis.kernels import kernel_footprints
-from attrlint.analysis.nvptx.layout import parameter_slots
+from attrlint.analysis.gpu.kernels import kernel_footprints
+from attrlint.analysis.gpu.nvptx import parameter_slots
 from attrlint.analysis.unit import Unit
 from attrlint.ir.module import Module
 from attrlint.model.ids import ModuleId, Origin
 from attrlint.model.options import TargetOptions
+
+pytestmark = pytest.mark.slow
 
 KERNELS_PER_BATCH, DEVICE_FUNCTIONS_PER_BATCH = 25, 5
 # Each side of sm_70 and PTX 7.7. LLVM 14 knows neither PTX 7.7 nor anything after sm_86.

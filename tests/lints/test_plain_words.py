@@ -6,7 +6,7 @@ import pytest
 from pairs import MADE_BY_CLANG
 from support import ROOT, X86_64, check, lint, run, run_tool
 
-from attrlint.lints.pages import examples
+from attrlint.lints.catalogue import examples
 from attrlint.model.signatures import ABI_ATTRIBUTES
 
 BAD_EXAMPLES = [

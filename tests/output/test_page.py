@@ -8,6 +8,8 @@ from audited import HOSTILE_SHOWN, many_notes
 from scenes import TRIPLE, write
 from support import CORPUS, real_corpus, run_tool, sample_size
 
+pytestmark = pytest.mark.slow
+
 PHONE = {"width": 390, "height": 800}
 FOCUSED = "document.activeElement"
 

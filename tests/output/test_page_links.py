@@ -8,7 +8,10 @@ from audited import FILES, many_notes
 from scenes import faulty, write
 from support import CORPUS, check, run
 
-pytestmark = pytest.mark.parametrize("show", ["chromium", "firefox"], indirect=True)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.parametrize("show", ["chromium", "firefox"], indirect=True),
+]
 
 CASES = sorted(CORPUS.glob("cases/*/bad"))
 

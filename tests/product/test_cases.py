@@ -10,32 +10,33 @@ each_case = pytest.mark.parametrize("path", CASES, ids=lambda path: path.parent.
 
 
 @each_case
-def test_the_bug_is_caught(path):
+def test_the_bug_is_caught_by_its_rule(path):
     case = json.loads(path.read_text())
-    report = check(path.parent / "bad", "--link", "--select", "all")
+    report = check(path.parent / "bad", "--select", "all")
     assert report["errors"] == []
     found = [
-        each for each in report["findings"] if case["symbol"] in (each["symbol"], each["function"])
+        finding
+        for finding in report["findings"]
+        if finding["rule"] == case["rule"]
+        and case["symbol"] in (finding["symbol"], finding["function"])
     ]
     assert serious(found) if case["effect"] in ("miscompile", "crash") else found
 
 
 @each_case
 def test_the_fix_is_quiet(path):
-    report = check(path.parent / "good", "--link", "--select", "all")
+    report = check(path.parent / "good", "--select", "all")
     assert (report["status"], serious(report["findings"])) == (0, [])
 
 
 def test_right_bindings_are_silent_though_spelled_differently():
-    report = check(CORPUS / "rust-ffi" / "right", "--link", "--select", "abi,contract")
+    report = check(CORPUS / "rust-ffi" / "right", "--select", "abi,contract")
     assert report["findings"] == []
     assert report["summary"]["resolved"] == 5
 
 
 def test_wrong_bindings_are_found_at_their_source_lines():
-    findings = check(CORPUS / "rust-ffi" / "wrong", "--link", "--select", "abi,contract")[
-        "findings"
-    ]
+    findings = check(CORPUS / "rust-ffi" / "wrong", "--select", "abi,contract")["findings"]
     assert verdicts(findings) == [("mismatched-extension", "error"), ("mismatched-byval", "error")]
     places = [(each["symbol"], each["source"]["path"], each["source"]["line"]) for each in findings]
     assert places == [("widen", "app.rs", 20), ("area", "app.rs", 22)]

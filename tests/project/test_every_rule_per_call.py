@@ -8,7 +8,7 @@ import pytest
 from scenes import here, write  # noqa: F401
 from support import CORPUS, ROOT, check, run
 
-from attrlint.lints.pages import examples
+from attrlint.lints.catalogue import examples
 
 pytestmark = pytest.mark.usefixtures("here")
 

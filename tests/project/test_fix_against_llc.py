@@ -12,7 +12,7 @@ from oracles.planted_faults import FILES, program
 from scenes import here, write  # noqa: F401
 from support import check, run_tool, sample_size, serious
 
-pytestmark = pytest.mark.usefixtures("here")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("here")]
 
 CASES = 60
 

@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from release import record
-from release.record import CASES, HERE, SNAPSHOTS, WRITTEN
+import record
+from record import CASES, HERE, SNAPSHOTS, WRITTEN
 from support import check, run, serious
 
 import attrlint

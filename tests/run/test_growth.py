@@ -4,9 +4,9 @@ import cProfile
 import pstats
 
 import pytest
+from support import X86_64
 
 import attrlint
-from tests.support import X86_64
 
 RET = "\n  ret void\n}\n"
 CALLBACKS = "".join(f"define void @{name}(i8 signext %x) {{{RET}" for name in ("a", "b"))

@@ -10,8 +10,8 @@ from scenes import faulty, here, write  # noqa: F401
 from support import CORPUS, check
 
 from attrlint.ir import module
-from attrlint.run import worker
-from attrlint.support import watchdog
+from attrlint.run import modules
+from attrlint.support import children
 
 pytestmark = [
     pytest.mark.usefixtures("here"),
@@ -65,7 +65,7 @@ def test_errors_are_those_of_one_process(damage):
 
 
 @pytest.mark.parametrize("fate", [signal.SIGKILL, signal.SIGSTOP])
-@pytest.mark.parametrize(("owner", "name"), [(module, "call_lines"), (worker, "check_unit")])
+@pytest.mark.parametrize(("owner", "name"), [(module, "call_lines"), (modules, "check_unit")])
 def test_a_lost_process_costs_only_time(fate, owner, name, monkeypatch):
     parent, step = os.getpid(), getattr(owner, name)
 
@@ -75,7 +75,7 @@ def test_a_lost_process_costs_only_time(fate, owner, name, monkeypatch):
         return step(*arguments)
 
     monkeypatch.setattr(owner, name, doomed)
-    monkeypatch.setattr(watchdog, "STALL_SECONDS", 2)
+    monkeypatch.setattr(children, "STALL_SECONDS", 2)
     write("a.ll", faulty())
     shared = check("--select=abi", "--jobs=2", "a.ll")
     assert shared["status"] == 1

@@ -73,7 +73,7 @@ def test_calls_that_disagree_on_an_undefined_function_blame_the_same_side_in_eit
 
 def test_a_module_is_judged_alike_whatever_was_read_before_it():
     paths = [*sorted(CORPUS.glob("cases/*/bad/*.ll")), *random_program(0)]
-    forwards = attrlint.check(*paths, select=["all"]).findings
+    forwards = attrlint.check(*paths, select=["all"], link=False).findings
     alone = [attrlint.check(path, select=["all"]).findings for path in reversed(paths)]
     assert forwards and forwards == [each for found in reversed(alone) for each in found]
 

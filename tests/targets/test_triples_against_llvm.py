@@ -8,6 +8,8 @@ from support import lint, run_tool, serious
 
 from attrlint.targets import find_target
 
+pytestmark = pytest.mark.slow
+
 TRIPLES = """
     i386-pc-elfiamcu i686-pc-cygwin i386-unknown-freebsd x86_64-sie-ps5 x86_64-pc-windows-macho
     arm64-apple-none-elf arm64-apple-none-macho arm64-apple-xros arm64_32-apple-watchos

@@ -1,8 +1,7 @@
-"""What to do about a difference."""
+"""What to do about a difference, in the IR or in the source that a compiler made it of."""
 
-from attrlint.abi.difference import Aspect, Circumstance, Difference
-from attrlint.abi.wording.source_advice import is_bare_bool, source_advice
-from attrlint.model.names import NO_NAMES, SourceNames
+from attrlint.model.differences import Aspect, Circumstance, Difference, Effect, Harm
+from attrlint.model.names import NO_NAMES, SourceNames, shortened
 from attrlint.model.signatures import Signature, Value
 
 _ALWAYS = {
@@ -56,3 +55,102 @@ def _lacks_only_zeroext(difference: Difference) -> bool:
         and isinstance(callee, Value)
         and is_bare_bool(caller, callee)
     )
+
+
+_SIGNS = {"signext": "a signed", "zeroext": "an unsigned"}
+
+
+def source_advice(difference: Difference, names: SourceNames) -> str:
+    """`names` are those of the callee's side."""
+    ours, theirs = difference.caller, difference.callee
+    if (
+        difference.circumstance is Circumstance.INHERITED
+        or difference.effect is Effect.DECLARED_BARE
+    ):
+        return f"no declaration is at fault: the compiler omits `{difference.attribute}` here"
+    if isinstance(theirs, Signature):
+        return _for_signature(difference, theirs)
+    assert isinstance(ours, Value)
+    it = _subject(difference.position, names)
+    match difference.aspect:
+        case Aspect.REGISTER:
+            return "declare the function with the callee's calling convention and register options"
+        case Aspect.ALIGNMENT if theirs.pointee:
+            return f"give the type of {it} an alignment of {theirs.pointee.align}, as the callee's"
+        case Aspect.SRET if "sret" not in theirs.attrs:
+            return "declare a pointer parameter in place of the result, as the callee has"
+        case Aspect.SRET | Aspect.HIDDEN_RESULT if "sret" in theirs.attrs:
+            size = theirs.pointee and theirs.pointee.size
+            return f"declare the result as a struct of {size} bytes, returned by value"
+        case _ if not theirs.parts:
+            return "declare the function without a result"
+    wanted = f"declare {it} {_source_type(theirs, ours, names)}"
+    way_round = _way_round(difference, ours, theirs, names) if difference.harm > Harm.NOTE else ""
+    return f"{wanted}; if it is already, {way_round}" if way_round else wanted
+
+
+def _way_round(difference: Difference, ours: Value, theirs: Value, names: SourceNames) -> str:
+    """For the differences that a front end can make of a right declaration."""
+    if is_bare_bool(ours, theirs) or is_bare_bool(theirs, ours):
+        return "a compiler omits `zeroext`: use an `int` on both sides"
+    if difference.aspect is Aspect.EXTENSION and not (ours.extension and theirs.extension):
+        return f"the compilers disagree on `{difference.attribute}`: widen it on both sides"
+    if names.role == "part" or any(each.aggregate or each.pointee for each in (ours, theirs)):
+        return "the compilers disagree on how it travels: pass a pointer to it"
+    return ""
+
+
+def _for_signature(difference: Difference, callee: Signature) -> str:
+    match difference.aspect:
+        case Aspect.CONVENTION if callee.convention == "ccc":
+            return "declare the function with C's calling convention"
+        case Aspect.CONVENTION | Aspect.ABSENT_REGISTER:
+            return "declare the function with the callee's calling convention"
+        case Aspect.VARIADIC if callee.variadic:
+            return f"declare the function as variadic, with `...` after parameter {callee.fixed}"
+        case Aspect.VARIADIC:
+            return "declare the function with all its parameters, and without `...`"
+    return "declare the function with the callee's parameters"
+
+
+def _subject(position: int | None, names: SourceNames) -> str:
+    if position == 0:
+        return "the result"
+    return f"`{shortened(names.parameter)}`" if names.parameter else "this parameter"
+
+
+def _source_type(value: Value, other: Value, names: SourceNames) -> str:
+    kind = _kind(value, other)
+    if not names.type:
+        return f"as {kind}"
+    named = f"the callee's `{shortened(names.type)}`"
+    # Only `noundef` or an extension tells a number from a struct that travels like one.
+    is_number = value.extension or ("noundef" in value.attrs and value.type != "ptr")
+    is_certain = names.role == "whole" and (is_number or value.pointee)
+    return f"as {kind}, like {named}" if is_certain else f"to match {named}"
+
+
+def _kind(value: Value, other: Value) -> str:
+    lone = value.lone
+    if value.pointee:
+        return f"a struct of {value.pointee.size} bytes by value"
+    if lone is None or lone.kind not in ("int", "ptr", "float"):
+        return f"a {'struct' if lone is None else 'struct or vector'} like the callee's"
+    if lone.kind == "ptr":
+        return "a pointer"
+    if lone.bits == 1:
+        return "a boolean"
+    article = "an" if lone.bits in (8, 80) else "a"
+    if lone.kind == "float":
+        return f"{article} {lone.bits}-bit float"
+    # Some targets sign-extend every `i32`, whatever its C type.
+    if value.extension and (lone.bits < 32 or (other.extension and other.parts == value.parts)):
+        article = _SIGNS[value.extension]
+    may_be_struct = (other.pointee or other.aggregate) and not value.extension
+    or_struct = " or a struct that fits in one" if may_be_struct else ""
+    return f"{article} {lone.bits}-bit integer{or_struct}"
+
+
+def is_bare_bool(byte: Value, bit: Value) -> bool:
+    """Zig, flang and numba pass a boolean as an unextended byte."""
+    return (byte.type, byte.extension, bit.type) == ("i8", "", "i1")

@@ -1,8 +1,6 @@
 """Why a difference matters, or why it does not."""
 
-from attrlint.abi.difference import Circumstance, Difference, Harm
-from attrlint.abi.effects import Consequence, Effect
-from attrlint.abi.lowering import Place
+from attrlint.model.differences import Circumstance, Consequence, Difference, Effect, Harm, Place
 from attrlint.model.names import NO_NAMES, SourceNames, parameter_name
 from attrlint.model.signatures import REGISTER_ATTRIBUTES
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from attrlint.abi.compare import compare
-from attrlint.abi.difference import Difference, Harm
 from attrlint.abi.libc import Prototype, lower_prototype, prototypes
-from attrlint.analysis.calls.edges import Edge, edges, is_result_used
 from attrlint.analysis.calls.mismatches import Mismatch, unless_unused
+from attrlint.analysis.edges import Edge, edges, is_result_used
 from attrlint.analysis.producers import is_compiler_made
 from attrlint.analysis.unit import Unit, once_per_unit
 from attrlint.ir.model import Call, Shape
 from attrlint.ir.values import integer
+from attrlint.model.differences import Difference, Harm
 from attrlint.model.signatures import Signature
 
 # LLVM calls these even in freestanding code.

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from attrlint.abi.compare import compare
-from attrlint.abi.difference import Aspect, Circumstance, Difference, Harm
-from attrlint.abi.effects import Effect
-from attrlint.abi.evidence import needs_evidence, weigh
 from attrlint.abi.libc import synthesised_names
-from attrlint.analysis.calls.edges import (
+from attrlint.abi.scalars import needs_evidence, weigh
+from attrlint.analysis.edges import (
     Edge,
     call_signatures,
     depends_on_features,
@@ -16,9 +14,10 @@ from attrlint.analysis.calls.edges import (
     function_signature,
     is_result_used,
 )
-from attrlint.analysis.producers import is_compiler_made, is_made_only_by
+from attrlint.analysis.producers import Quirk, has_quirk, is_compiler_made
 from attrlint.analysis.unit import Unit, once_per_unit
 from attrlint.ir.model import Call
+from attrlint.model.differences import Aspect, Circumstance, Difference, Effect, Harm
 from attrlint.model.findings import Location
 from attrlint.model.names import NO_NAMES, SourceNames
 from attrlint.model.signatures import Signature
@@ -83,7 +82,7 @@ def _calls_a_kernel(unit: Unit, edge: Edge) -> bool:
     """That is a fault of its own, which no convention on the call would cure."""
     if not (unit.target and unit.target.kernels):
         return False
-    from attrlint.analysis.kernels import is_kernel
+    from attrlint.analysis.gpu.kernels import is_kernel
 
     return is_kernel(unit, edge.callee)
 
@@ -92,11 +91,10 @@ def _says_nothing(unit: Unit, edge: Edge, declared: Signature) -> bool:
     """Whether a declaration is only a name, so that a call of another type is no fault."""
     if edge.written.same_type(edge.callee.shape):
         return False
-    is_made_by = unit.module.metadata.is_made_by
-    # clang declares `void f()` when a prototype has incomplete types, and Fortran without an
-    # interface declares a procedure by its first call.
-    is_placeholder = not declared.params and not declared.result.parts and is_made_by("clang")
-    return declared.is_unprototyped or is_placeholder or is_made_by("flang")
+    if declared.is_unprototyped or has_quirk(unit, Quirk.DECLARES_BY_FIRST_CALL):
+        return True
+    is_empty = not declared.params and not declared.result.parts
+    return is_empty and has_quirk(unit, Quirk.DECLARES_PLACEHOLDERS)
 
 
 def _differences(unit: Unit, edge: Edge, call: Signature, callee: Signature) -> list[Difference]:
@@ -126,7 +124,7 @@ def _is_declared_bare(unit: Unit, edge: Edge, declared: Signature) -> bool:
         and edge.written.same_type(edge.callee.shape)
         and bool(declared.params)
         and not any(value.attrs for value in (declared.result, *declared.params))
-        and is_made_only_by(unit, "clang")
+        and has_quirk(unit, Quirk.DECLARES_WITHOUT_ATTRIBUTES)
     )
 
 
@@ -147,7 +145,7 @@ def _inherited(unit: Unit, difference: Difference, edge: Edge) -> Difference:
         return difference
     if not edge.callee.is_definition and edge.symbol in synthesised_names():
         return difference.excused(Effect.INHERITED_BY_LIBCALL)
-    if is_made_only_by(unit, "clang", "flang"):
+    if has_quirk(unit, Quirk.RELIES_ON_INHERITANCE):
         return difference.excused(Effect.INHERITED_BY_DESIGN)
     return difference._replace(harm=Harm.WARNING)
 
@@ -160,8 +158,8 @@ def _differs_only_on_return(unit: Unit, edge: Edge, call: Call) -> bool:
 
 
 def _at_call(unit: Unit, edge: Edge, call: Call, difference: Difference) -> Mismatch:
-    from attrlint.analysis.values.evidence import evidence_at
-    from attrlint.analysis.values.source_names import source_names
+    from attrlint.analysis.calls.evidence import evidence_at
+    from attrlint.analysis.source_names import source_names
 
     if difference.aspect is Aspect.CONVENTION and _differs_only_on_return(unit, edge, call):
         difference = difference.excused(Effect.NEVER_RETURNS)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from attrlint.analysis.fast_isel.counts import first_overflow, fits_in_registers
-from attrlint.analysis.fast_isel.machine_types import machine_type, members, type_names
+from attrlint.analysis.fast_isel.operands import machine_type, members, type_names
 from attrlint.ir.model import Param, Shape
 from attrlint.ir.types import TypeTable
 from attrlint.targets.fast_isel import Limits, ResultRegisters

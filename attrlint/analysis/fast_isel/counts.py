@@ -6,7 +6,7 @@ Each model of arguments returns the positions, from 1, of those that do not fit.
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from attrlint.analysis.fast_isel.machine_types import MachineType
+from attrlint.analysis.fast_isel.operands import MachineType
 from attrlint.targets.fast_isel import Limits, ResultRegisters
 
 Arguments = Sequence[MachineType]

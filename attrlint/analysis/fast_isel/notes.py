@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from attrlint.analysis.fast_isel.builds import subject
 from attrlint.analysis.fast_isel.predict import Fallback
+from attrlint.analysis.fast_isel.selector import subject
+from attrlint.analysis.source_names import source_names
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.source_names import source_names
 from attrlint.ir.model import Call
 from attrlint.model.findings import Location
 from attrlint.model.names import parameter_name, quoted

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from attrlint.analysis.calls.edges import edges
+from attrlint.analysis.edges import edges
 from attrlint.analysis.fast_isel import operands
 from attrlint.analysis.fast_isel.causes import ATTRIBUTES, Cause, attribute_cause, signature_causes
 from attrlint.analysis.fast_isel.selector import module_table, possible_selectors, selector_for

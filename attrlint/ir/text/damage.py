@@ -9,7 +9,7 @@ from attrlint.ir import words
 from attrlint.ir.text.instructions import is_new_syntax
 from attrlint.ir.text.source import BLANK, NAME, NAME_CHARACTER, PIECE_BYTES, Source
 from attrlint.ir.text.tokens import Tokens, starts_type, starts_value
-from attrlint.model.regexes import regex
+from attrlint.support.regexes import regex
 
 MAX_BRACKET_DEPTH = 10_000
 

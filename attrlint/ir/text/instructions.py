@@ -10,8 +10,8 @@ from attrlint.ir.text.signatures import parse_signature
 from attrlint.ir.text.source import NAME, Source, canonical, keyword, unescape
 from attrlint.ir.text.tokens import Tokens, is_new_word, starts_type, starts_value
 from attrlint.ir.values import global_name
-from attrlint.model.errors import InputError
-from attrlint.model.regexes import regex
+from attrlint.support.errors import InputError
+from attrlint.support.regexes import regex
 
 _STARTERS = (words.OPCODES | words.TAIL_MARKERS | {"uselistorder"}) - {"unwind"}
 _FLAG_WORDS = words.CONTINUATIONS | words.FAST_MATH | {"inalloca", "swifterror", "weak", "unwind"}

@@ -10,7 +10,7 @@ from attrlint.ir.model import Call, Instruction, Operand
 from attrlint.ir.text.instructions import parse_instruction
 from attrlint.ir.text.source import Source, is_portable
 from attrlint.ir.text.tokens import Tokens
-from attrlint.model.regexes import regex
+from attrlint.support.regexes import regex
 
 _NAME = r"[-a-zA-Z0-9_.$]++"
 # A named type that comes first looks like an operand, so it is kept with the opcode. What follows

@@ -11,7 +11,7 @@ from attrlint.ir import words
 from attrlint.ir.model import Attribute, Detail, Param, Shape, Span, Type, make_param, shared_shape
 from attrlint.ir.text.source import NAME, NAME_CHARACTER, Source, canonical, is_portable
 from attrlint.ir.text.tokens import Tokens, is_new_word, starts_type, starts_value
-from attrlint.model.regexes import regex
+from attrlint.support.regexes import regex
 
 MAX_PARAMETERS = 100_000
 # Constants only as LLVM prints them, since any other spelling has to be replaced.

@@ -10,9 +10,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
-from attrlint.ir.text.summary import code_length
-from attrlint.model.errors import InputError
-from attrlint.model.regexes import regex
+from attrlint.support.errors import InputError
+from attrlint.support.regexes import regex
 
 # Spelled out, since `re` tests a set without `\w` faster.
 NAME_CHARACTER = "[-a-zA-Z0-9_.$]"
@@ -266,3 +265,24 @@ def _mask_in_bulk(data: bytes, seen_comments: list[bytes]) -> bytes | None:
         pieces[1::2] = map(_blanks, map(len, comments))
         data = b"".join(pieces)
     return None if b"/" in data else data
+
+
+_FIRST_ENTRY = b"\n^0 = module: ("
+_LAST_ENTRY = regex(rb"\n\^[0-9]+ = blockcount: [0-9]+\r?\n")
+_LONGEST_LAST_ENTRY = 64
+# No sigil or brace, so text made of these cannot hold a function, a type or an attribute group.
+_PLAIN = re.sub(rb"[^-\w.$/+:,;=^ \r]", b"", bytes(range(256)))
+
+
+def code_length(data: bytes) -> int:
+    """How much of the text comes before a whole summary; all of it if there is any doubt."""
+    last = data.rfind(b"\n^", -_LONGEST_LAST_ENTRY)
+    start = data.rfind(_FIRST_ENTRY) if last >= 0 and _LAST_ENTRY.fullmatch(data, last) else -1
+    if start < 0:
+        return len(data)
+    # Every entry but the last is one line with parentheses, which pair up as its quotes do.
+    for rest in set(data[start + 1 : last].translate(None, _PLAIN).split(b"\n")):
+        brackets = rest.replace(b'""', b"")
+        if not brackets or brackets.strip(b"()") or 2 * brackets.count(b"(") != len(brackets):
+            return len(data)
+    return start + 1

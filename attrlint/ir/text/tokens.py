@@ -9,8 +9,8 @@ from attrlint.ir.layout import parse_layout
 from attrlint.ir.model import VOID, Attribute, Type
 from attrlint.ir.text.source import BLANK, TOKEN, Source, canonical, unquote
 from attrlint.ir.values import integer
-from attrlint.model.errors import InputError
-from attrlint.model.regexes import regex
+from attrlint.support.errors import InputError
+from attrlint.support.regexes import regex
 
 MAX_TYPE_DEPTH = 128
 

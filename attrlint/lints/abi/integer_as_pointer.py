@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from attrlint.analysis.boundary.crossed_calls import (
+from attrlint.analysis.pointer_integer.evidence import Argument
+from attrlint.analysis.pointer_integer.mismatches import (
     CrossedCall,
     crossed_calls,
     linked_crossed_calls,
 )
-from attrlint.analysis.boundary.crossing_evidence import Argument
 from attrlint.lints.context import Context, LinkContext, Reporter
 from attrlint.lints.registry import link_rule, rule
 from attrlint.model.names import parameter_name, quoted

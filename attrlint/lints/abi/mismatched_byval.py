@@ -17,7 +17,6 @@ def across_link(context: LinkContext) -> None:
 
 @fix("mismatched-byval")
 def agree_with_callee(context: FixContext) -> None:
-    from attrlint.lints.edits import copy_attributes
-    from attrlint.lints.rewriting import rewrite_calls
+    from attrlint.lints.fixes import copy_attributes, rewrite_calls
 
     rewrite_calls(context, copy_attributes)

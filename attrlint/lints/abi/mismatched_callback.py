@@ -1,95 +1,90 @@
 """A function whose address is handed on has another signature than its callers will use."""
 
-from collections.abc import Iterable, Iterator
-
 from attrlint.abi.compare import compare
-from attrlint.abi.difference import Difference, Harm
-from attrlint.analysis.boundary.callback_mismatches import (
-    CallbackMismatch,
-    callback_mismatches,
-    linked_callback_mismatches,
-    says_nothing,
-)
-from attrlint.analysis.link.joined import Link, in_bodies
-from attrlint.analysis.link.pairs import Pair, disputed_symbols, sole_definer
-from attrlint.analysis.link.places import PLACES, Wanted, functions_by_symbol
+from attrlint.analysis.callbacks.mismatches import PointerMismatch, pointer_mismatches
+from attrlint.analysis.callbacks.search import says_nothing
+from attrlint.analysis.callbacks.tracing import pointers
+from attrlint.analysis.calls.linked import disputed_pairs
+from attrlint.analysis.calls.places import SiteRequest, places
+from attrlint.analysis.symbols import function_named
 from attrlint.analysis.unit import Unit
-from attrlint.lints.context import Context, LinkContext, Reporter
-from attrlint.lints.registry import link_rule, rule
+from attrlint.lints.comparisons import severity_of
+from attrlint.lints.context import LinkContext
+from attrlint.lints.registry import link_rule
+from attrlint.model.differences import Harm
 from attrlint.model.findings import Location
-from attrlint.model.names import NO_NAMES, quoted
+from attrlint.model.names import quoted
 
 
-@rule("mismatched-callback")
-def in_module(context: Context) -> None:
-    _report(context, callback_mismatches(context.unit))
-
-
-@link_rule("mismatched-callback")
-def across_link(context: LinkContext) -> None:
-    _report(context, linked_callback_mismatches(context.link))
+@link_rule("mismatched-callback", facts=[pointers])
+def calls_through_pointers(context: LinkContext) -> None:
+    for mismatch in pointer_mismatches(context.link):
+        _report(context, mismatch)
 
 
 @link_rule("mismatched-callback")
 def declarations_never_called(context: LinkContext) -> None:
-    """Those that are called are compared at their calls."""
-    link = context.link
-    found = [
-        (pair, difference, (pair.caller, Wanted(pair.symbol, difference.position)))
-        for pair, difference in _uncalled_differences(link)
-    ]
-    taken = link.ask(in_bodies(_if_address_taken), (each for _, _, each in found))
-    found = [each for each in found if taken.get(each[2])]
-    callees = {e: (e[0].callee, Wanted(e[0].symbol, e[1].callee_position)) for e in found}
-    places = link.ask(PLACES, callees.values())
-    for (pair, difference, declaration), callee in callees.items():
-        from attrlint.abi.wording import reason, statement
+    """Compare a declaration whose address alone is used. One that is called has its own rules."""
+    blamed = {(m.symbol, m.stored.at.module) for m in pointer_mismatches(context.link)}
+    for (symbol, user, definer, target), defined in disputed_pairs(context.link):
+        declared = user.interface.declarations.get(symbol)
+        if not declared or user.calls(symbol) or says_nothing(declared) or definer.role == "header":
+            continue
+        for difference in compare(declared, defined, target):
+            if difference.harm < Harm.WARNING or (symbol, user.id) in blamed:
+                continue
+            from attrlint.abi.wording import reason, statement
 
-        names = next((each.names for each in places.get(callee, ())), NO_NAMES)
-        context.report(
-            statement(difference, pair.symbol, names, "a call through this declaration"),
-            at=taken[declaration][0],
-            severity="warning",
-            symbol=pair.symbol,
-            parameter=difference.position,
-            why=reason(difference, names),
-            help="its address is taken, so declare it as it is defined",
-            related=[each.location for each in places.get(callee, ())],
+            for at in user.ask(_if_address_taken, SiteRequest(symbol, difference.position)):
+                for callee in places(definer, SiteRequest(symbol, difference.callee_position)):
+                    context.report(
+                        statement(
+                            difference, symbol, callee.names, "a call through this declaration"
+                        ),
+                        at=at,
+                        severity="warning",
+                        symbol=symbol,
+                        parameter=difference.position,
+                        why=reason(difference, callee.names),
+                        help="its address is taken, so declare it as it is defined",
+                        related=[callee.location],
+                        cause=difference,
+                    )
+
+
+def _report(context: LinkContext, mismatch: PointerMismatch) -> None:
+    from attrlint.abi.wording import advice, reason, statement
+
+    difference, symbol, names, defined, stored, called, is_call_at_fault = mismatch
+    if is_call_at_fault:
+        caller, at, position = "this call through a pointer", called.at, difference.position
+        other = stored.at._replace(message="its address is taken here")
+        help = advice(difference, called.is_compiled, names).replace(
+            "the declaration and the call", "the call"
         )
+    else:
+        at, position = stored.at._replace(message=""), stored.position
+        other = called.at._replace(message="called here")
+        caller = quoted(stored.receiver) if stored.receiver else "the call through its address"
+        calls_it = f"{caller} calls it with" if stored.receiver else "it is called with"
+        help = f"give the callback the type that {calls_it}"
+    context.report(
+        statement(difference, symbol, names, caller),
+        at=at,
+        severity=severity_of(difference.harm),
+        symbol=symbol,
+        parameter=position,
+        why=reason(difference, names),
+        help=help,
+        related=[defined, other],
+        cause=difference,
+    )
 
 
-def _report(context: Reporter, mismatches: Iterable[CallbackMismatch]) -> None:
-    for difference, symbol, carrier, at, related, names in mismatches:
-        from attrlint.abi.wording import reason, statement
-
-        context.report(
-            statement(difference, symbol, names, quoted(carrier.symbol)),
-            at=at,
-            severity="error" if difference.harm == Harm.ERROR else "warning",
-            symbol=symbol,
-            parameter=carrier.position,
-            why=reason(difference, names),
-            help=f"give the callback the type that {quoted(carrier.symbol)} calls it with",
-            related=related,
-        )
-
-
-def _uncalled_differences(link: Link) -> Iterator[tuple[Pair, Difference]]:
-    for module, interface in enumerate(link.interfaces):
-        program = link.program(module)
-        uncalled = set(interface.declarations).difference(interface.calls)
-        for symbol in sorted(uncalled & disputed_symbols(link)):
-            declared, definer = interface.declarations[symbol], sole_definer(link, program, symbol)
-            if definer is not None and not says_nothing(declared):
-                pair = Pair(symbol, module, definer)
-                differences = compare(declared, pair.definition(link), program.target)
-                yield from ((pair, each) for each in differences if each.harm >= Harm.WARNING)
-
-
-def _if_address_taken(unit: Unit, wanted: Wanted) -> list[Location]:
+def _if_address_taken(unit: Unit, request: SiteRequest) -> list[Location]:
     """A personality is named in headers only, and declared with any type."""
-    module, function = unit.module, functions_by_symbol(unit)[wanted.symbol]
+    module, function = unit.module, function_named(unit, request.symbol)
     mentions = module.mentions.by_name.get(function.name)
     is_personality = mentions and not any(module.mentions.users(mentions))
     is_taken = function.name in module.symbols.address_taken and not is_personality
-    return [unit.locate(function, wanted.position)] if is_taken else []
+    return [unit.locate(function, request.position)] if is_taken else []

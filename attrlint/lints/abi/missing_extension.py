@@ -2,10 +2,10 @@
 
 from attrlint.abi.scalars import is_extended
 from attrlint.analysis.calls.c_library import known_parameters
-from attrlint.analysis.calls.edges import edges
-from attrlint.analysis.producers import is_compiler_made, is_made_only_by
+from attrlint.analysis.edges import edges
+from attrlint.analysis.pointer_integer.numbers import is_coerced_struct
+from attrlint.analysis.producers import Quirk, has_quirk, is_compiler_made
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.numbers import is_coerced_struct
 from attrlint.ir.model import LOCAL_LINKAGES, Call, Function
 from attrlint.ir.values import integer
 from attrlint.lints.comparisons import report_library_calls
@@ -13,8 +13,8 @@ from attrlint.lints.context import Context
 from attrlint.lints.registry import rule
 from attrlint.model.findings import Location
 from attrlint.model.names import is_mangled
-from attrlint.model.regexes import regex
 from attrlint.model.signatures import Value
+from attrlint.support.regexes import regex
 from attrlint.targets import Target
 
 _C_IDENTIFIER = regex(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -25,7 +25,7 @@ _TOPIC = "mismatched-extension"
 @rule("missing-extension")
 def missing_extension(context: Context) -> None:
     target = context.unit.target
-    if target and not _knows_the_c_abi(context.unit):
+    if target and not has_quirk(context.unit, Quirk.LOWERS_THE_C_ABI):
         _check_arguments(context, target)
         _check_results(context, target)
     report_library_calls(context, _TOPIC)
@@ -86,7 +86,9 @@ def _returns_struct(unit: Unit, function: Function) -> bool:
 
 def _is_safe_constant(unit: Unit, target: Target, call: Call, position: int) -> bool:
     """A constant that the back end extends, where the user has no declaration to mend."""
-    is_runtime = (call.callee or "").startswith("_Fortran") and is_made_only_by(unit, "flang")
+    is_runtime = (call.callee or "").startswith("_Fortran") and has_quirk(
+        unit, Quirk.LEAVES_RUNTIME_UNEXTENDED
+    )
     if call.shape.at(position).type.text != "i32" or not (
         is_runtime or position > call.shape.fixed
     ):
@@ -96,13 +98,6 @@ def _is_safe_constant(unit: Unit, target: Target, call: Call, position: int) -> 
         return False
     # The top bit leaves the sign in doubt, unless C extends both kinds of `int` in one way.
     return not number >> 31 & 1 or target.unmarked_constants == target.unsigned_int == "signext"
-
-
-def _knows_the_c_abi(unit: Unit) -> bool:
-    """In what clang and rustc write, a bare integer is a small struct or a private convention."""
-    metadata = unit.module.metadata
-    by_name = metadata.is_made_by("clang") or metadata.is_made_by("rustc")
-    return by_name or is_made_only_by(unit, "clang")
 
 
 def _may_be_c(symbol: str, convention: str, target: Target) -> bool:

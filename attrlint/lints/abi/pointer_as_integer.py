@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from attrlint.analysis.boundary.crossed_calls import (
+from attrlint.analysis.pointer_integer.mismatches import (
     CrossedCall,
     crossed_calls,
     linked_crossed_calls,

@@ -1,7 +1,7 @@
 """A variadic argument that C would have widened to `double` or `int`."""
 
 from attrlint.abi.libc import prototypes
-from attrlint.analysis.producers import is_made_only_by
+from attrlint.analysis.producers import Quirk, has_quirk
 from attrlint.analysis.unit import Unit
 from attrlint.ir.model import CallGroup, Function, Param
 from attrlint.ir.values import integer
@@ -59,8 +59,7 @@ def _follows_c(unit: Unit, group: CallGroup, target: Target) -> bool:
             return False
     elif (prototype := prototypes().get(name or "")) and "..." in prototype.params:
         return True
-    # What clang leaves narrow is a small struct.
-    return not (unit.module.metadata.is_made_by("clang") or is_made_only_by(unit, "clang"))
+    return not has_quirk(unit, Quirk.PROMOTES_VARIADICS)
 
 
 def _reads_narrow(unit: Unit, callee: Function, target: Target) -> bool:

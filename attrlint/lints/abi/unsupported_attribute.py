@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from attrlint.abi.lowering import Allocator, result_place
-from attrlint.analysis.calls.edges import edges
+from attrlint.analysis.edges import edges
+from attrlint.analysis.producers import Quirk, has_quirk
 from attrlint.analysis.unit import Unit, once_per_unit
 from attrlint.flow import uses
 from attrlint.ir.model import Function, Shape, Site
@@ -100,8 +101,7 @@ def _callees(unit: Unit) -> set[str]:
 def _ignored_byval_severity(unit: Unit, site: Site, position: int) -> Severity:
     if _writes_to(unit, site, position):
         return "error"
-    # clang passes every struct this way on VE, and its users cannot change that.
-    return "note" if unit.module.metadata.is_made_by("clang") else "warning"
+    return "note" if has_quirk(unit, Quirk.SHARES_BYVAL_ON_VE) else "warning"
 
 
 def _writes_to(unit: Unit, site: Site, position: int) -> bool:

@@ -1,6 +1,6 @@
 """Objects passed in an address space that cannot hold them, or cannot be written."""
 
-from attrlint.analysis.amdgpu.conventions import CHAINS, ENTRY_POINTS, KERNELS, PRIVATE
+from attrlint.analysis.gpu.amdgpu import CHAINS, ENTRY_POINTS, KERNELS, PRIVATE
 from attrlint.flow import writes
 from attrlint.ir.model import Function, Shape, Site
 from attrlint.lints.context import Context, Problem

@@ -1,11 +1,11 @@
 """Calls to a kernel or shader, which only the hardware can start."""
 
-from attrlint.analysis.amdgpu.conventions import (
+from attrlint.analysis.edges import edges
+from attrlint.analysis.gpu.amdgpu import (
     CHAINS,
     ENTRY_POINTS,
     role,
 )
-from attrlint.analysis.calls.edges import edges
 from attrlint.ir.model import Call, Function
 from attrlint.lints.context import Context
 from attrlint.lints.registry import rule

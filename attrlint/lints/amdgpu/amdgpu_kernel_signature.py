@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from attrlint.analysis.amdgpu.conventions import (
+from attrlint.analysis.gpu.amdgpu import (
     CHAINS,
     CHECKED_SHADERS,
     KERNELS,

@@ -6,8 +6,7 @@ The conditions are those of LLVM's `amdgpu-rewrite-out-arguments`, which is not 
 from itertools import islice
 from typing import NamedTuple
 
-from attrlint.analysis.amdgpu.clobbers import may_clobber
-from attrlint.analysis.amdgpu.conventions import ENTRY_POINTS, PRIVATE
+from attrlint.analysis.gpu.amdgpu import ENTRY_POINTS, PRIVATE, may_clobber
 from attrlint.analysis.unit import Unit
 from attrlint.flow import FunctionFlow, uses
 from attrlint.ir.body import Body

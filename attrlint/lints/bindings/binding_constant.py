@@ -1,7 +1,6 @@
 """An integer constant has another value than the macro or enumerator of its name."""
 
-from attrlint.lints.context import BindingContext
-from attrlint.lints.registry import binding_rule
+from attrlint.lints.binding_reports import BindingContext, binding_rule
 from attrlint.model.declarations import Constant
 
 

@@ -1,8 +1,6 @@
 """A struct or union is laid out otherwise than in the header."""
 
-from attrlint.lints.binding_reports import report_type_faults
-from attrlint.lints.context import BindingContext
-from attrlint.lints.registry import binding_rule
+from attrlint.lints.binding_reports import BindingContext, binding_rule, report_type_faults
 
 
 @binding_rule("binding-layout")

@@ -1,11 +1,9 @@
 """A function or callback is called otherwise than the header says."""
 
-from attrlint.abi.source.spelling import in_c, in_rust
 from attrlint.abi.wording import reason, statement
-from attrlint.lints.binding_reports import report_type_faults
+from attrlint.lints.binding_reports import BindingContext, binding_rule, report_type_faults
 from attrlint.lints.comparisons import severity_of
-from attrlint.lints.context import BindingContext
-from attrlint.lints.registry import binding_rule
+from attrlint.source.spelling import in_c, in_rust
 
 
 @binding_rule("binding-signature")

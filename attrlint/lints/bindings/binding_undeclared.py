@@ -1,7 +1,6 @@
 """The headers give an extern no symbol, or another one."""
 
-from attrlint.lints.context import BindingContext
-from attrlint.lints.registry import binding_rule
+from attrlint.lints.binding_reports import BindingContext, binding_rule
 from attrlint.model.declarations import REASONS, Lack
 
 _NO_SYMBOL = "write it in Rust, or call it through a small C function"

@@ -1,12 +1,14 @@
 """A `noalias` result that some other pointer already reaches."""
 
-from attrlint.analysis.link.claims import Breach, Doubt
-from attrlint.analysis.link.places import functions_by_symbol
+from attrlint.analysis.callbacks.tracing import pointers
+from attrlint.analysis.promises.broken import PromiseRequest
+from attrlint.analysis.promises.stated import BrokenPromise, external_promises
+from attrlint.analysis.source_names import object_name
+from attrlint.analysis.symbols import function_named
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.source_names import object_name
 from attrlint.flow import FunctionFlow, Source, sources
 from attrlint.ir.model import Function, Instruction
-from attrlint.lints.breaches import Wording, report_declarations
+from attrlint.lints.breaches import Wording, report_linked
 from attrlint.lints.context import Context, Help, LinkContext
 from attrlint.lints.registry import link_rule, rule
 from attrlint.model.findings import Severity
@@ -41,18 +43,18 @@ def check(context: Context) -> None:
             break
 
 
-@link_rule("false-noalias-result")
+@link_rule("false-noalias-result", facts=[external_promises, pointers])
 def across_link(context: LinkContext) -> None:
-    report_declarations(context, _breaches, lambda each: each.is_fresh, _WORDING)
+    report_linked(context, _broken, lambda promises: promises.is_fresh, _WORDING)
 
 
-def _breaches(unit: Unit, doubt: Doubt) -> list[Breach]:
+def _broken(unit: Unit, request: PromiseRequest) -> list[BrokenPromise]:
     """An allocator is declared so however it finds its memory, so a computed address is fine."""
-    function = functions_by_symbol(unit)[doubt.symbol]
+    function = function_named(unit, request.symbol)
     for ret, severity, value in _old_results(unit, function):
-        if severity == "error" and "realloc" not in doubt.symbol:
+        if severity == "error" and "realloc" not in request.symbol:
             at = unit.locate_instruction(ret, "returned here")
-            return [Breach(0, "is `noalias`", f"returns {value}", at, True)]
+            return [BrokenPromise(0, "is `noalias`", f"returns {value}", at, True)]
     return []
 
 

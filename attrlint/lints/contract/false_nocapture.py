@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from attrlint.analysis.link.claims import Breach, Doubt
-from attrlint.analysis.link.places import functions_by_symbol
-from attrlint.analysis.symbols.promises import unproved_claims
+from attrlint.analysis.callbacks.tracing import pointers
+from attrlint.analysis.promises.broken import PromiseRequest
+from attrlint.analysis.promises.stated import BrokenPromise, external_promises, unproved_promises
+from attrlint.analysis.source_names import object_name
+from attrlint.analysis.symbols import function_named
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.source_names import object_name
 from attrlint.flow import Use, every_callee, is_unavoidable, sole_source, uses
 from attrlint.ir.model import Function, Operand
-from attrlint.lints.breaches import Wording, report_claims, report_declarations
+from attrlint.lints.breaches import Wording, report_linked, report_own
 from attrlint.lints.context import Context, Help, LinkContext
 from attrlint.lints.registry import link_rule, rule
-from attrlint.model.promises import Promises
+from attrlint.model.signatures import Promises
 
 _STORED_OPERANDS = (("store", 0), ("atomicrmw", 1), ("cmpxchg", 2))
 _WORDING = Wording(
@@ -29,19 +30,19 @@ _WORDING = Wording(
 
 @rule("false-nocapture")
 def in_module(context: Context) -> None:
-    report_claims(context, unproved_claims(context.unit), _captures, _WORDING)
+    report_own(context, unproved_promises(context.unit), _captures, _WORDING)
 
 
-@link_rule("false-nocapture")
+@link_rule("false-nocapture", facts=[external_promises, pointers])
 def across_link(context: LinkContext) -> None:
-    report_declarations(context, _breaches, lambda each: each.uncaptured, _WORDING)
+    report_linked(context, _broken, lambda promises: promises.uncaptured, _WORDING)
 
 
-def _breaches(unit: Unit, doubt: Doubt) -> list[Breach]:
-    return list(_captures(unit, functions_by_symbol(unit)[doubt.symbol], doubt.promises))
+def _broken(unit: Unit, request: PromiseRequest) -> list[BrokenPromise]:
+    return list(_captures(unit, function_named(unit, request.symbol), request.promises))
 
 
-def _captures(unit: Unit, function: Function, promises: Promises) -> Iterator[Breach]:
+def _captures(unit: Unit, function: Function, promises: Promises) -> Iterator[BrokenPromise]:
     for position, param in enumerate(function.shape.params, 1):
         if (
             position not in promises.uncaptured
@@ -60,7 +61,7 @@ def _captures(unit: Unit, function: Function, promises: Promises) -> Iterator[Br
             lasting = [use for use, _ in found if not _is_overwritten(use)]
             at = unit.locate_instruction(first.instruction, "captured here")
             is_certain = is_unavoidable(flow, lasting)
-            yield Breach(position, "is said not to be captured", deed, at, is_certain)
+            yield BrokenPromise(position, "is said not to be captured", deed, at, is_certain)
 
 
 def _deed(unit: Unit, use: Use) -> str:

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 
-from attrlint.analysis.calls.edges import edges
-from attrlint.analysis.link.claims import Breach, Doubt
-from attrlint.analysis.link.places import functions_by_symbol
+from attrlint.analysis.callbacks.tracing import pointers
+from attrlint.analysis.edges import edges
+from attrlint.analysis.promises.broken import PromiseRequest
+from attrlint.analysis.promises.stated import BrokenPromise, external_promises
+from attrlint.analysis.source_names import object_name
+from attrlint.analysis.symbols import function_named
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.source_names import object_name
 from attrlint.flow import FunctionFlow, Source, faults, sole_source, sources, uses
 from attrlint.ir.model import Function, Instruction, Shape, Site
 from attrlint.ir.values import integer
-from attrlint.lints.breaches import Wording, report_declarations
+from attrlint.lints.breaches import Wording, report_linked
 from attrlint.lints.context import Context, Help, LinkContext
 from attrlint.lints.registry import link_rule, rule
 from attrlint.model.findings import Severity
@@ -43,16 +45,18 @@ def check(context: Context) -> None:
                 _false_returned(context, callee, call, unit.module.sites.detail(call).operands)
 
 
-@link_rule("false-returned")
+@link_rule("false-returned", facts=[external_promises, pointers])
 def across_link(context: LinkContext) -> None:
-    report_declarations(context, _breaches, lambda each: each.returned, _WORDING)
+    report_linked(context, _broken, lambda promises: promises.returned, _WORDING)
 
 
-def _breaches(unit: Unit, doubt: Doubt) -> list[Breach]:
-    function, position = functions_by_symbol(unit)[doubt.symbol], doubt.promises.returned
+def _broken(unit: Unit, request: PromiseRequest) -> list[BrokenPromise]:
+    function, position = function_named(unit, request.symbol), request.promises.returned
     for ret, (severity, value) in _other_results(unit, function, position - 1, None):
         at = unit.locate_instruction(ret, "returned here")
-        return [Breach(position, "is `returned`", f"returns {value}", at, severity == "error")]
+        return [
+            BrokenPromise(position, "is `returned`", f"returns {value}", at, severity == "error")
+        ]
     return []
 
 

@@ -1,7 +1,7 @@
 """Null that reaches a `nonnull` parameter or result."""
 
-from attrlint.analysis.calls.undefined import calls_passing, copies_of
-from attrlint.analysis.values.evidence import is_never_read
+from attrlint.analysis.calls.evidence import is_never_read
+from attrlint.analysis.promises.undefined import calls_passing, copies_of
 from attrlint.ir.model import Call, Function
 from attrlint.lints.context import Context, Help
 from attrlint.lints.registry import rule

@@ -1,21 +1,23 @@
 """`undef` or `poison` for a parameter that needs a value."""
 
-from itertools import product
-
-from attrlint.analysis.calls.undefined import UndefinedArgument, undefined_arguments
-from attrlint.analysis.link.joined import Link, in_bodies
-from attrlint.analysis.link.pairs import Pair, pairs_of
-from attrlint.analysis.link.places import PLACES, Wanted
-from attrlint.analysis.producers import is_compiler_made, is_made_only_by
-from attrlint.analysis.symbols.linkage import link_name
-from attrlint.analysis.unit import Unit, once_per_unit
-from attrlint.analysis.values.evidence import is_never_read
+from attrlint.analysis.calls.evidence import is_never_read
+from attrlint.analysis.calls.places import SiteRequest, places
+from attrlint.analysis.producers import Quirk, has_quirk, is_compiler_made
+from attrlint.analysis.promises.broken import promises_in
+from attrlint.analysis.promises.stated import external_promises
+from attrlint.analysis.promises.undefined import (
+    UndefinedPositions,
+    undefined_arguments,
+    undefined_positions,
+    unopposed_arguments,
+)
+from attrlint.analysis.unit import Unit
 from attrlint.ir.model import Function
+from attrlint.link.table import Pair
 from attrlint.lints.context import Context, Help, LinkContext
 from attrlint.lints.registry import link_rule, rule
 from attrlint.model.findings import Location
 from attrlint.model.names import is_mangled, subject
-from attrlint.model.promises import NO_PROMISES
 
 _HELP = Help("pass a real value, or remove `{}`", "initialise the argument")
 
@@ -47,29 +49,28 @@ def in_module(context: Context) -> None:
             )
 
 
-@link_rule("undefined-argument")
+@link_rule("undefined-argument", facts=[undefined_positions, external_promises])
 def across_link(context: LinkContext) -> None:
     link = context.link
-    suspects = [
-        (pair, Wanted(symbol, position), attribute)
-        for caller, interface in enumerate(link.interfaces)
-        for symbol, position in sorted(interface.undefined_arguments)
-        for pair in pairs_of(link, caller, [symbol])
-        if (attribute := _demanded(link, pair, position))
-    ]
-    calls = link.ask(_CALLS, ((pair.caller, wanted) for pair, wanted, _ in suspects))
-    callees = link.ask(PLACES, ((pair.callee, wanted) for pair, wanted, _ in suspects))
-    for pair, wanted, attribute in suspects:
-        for (at, value, is_compiled), callee in product(
-            calls.get((pair.caller, wanted), ()), callees.get((pair.callee, wanted), ())
-        ):
+    for member in link.members:
+        undefined = member.fact(UndefinedPositions)
+        for symbol, position in sorted(undefined.positions if undefined else ()):
+            for pair in link.program_of[member].pairs_of(member, symbol):
+                if attribute := _demanded(pair, position):
+                    _report_linked(context, pair, position, attribute)
+
+
+def _report_linked(context: LinkContext, pair: Pair, position: int, attribute: str) -> None:
+    calls = pair.user.ask(_calls, (pair.symbol, position))
+    for callee in places(pair.definer, SiteRequest(pair.symbol, position)):
+        for at, value, is_compiled in calls:
             context.report(
-                f"{subject(pair.symbol, wanted.position, callee.names)} is defined as "
-                f"`{attribute}`, but is given `{value}` here",
+                f"{subject(pair.symbol, position, callee.names)} is defined as `{attribute}`, but "
+                f"is given `{value}` here",
                 at=at,
                 severity="warning",
                 symbol=pair.symbol,
-                parameter=wanted.position,
+                parameter=position,
                 why="the callee gets whatever its register held, and LTO may delete the call",
                 help=_HELP.chosen(is_compiled).format(attribute),
                 related=[callee.location],
@@ -77,36 +78,28 @@ def across_link(context: LinkContext) -> None:
 
 
 def _is_clangs_filler(unit: Unit, callee: Function | None, position: int) -> bool:
-    """clang 14 calls a lambda that became a function pointer with `undef` for `this`."""
-    if not (callee and is_mangled(callee.name) and is_made_only_by(unit, "clang")):
+    if not (callee and is_mangled(callee.name) and has_quirk(unit, Quirk.PASSES_UNDEF_FOR_THIS)):
         return False
     return is_never_read(unit, callee, position)
 
 
-def _demanded(link: Link, pair: Pair, position: int) -> str:
-    params = pair.definition(link).params
-    if position > len(params) or any(len(e.params) != len(params) for e in pair.calls(link)):
+def _demanded(pair: Pair, position: int) -> str:
+    """The attribute by which a definition needs a value at a position; empty if it does not."""
+    symbol, user, definer, _ = pair
+    defined, calls = definer.function(symbol), user.calls(symbol)
+    if not (defined and calls and symbol in user.interface.declarations):
         return ""
-    promises = link.interfaces[pair.callee].promises.get(pair.symbol, NO_PROMISES)
-    if "noundef" in params[position - 1].attrs:
+    count = len(defined.params)
+    if position > count or any(len(call.params) != count for call in calls):
+        return ""
+    if "noundef" in defined.params[position - 1].attrs:
         return "noundef"
-    return "dereferenceable" if position in dict(promises.extents) else ""
+    return "dereferenceable" if position in dict(promises_in(definer, symbol).extents) else ""
 
 
-def _calls_in_ir(unit: Unit, wanted: Wanted) -> list[tuple[Location, str, bool]]:
+def _calls(unit: Unit, parameter: tuple[str, int]) -> list[tuple[Location, str, bool]]:
     return [
-        (unit.locate(each.call, each.position), each.value, is_compiler_made(unit))
-        for each in _by_parameter(unit).get((wanted.symbol, wanted.position), ())
-        if not each.attribute and unit.flow.can_run(each.call.offset)
+        (unit.locate(call, position), value, is_compiler_made(unit))
+        for call, position, value, _ in unopposed_arguments(unit)[parameter]
+        if unit.flow.can_run(call.offset)
     ]
-
-
-@once_per_unit
-def _by_parameter(unit: Unit) -> dict[tuple[str, int | None], list[UndefinedArgument]]:
-    found: dict[tuple[str, int | None], list[UndefinedArgument]] = {}
-    for each in undefined_arguments(unit):
-        found.setdefault((link_name(each.call.callee or "", unit), each.position), []).append(each)
-    return found
-
-
-_CALLS = in_bodies(_calls_in_ir)

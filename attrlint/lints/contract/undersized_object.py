@@ -1,20 +1,22 @@
 """A local or global that is smaller than what its parameter says it points to."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from attrlint.abi.libc import prototypes
-from attrlint.analysis.link.claims import differing_promises
-from attrlint.analysis.link.joined import Link, in_bodies
-from attrlint.analysis.link.pairs import Pair, differing_calls
-from attrlint.analysis.link.places import PLACES, Wanted, calls_to
-from attrlint.analysis.symbols.promises import is_type_checked
-from attrlint.analysis.symbols.variables import locate_variable
+from attrlint.analysis.calls.linked import differing_calls
+from attrlint.analysis.calls.places import SiteRequest, calls_to, places
+from attrlint.analysis.promises.broken import differing_promises
+from attrlint.analysis.promises.stated import external_promises, is_type_checked
+from attrlint.analysis.source_names import object_name, source_names
+from attrlint.analysis.symbols import locate_variable
 from attrlint.analysis.unit import Unit
-from attrlint.analysis.values.source_names import object_name, source_names
 from attrlint.flow import Source, faults
 from attrlint.ir.model import REPLACEABLE_LINKAGES, Call, Instruction, Param, Type, Variable
 from attrlint.ir.values import integer
+from attrlint.link.rounds import Link
+from attrlint.link.table import Pair
 from attrlint.lints.context import Context, LinkContext, Reporter
 from attrlint.lints.registry import link_rule, rule
 from attrlint.model.findings import Location
@@ -78,40 +80,30 @@ def in_module(context: Context) -> None:
                     )
 
 
-@link_rule("undersized-object")
+@link_rule("undersized-object", facts=[external_promises])
 def across_link(context: LinkContext) -> None:
-    link = context.link
-    suspects = list(_needs_of_definitions(link))
-    answers = link.ask(in_bodies(_shortfalls), ((p.caller, q) for p, q in suspects))
-    found = [
-        (question, shortfall, (pair.callee, Wanted(pair.symbol, question.need.position)))
-        for pair, question in suspects
-        for shortfall in answers.get((pair.caller, question), ())
-    ]
-    places = link.ask(PLACES, (callee for _, _, callee in found))
-    for question, shortfall, callee in found:
-        for place in places.get(callee, ()):
-            _report(
-                context, question.symbol, place.names, question.need, shortfall, [place.location]
-            )
+    for (symbol, user, definer, _), call, need in _needs_of_definitions(context.link):
+        for shortfall in user.ask(_shortfalls, _Question(symbol, call, need)):
+            for place in places(definer, SiteRequest(symbol, need.position)):
+                _report(context, symbol, place.names, need, shortfall, [place.location])
 
 
-def _needs_of_definitions(link: Link) -> Iterator[tuple[Pair, _Question]]:
-    """Those that the caller does not know of. Two sizes of one attribute are a mismatch."""
-    promise = "dereferenceable" if link.header is None else ""
+def _needs_of_definitions(link: Link) -> Iterator[tuple[Pair, Signature, _Need]]:
+    """What definitions need beyond what callers know. Two stated sizes are a mismatch instead."""
     for pair, declared, defined in differing_promises(link):
-        for position, size in defined.extents:
-            for call in pair.calls(link) if size > dict(declared.extents).get(position, 1) else ():
-                need = _Need(position, promise, size)
-                if position <= len(call.params) and not call.params[position - 1].pointee:
-                    yield pair, _Question(pair.symbol, call, need)
-    for pair, call in differing_calls(link):
-        params = pair.definition(link).params
-        if len(params) == len(call.params):
-            for position, (ours, theirs) in enumerate(zip(call.params, params, strict=True), 1):
-                size = (theirs.pointee.size or 0) if theirs.pointee and not ours.pointee else 0
-                for attribute in theirs.attrs & _CONSEQUENCES.keys() if size else ():
-                    yield pair, _Question(pair.symbol, call, _Need(position, attribute, size))
+        promise = "" if pair.is_with_header else "dereferenceable"
+        for (position, size), call in product(defined.extents, pair.user.calls(pair.symbol)):
+            is_plain = position <= len(call.params) and not call.params[position - 1].pointee
+            if is_plain and size > dict(declared.extents).get(position, 1):
+                yield pair, call, _Need(position, promise, size)
+    for pair, call, definition in differing_calls(link):
+        if len(definition.params) == len(call.params):
+            for position, (sent, read) in enumerate(
+                zip(call.params, definition.params, strict=True), 1
+            ):
+                if read.pointee and read.pointee.size and not sent.pointee:
+                    for attribute in read.attrs & _CONSEQUENCES.keys():
+                        yield pair, call, _Need(position, attribute, read.pointee.size)
 
 
 def _shortfalls(unit: Unit, question: _Question) -> list[_Shortfall]:

@@ -2,18 +2,18 @@
 
 from itertools import groupby
 
-from attrlint.analysis.link.joined import in_bodies
-from attrlint.analysis.link.variables import VARIABLE_PLACES, linked_variables
-from attrlint.analysis.symbols.variables import external_variables, locate_variable
-from attrlint.analysis.unit import Unit
-from attrlint.flow import FunctionFlow, Use, constant_uses
-from attrlint.ir.model import Variable
+from attrlint.analysis.symbols import external_variables, locate_variable
+from attrlint.analysis.unit import Unit, once_per_unit
+from attrlint.analysis.variables import variable_pairs, variable_places
+from attrlint.flow import Use, constant_uses
+from attrlint.ir.model import Function, Variable
+from attrlint.ir.values import global_name
 from attrlint.lints.context import Context, LinkContext, Reporter
 from attrlint.lints.registry import link_rule, rule
 from attrlint.model.findings import Location
 from attrlint.model.names import quoted
 
-_SINKS = ("store", "call", "invoke", "atomicrmw", "cmpxchg", "addrspacecast", "ptrtoint")
+_SINKS = ("store", "atomicrmw", "cmpxchg", "addrspacecast", "ptrtoint")
 
 
 @rule("write-to-constant")
@@ -28,20 +28,12 @@ def in_module(context: Context) -> None:
 
 @link_rule("write-to-constant")
 def across_link(context: LinkContext) -> None:
-    link = context.link
-    suspects = [
-        (symbol, user.module, definers[0].module)
-        for symbol, _, users, definers in linked_variables(link)
-        if definers and all(each.storage.is_constant for each in definers)
-        for user in users
-        if not user.storage.is_constant
-    ]
-    writes = link.ask(in_bodies(_writes_in_ir), ((u, s) for s, u, _ in suspects))
-    found = [(s, at, d) for s, user, d in suspects for at in writes.get((user, s), ())]
-    places = link.ask(VARIABLE_PLACES, ((definer, symbol) for symbol, _, definer in found))
-    for symbol, at, definer in found:
-        place = places.get((definer, symbol))
-        _report(context, symbol, at, [place.location] if place else [])
+    for symbol, user, definer, _ in variable_pairs(context.link):
+        seen, defined = user.variable(symbol), definer.variable(symbol)
+        if seen and defined and defined.is_constant and not seen.is_constant:
+            for at in user.ask(_writes_in_ir, symbol):
+                for place in variable_places(definer, symbol):
+                    _report(context, symbol, at, [place.location])
 
 
 def _writes_in_ir(unit: Unit, symbol: str) -> list[Location]:
@@ -55,35 +47,57 @@ def _writes(unit: Unit, variable: Variable, mentions: list[int]) -> list[Locatio
     One that writes only sometimes may know when it has been given a constant.
     """
 
-    def is_worth_entering(argument: Use) -> bool:
+    def may_write(symbol: str | None, position: int) -> bool:
         """Literals are passed too often to follow. Writing through `readonly` has its own rule."""
-        call = argument.instruction.call
-        callee = unit.module.symbols.resolve(call.callee) if call else None
-        names = callee.shape.params[argument.operand].names if callee else frozenset()
-        return variable.linkage != "private" and names.isdisjoint(("readonly", "readnone"))
+        callee = unit.module.symbols.resolve(symbol)
+        if not (callee and callee.is_definition) or variable.linkage == "private":
+            return False
+        params = callee.shape.params[position - 1 : position]
+        return any(param.names.isdisjoint(("readonly", "readnone")) for param in params)
 
-    suspects = [
-        mention
-        for holder, group in groupby(mentions, unit.module.symbols.function_at)
-        if holder and _may_write(unit.flow.of(holder), variable.address_space)
-        for mention in group
-    ]
+    def enters(argument: Use) -> bool:
+        return may_write(global_name(argument.instruction.callee), argument.operand + 1)
+
+    suspects = []
+    for holder, group in groupby(mentions, unit.module.symbols.function_at):
+        if holder and _has_sink(unit, holder, variable.address_space):
+            for mention in group:
+                if argument := unit.module.mentions.argument_at(mention):
+                    callee, position = argument
+                    is_first = callee.startswith("@llvm.") and position == 1
+                    if not (is_first or may_write(global_name(callee), position)):
+                        continue
+                suspects.append(mention)
     entries = {
         use.entry.offset: use.entry
-        for use in constant_uses(unit.flow, f"@{variable.name}", suspects, enters=is_worth_entering)
+        for use in constant_uses(unit.flow, f"@{variable.name}", suspects, enters=enters)
         if (touched := use.access) and touched.writes and touched.size != 0
         if use.follows_from_entry() and use.can_run()
     }
     return [unit.locate_instruction(entries[offset]) for offset in sorted(entries)]
 
 
-def _may_write(flow: FunctionFlow, space: int) -> bool:
-    """False only if a function does no more with a pointer into a space than index and load."""
-    known = flow.memos[_may_write]
+def _has_sink(unit: Unit, function: Function, space: int) -> bool:
+    """False only if a function does no more with a pointer into a space than index and load.
+
+    GPU libraries index their tables of constants by the thousand.
+    """
+    if not space:
+        return True
+    flow = unit.flow.of(function)
+    known = flow.memos[_has_sink]
     if space not in known:
-        body = flow.body
-        known[space] = body.may_have_in_space(space, *_SINKS) if space else body.may_have(*_SINKS)
+        calls = ("call", "invoke") if space in _passed_spaces(unit) else ()
+        known[space] = flow.body.may_have_in_space(space, *_SINKS, *calls)
     return bool(known[space])
+
+
+@once_per_unit
+def _passed_spaces(unit: Unit) -> set[int]:
+    """The address spaces of the pointers that definitions and `memcpy` and its kin take."""
+    shapes = {function.shape for function in unit.module.symbols.definitions}
+    shapes |= {s for name, s, _ in unit.module.calls.groups if (name or "").startswith("llvm.mem")}
+    return {param.type.number for s in shapes for param in s.params if param.type.kind == "ptr"}
 
 
 def _report(context: Reporter, symbol: str, at: Location, related: list[Location]) -> None:

@@ -1,8 +1,8 @@
 """A call to an external function whose other side no input, header or table shows."""
 
 from attrlint.analysis.calls.c_library import library_functions
-from attrlint.analysis.calls.edges import edges
-from attrlint.analysis.symbols.linkage import is_external_declaration, link_name
+from attrlint.analysis.edges import edges
+from attrlint.analysis.symbols import is_external_declaration, link_name
 from attrlint.lints.context import Context
 from attrlint.lints.registry import rule
 from attrlint.model.names import quoted

@@ -1,8 +1,8 @@
 """Attributes that make FastISel hand a site to the slower SelectionDAG."""
 
-from attrlint.analysis.fast_isel.builds import runs_anywhere, runs_on
 from attrlint.analysis.fast_isel.notes import note_on
 from attrlint.analysis.fast_isel.predict import attribute_fallbacks
+from attrlint.analysis.fast_isel.selector import runs_anywhere, runs_on
 from attrlint.lints.context import Context
 from attrlint.lints.registry import rule
 

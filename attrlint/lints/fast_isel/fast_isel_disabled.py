@@ -1,7 +1,12 @@
 """A `swiftasync` parameter, which switches FastISel off for the rest of the module."""
 
-from attrlint.analysis.fast_isel.builds import runs_throughout, subject
-from attrlint.analysis.fast_isel.selector import disabling_function, is_compiled, running_selector
+from attrlint.analysis.fast_isel.selector import (
+    disabling_function,
+    is_compiled,
+    running_selector,
+    runs_throughout,
+    subject,
+)
 from attrlint.lints.context import Context
 from attrlint.lints.registry import rule
 

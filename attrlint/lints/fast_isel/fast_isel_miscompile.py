@@ -1,10 +1,9 @@
 """Attributes that FastISel accepts and then gets wrong."""
 
-from attrlint.analysis.calls.edges import edges
-from attrlint.analysis.fast_isel.builds import subject
+from attrlint.analysis.edges import edges
 from attrlint.analysis.fast_isel.causes import ATTRIBUTES
 from attrlint.analysis.fast_isel.predict import call_cause, formals_cause
-from attrlint.analysis.fast_isel.selector import selector_for
+from attrlint.analysis.fast_isel.selector import selector_for, subject
 from attrlint.ir.model import Call, Function, Shape
 from attrlint.lints.context import Context
 from attrlint.lints.registry import rule

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from attrlint.analysis.nvptx.callees import takes_writable
-from attrlint.analysis.nvptx.lowering import Lowering, address_space, lowerings
-from attrlint.analysis.nvptx.markers import nvptx_kernels
+from attrlint.analysis.gpu.nvptx import nvptx_kernels
+from attrlint.analysis.gpu.nvptx_lowering import Lowering, address_space, lowerings, takes_writable
 from attrlint.analysis.unit import Unit, once_per_unit
 from attrlint.flow import (
     OFFSETS,

@@ -1,7 +1,12 @@
 """Parameter alignment that LLVM changes, or that ptxas refuses."""
 
-from attrlint.analysis.nvptx.layout import is_private_to_module, parameter_slots
-from attrlint.analysis.nvptx.markers import is_nvptx_kernel, nvptx_kernels
+from attrlint.analysis.gpu.nvptx import (
+    is_nvptx_kernel,
+    is_private_to_module,
+    nvptx_kernels,
+    parameter_slots,
+)
+from attrlint.analysis.producers import Quirk, has_quirk
 from attrlint.ir.model import Function
 from attrlint.lints.context import Context, Problem
 from attrlint.lints.registry import rule
@@ -26,8 +31,7 @@ def _first_moved(context: Context, kernel: Function) -> None:
     for position, (written, actual) in enumerate(slots, 1):
         if written.offset == actual.offset:
             continue
-        # A CUDA launch hands the driver each argument separately, so their offsets do not matter.
-        is_cuda = unit.module.metadata.is_made_by("clang")
+        is_cuda = has_quirk(unit, Quirk.LAUNCHES_BY_ARGUMENT)
         advice = f"write `align {actual.align}`, and lay out the host's buffer to match"
         if is_private_to_module(unit, kernel):
             advice = (

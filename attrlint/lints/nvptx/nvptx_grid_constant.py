@@ -1,7 +1,7 @@
 """Grid-constant markers that do nothing, or that the target cannot honour."""
 
-from attrlint.analysis.nvptx.lowering import Lowering, lowerings
-from attrlint.analysis.nvptx.markers import Marker, grid_markers, is_nvptx_kernel
+from attrlint.analysis.gpu.nvptx import Marker, grid_markers, is_nvptx_kernel
+from attrlint.analysis.gpu.nvptx_lowering import Lowering, lowerings
 from attrlint.analysis.unit import Unit
 from attrlint.ir.model import Function
 from attrlint.lints.context import Context, Problem

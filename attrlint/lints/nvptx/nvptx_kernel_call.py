@@ -1,7 +1,7 @@
 """Calls to a kernel as if it were a device function."""
 
-from attrlint.analysis.calls.edges import edges
-from attrlint.analysis.nvptx.markers import is_nvptx_kernel
+from attrlint.analysis.edges import edges
+from attrlint.analysis.gpu.nvptx import is_nvptx_kernel
 from attrlint.analysis.unit import Unit
 from attrlint.ir.model import Function, Shape
 from attrlint.lints.context import Context

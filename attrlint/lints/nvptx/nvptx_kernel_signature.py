@@ -1,6 +1,6 @@
 """Signatures that a kernel cannot have."""
 
-from attrlint.analysis.nvptx.markers import nvptx_kernels
+from attrlint.analysis.gpu.nvptx import nvptx_kernels
 from attrlint.analysis.unit import Unit
 from attrlint.ir.model import Function, Param
 from attrlint.lints.context import Context, Problem

@@ -1,7 +1,6 @@
 """`byval` parameters that end up in local memory."""
 
-from attrlint.analysis.nvptx.callees import takes_writable
-from attrlint.analysis.nvptx.lowering import Lowering, ParamUse, lowerings
+from attrlint.analysis.gpu.nvptx_lowering import Lowering, ParamUse, lowerings, takes_writable
 from attrlint.analysis.unit import Unit
 from attrlint.flow import every_callee, uses, writes
 from attrlint.lints.context import Context, Problem

@@ -1,12 +1,12 @@
 """Pointers into parameter space, `addrspace(101)`, where the target cannot make or move them."""
 
-from attrlint.analysis.nvptx.lowering import (
+from attrlint.analysis.gpu.nvptx import ptx_target
+from attrlint.analysis.gpu.nvptx_lowering import (
     Lowering,
     address_space,
     functions_with_param_pointers,
     lowering_of,
 )
-from attrlint.analysis.nvptx.markers import ptx_target
 from attrlint.analysis.unit import Unit
 from attrlint.flow import OFFSETS, FunctionFlow, sole_source, sources, uses
 from attrlint.ir.model import Function, Instruction

@@ -1,7 +1,6 @@
 """Kernels whose parameters do not fit in parameter space."""
 
-from attrlint.analysis.nvptx.layout import Slot, parameter_slots
-from attrlint.analysis.nvptx.markers import nvptx_kernels, ptx_target
+from attrlint.analysis.gpu.nvptx import Slot, nvptx_kernels, parameter_slots, ptx_target
 from attrlint.lints.context import Context, Problem
 from attrlint.lints.registry import rule
 from attrlint.targets.ptx import LARGE_LIMIT, SMALL_LIMIT, PtxTarget

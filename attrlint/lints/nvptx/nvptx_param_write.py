@@ -1,6 +1,6 @@
 """Writes to parameter space, which all the threads of a grid share."""
 
-from attrlint.analysis.nvptx.lowering import (
+from attrlint.analysis.gpu.nvptx_lowering import (
     Lowering,
     address_space,
     functions_with_param_pointers,

@@ -1,6 +1,6 @@
 """Uses of a `byval` parameter that LLVM 20 and later neither convert nor copy for."""
 
-from attrlint.analysis.nvptx.lowering import Lowering, ParamUse, lowerings
+from attrlint.analysis.gpu.nvptx_lowering import Lowering, ParamUse, lowerings
 from attrlint.lints.context import Context, Problem
 from attrlint.lints.registry import rule
 from attrlint.model.findings import Severity

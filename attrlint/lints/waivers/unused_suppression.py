@@ -2,7 +2,7 @@
 
 from attrlint.lints.context import WaiverContext
 from attrlint.lints.registry import waiver_rule
-from attrlint.model.errors import did_you_mean
+from attrlint.support.errors import did_you_mean
 
 
 @waiver_rule("unused-suppression")

@@ -4,7 +4,7 @@ from attrlint.model.findings import Finding
 from attrlint.model.results import CheckResult
 from attrlint.output.check.text import position, tinted
 from attrlint.output.documents import Document, Settings, of_lines
-from attrlint.output.escape import printable
+from attrlint.output.wording import printable
 
 
 def render(result: CheckResult, settings: Settings) -> Document:

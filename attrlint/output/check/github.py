@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from itertools import chain
 
 from attrlint.model.results import CheckResult
-from attrlint.output.annotations import description, worst_first
+from attrlint.output.annotations import Place, Repository, description, worst_first
 from attrlint.output.documents import Document, Settings, of_lines
-from attrlint.output.escape import printable
-from attrlint.output.repository import Place, Repository
 from attrlint.output.summary import closing_lines
+from attrlint.output.wording import printable
 
 # The runner's limits. Further annotations of a kind go to the log alone.
 _ANNOTATIONS_OF_A_KIND = 10

@@ -6,12 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from attrlint.model.results import CheckResult
-from attrlint.output.annotations import Entry, description, digest, entries
-from attrlint.output.check.limits import Limit, fit
-from attrlint.output.documents import Document, Settings
-from attrlint.output.escape import printable, well_formed
-from attrlint.output.repository import Place, Repository
-from attrlint.output.streaming import json_text
+from attrlint.output.annotations import (
+    Entry,
+    Limit,
+    Place,
+    Repository,
+    description,
+    digest,
+    entries,
+    fit,
+)
+from attrlint.output.documents import Document, Settings, json_text
+from attrlint.output.wording import printable, well_formed
 
 LIMIT = Limit("GitLab takes an artifact of 100 MB by default", 100_000_000)
 

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from attrlint.model.errors import InputError
 from attrlint.model.findings import Finding, Location, Waived
 from attrlint.model.results import CheckResult
-from attrlint.output.documents import Document, Settings
-from attrlint.output.skipped import skipped_object
-from attrlint.output.streaming import json_pieces
+from attrlint.output.documents import Document, Settings, json_pieces
+from attrlint.output.summary import skipped_object
+from attrlint.support.errors import InputError
 
 VERSION = 1
 
@@ -25,6 +24,7 @@ def check_object(result: CheckResult) -> dict[str, Any]:
         "unlinked_programs": [],
         "skipped": map(skipped_object, result.skipped),
         "uncompared": uncompared_objects(result),
+        "unfinished": [search._asdict() for search in result.coverage.unfinished],
         "summary": summary_object(result),
     }
 

@@ -10,12 +10,10 @@ from click import unstyle
 from attrlint.model.findings import Finding, Severity, at_least
 from attrlint.model.names import demangle
 from attrlint.model.results import CheckResult
-from attrlint.output.annotations import Entry, description, entries
-from attrlint.output.check.limits import Limit, fit
+from attrlint.output.annotations import Entry, Limit, Place, Repository, description, entries, fit
 from attrlint.output.documents import Document, Settings
-from attrlint.output.escape import printable
-from attrlint.output.repository import Place, Repository
 from attrlint.output.summary import closing_lines
+from attrlint.output.wording import printable
 
 LIMIT = Limit("GitLab reads a JUnit file of under 30 MB", 30_000_000)
 

@@ -6,21 +6,17 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from attrlint.model.errors import InputError
 from attrlint.model.findings import Location
 from attrlint.model.names import demangle
-from attrlint.model.regexes import regex
 from attrlint.model.results import CheckResult
 from attrlint.model.rules import Rule
-from attrlint.output.annotations import Entry, entries, whereabouts
+from attrlint.output.annotations import Entry, Limit, Place, Repository, entries, fit, whereabouts
 from attrlint.output.check.json import summary_object
-from attrlint.output.check.limits import Limit, fit
-from attrlint.output.documents import Document, Settings
-from attrlint.output.escape import printable, well_formed
-from attrlint.output.repository import Place, Repository
-from attrlint.output.skipped import skipped_lines
-from attrlint.output.streaming import json_text
-from attrlint.output.wording import repeats_remark, tool_version
+from attrlint.output.documents import Document, Settings, json_text
+from attrlint.output.summary import skipped_lines
+from attrlint.output.wording import printable, repeats_remark, tool_version, well_formed
+from attrlint.support.errors import InputError
+from attrlint.support.regexes import regex
 
 LIMIT = Limit(
     "GitHub takes 25,000 results, in 10 MB when compressed",

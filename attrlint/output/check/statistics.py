@@ -5,8 +5,8 @@ from collections import Counter
 from attrlint.model.results import CheckResult
 from attrlint.output.check.text import tinted
 from attrlint.output.documents import Document, Settings, of_lines
-from attrlint.output.escape import printable
 from attrlint.output.summary import closing_lines
+from attrlint.output.wording import printable
 
 
 def render(result: CheckResult, settings: Settings) -> Document:

@@ -8,9 +8,8 @@ from click import style
 from attrlint.model.findings import Finding, Location, Severity
 from attrlint.model.results import CheckResult
 from attrlint.output.documents import Document, Settings, of_lines
-from attrlint.output.escape import printable
 from attrlint.output.summary import closing_lines
-from attrlint.output.wording import counted, place, repeats_remark
+from attrlint.output.wording import counted, place, printable, repeats_remark
 
 NOTES_SHOWN = 3
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from attrlint.model.audits import Audit
-from attrlint.model.cells import Cell
-from attrlint.model.coverage import Coverage, Side
 from attrlint.model.findings import Location
-from attrlint.output.coverage import c_names_first, of_bindings, short_name
-from attrlint.output.report.tables import Chapter, Table
+from attrlint.model.results import Cell, Coverage, Side
+from attrlint.output.report.parts import Chapter, Table
+from attrlint.output.summary import c_names_first, of_bindings, short_name
 from attrlint.output.wording import counted, place, some
 
 _NAMED = 3
@@ -94,9 +93,11 @@ def _shares_table(audit: Audit) -> Table:
         (f"{noun}s", len(coverage.compared), coverage.externs, _sides(coverage))
         for _, noun, coverage in _parts(audit)
     ]
-    if indirect := sum(each.indirect_calls for each in audit.modules.values()):
-        proved = indirect - sum(each.unchecked_calls for each in audit.modules.values())
-        rows.append(("indirect calls", proved, indirect, "a proved callee" * bool(proved)))
+    total, compared = audit.result.summary.indirect_calls, audit.result.summary.indirect_compared
+    if total:
+        rows.append(
+            ("indirect calls", compared, total, "functions that reach them" if compared else "")
+        )
     columns = ("what", "compared", "total", "compared with")
     return Table("How much was compared", columns, rows, "", "compared", "total")
 

@@ -3,16 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from attrlint.model.audits import LARGEST_OBJECTS, Audit
-from attrlint.model.cells import Cell
+from attrlint.model.audits import LARGEST_OBJECTS, Audit, PassedObject
 from attrlint.model.names import shortened
+from attrlint.model.results import Cell
 from attrlint.model.signatures import ABI_ATTRIBUTES
-from attrlint.model.surveys import PassedObject
 from attrlint.output.annotations import Entry
 from attrlint.output.report.boundary import boundary_chapter, uncompared_table
-from attrlint.output.report.tables import Chapter, Table
+from attrlint.output.report.parts import Chapter, Table
 from attrlint.output.report.verdict import gaps, inputs_checked
-from attrlint.output.skipped import by_reason
+from attrlint.output.summary import by_reason
 from attrlint.output.wording import counted, place
 
 SITES = ("declarations", "definitions", "calls")
@@ -56,9 +55,13 @@ def _waived(audit: Audit, entries: Sequence[Entry]) -> Chapter:
 
 def _gaps(audit: Audit) -> Chapter:
     errors = [(place(each.path, each.line), each.message) for each in audit.result.errors]
+    coverage = audit.result.coverage
     reasons = by_reason(audit.result.skipped).items()
     skipped = [(name, reason) for reason, names in reasons for name in names]
-    indirect = [(p, m.unchecked_calls, m.indirect_calls) for p, m in audit.modules.items()]
+    indirect = [
+        (path, total - compared, total)
+        for path, (total, compared) in sorted(coverage.indirect_calls.items())
+    ]
     indirect = sorted((row for row in indirect if row[1]), key=lambda row: -row[1])
     not_run = [
         (rule.id, rule.family, rule.summary, "not selected" if rule.default else "off by default")
@@ -72,6 +75,9 @@ def _gaps(audit: Audit) -> Chapter:
         uncompared_table(audit),
         _uncalled_table(audit),
         Table("Unchecked indirect calls", ("module", "unchecked", "indirect"), indirect),
+        Table(
+            "Searches that ran out", ("module", "function", "following"), list(coverage.unfinished)
+        ),
         Table("Rules not run", ("rule", "family", "finds", "reason"), not_run),
     ]
     sentences = list(gaps(audit))
@@ -159,9 +165,8 @@ def _coverage(audit: Audit) -> Chapter:
     sentences = [f"Checked {inputs_checked(audit)} with {sizes}."]
     if modules and not audit.unresolved:
         sentences.append("Every declared function has a definition among the inputs.")
-    indirect = sum(each.indirect_calls for each in modules)
-    if indirect and not any(each.unchecked_calls for each in modules):
-        sentences.append("A callee was proved for every indirect call.")
+    if summary.indirect_calls == summary.indirect_compared > 0:
+        sentences.append("Every indirect call was compared with a function that reaches it.")
     if summary.copies:
         sentences.append(f"Skipped {counted(summary.copies, 'module')} identical to another.")
     targets = Counter((m.triple or _NO_TRIPLE, m.target or "unknown", m.llvm) for m in modules)

@@ -12,17 +12,22 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from attrlint.model.audits import Audit
-from attrlint.model.cells import Cell, spell
 from attrlint.model.names import demangle
-from attrlint.model.regexes import regex
+from attrlint.model.results import Cell, spell
 from attrlint.output.documents import Document, Settings
-from attrlint.output.escape import printable
 from attrlint.output.report.chapters import chapters
-from attrlint.output.report.findings import describe, listing_of, severity_counts, spell_counts
-from attrlint.output.report.prose import PROSE_COLUMNS, pieces
-from attrlint.output.report.tables import Table
+from attrlint.output.report.parts import (
+    PROSE_COLUMNS,
+    Table,
+    describe,
+    listing_of,
+    pieces,
+    severity_counts,
+    spell_counts,
+)
 from attrlint.output.report.verdict import verdict_of
-from attrlint.output.wording import counted, repeats_remark, tool_version
+from attrlint.output.wording import counted, printable, repeats_remark, tool_version
+from attrlint.support.regexes import regex
 
 NOTES_LISTED = 200
 # More rows than this start folded, so that the browser lays out little.

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from attrlint.model.audits import Audit
-from attrlint.model.coverage import Coverage, Side
-from attrlint.model.header_uses import HeaderUse, Pairing
+from attrlint.model.declarations import HeaderUse, Pairing
+from attrlint.model.results import Coverage, Side
 from attrlint.output.check.json import check_object
-from attrlint.output.documents import Document, Settings
+from attrlint.output.documents import Document, Settings, json_pieces
 from attrlint.output.report.chapters import FALLBACK_SITES, SITES
-from attrlint.output.streaming import json_pieces
 from attrlint.output.wording import tool_version
 
 
@@ -75,11 +74,12 @@ def _modules(audit: Audit) -> list[dict[str, Any]]:
             "target": module.target,
             "llvm": module.llvm,
             "producers": module.producers,
-            "indirect_calls": module.indirect_calls,
-            "unchecked_calls": module.unchecked_calls,
+            "indirect_calls": total,
+            "unchecked_calls": total - compared,
             "attributes": _nested(module.attributes, SITES),
         }
         for path, module in audit.modules.items()
+        for total, compared in [audit.result.coverage.indirect_calls.get(path, (0, 0))]
     ]
 
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from attrlint.model.audits import Audit
-from attrlint.model.cells import spell
+from attrlint.model.results import spell
 from attrlint.output.documents import Document, Settings
-from attrlint.output.escape import printable
+from attrlint.output.report.parts import PROSE_COLUMNS, pieces
 from attrlint.output.report.plain import Style, lay_out
-from attrlint.output.report.prose import PROSE_COLUMNS, pieces
 from attrlint.output.tables import Rows, markdown_table, markdown_text
+from attrlint.output.wording import printable
 
 
 def render(audit: Audit, settings: Settings) -> Document:

@@ -8,11 +8,10 @@ from attrlint.model.audits import Audit
 from attrlint.model.findings import Finding, Location
 from attrlint.output import tables
 from attrlint.output.documents import Document, Settings, of_lines
-from attrlint.output.escape import printable
 from attrlint.output.report.chapters import chapters
-from attrlint.output.report.findings import describe, listing_of, spell_counts
+from attrlint.output.report.parts import describe, listing_of, spell_counts
 from attrlint.output.report.verdict import verdict_of
-from attrlint.output.wording import counted, repeats_remark, tool_version
+from attrlint.output.wording import counted, printable, repeats_remark, tool_version
 
 NOTES_LISTED = 10
 

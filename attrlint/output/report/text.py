@@ -2,9 +2,9 @@
 
 from attrlint.model.audits import Audit
 from attrlint.output.documents import Document, Settings
-from attrlint.output.escape import printable
 from attrlint.output.report.plain import Style, lay_out
 from attrlint.output.tables import render_table
+from attrlint.output.wording import printable
 
 
 def render(audit: Audit, settings: Settings) -> Document:

@@ -9,8 +9,14 @@ from typing import NamedTuple
 from attrlint.model.audits import Audit
 from attrlint.model.findings import at_least
 from attrlint.output.report import boundary
-from attrlint.output.skipped import by_reason, how_many
-from attrlint.output.summary import not_run, notes_left_out
+from attrlint.output.summary import (
+    by_reason,
+    how_many,
+    indirect_calls,
+    not_run,
+    notes_left_out,
+    unfinished,
+)
 from attrlint.output.wording import counted, some
 
 _NAMES_SHOWN = 3
@@ -38,7 +44,7 @@ def verdict_of(audit: Audit) -> Verdict:
 
 
 def gaps(audit: Audit) -> Iterator[str]:
-    summary, modules = audit.result.summary, audit.modules.values()
+    summary = audit.result.summary
     errors = audit.result.errors
     yield from (f"Could not check: {each}." for each in errors[:_NAMES_SHOWN])
     if len(errors) > _NAMES_SHOWN:
@@ -51,9 +57,8 @@ def gaps(audit: Audit) -> Iterator[str]:
     if audit.rules_not_run:
         kind = "rule" if any(rule.default for rule in audit.rules_not_run) else "opt-in rule"
         yield f"{counted(len(audit.rules_not_run), kind)} did not run: {_rules_not_run(audit)}."
-    if unchecked := sum(each.unchecked_calls for each in modules):
-        total = counted(sum(each.indirect_calls for each in modules), "indirect call")
-        yield f"No callee could be proved for {unchecked:,} of {total}."
+    yield from indirect_calls(summary) if summary.indirect_compared < summary.indirect_calls else ()
+    yield from unfinished(audit.result.coverage)
     if summary.unknown_targets:
         unknown = counted(summary.unknown_targets, "module")
         yield f"No known target for {unknown}, so only what harms some target was looked for."

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from attrlint.model.errors import InputError
-from attrlint.model.regexes import regex
 from attrlint.readers.binary.region import Region
+from attrlint.support.errors import InputError
+from attrlint.support.regexes import regex
 
 THIN_MAGIC = b"!<thin>\n"
 _BIG_MAGIC = b"<bigaf>\n"

@@ -6,9 +6,9 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from attrlint.model.errors import InputError
 from attrlint.readers import advice
 from attrlint.support.children import Child, Lost
+from attrlint.support.errors import InputError
 
 _MEMORY_BYTES = 2 << 30
 _MEMORY_PER_BYTE = 200

@@ -7,8 +7,8 @@ import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from attrlint.model.errors import InputError
-from attrlint.model.regexes import regex
+from attrlint.support.errors import InputError
+from attrlint.support.regexes import regex
 
 MAGIC = b"BC\xc0\xde"
 # Darwin's header, which gives the offset and size of the bitcode in it.

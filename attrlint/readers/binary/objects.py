@@ -4,13 +4,13 @@ import struct
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO, NamedTuple, cast
 
-from attrlint.model.errors import InputError
 from attrlint.readers.binary import bitstream, offload
 from attrlint.readers.binary.bitstream import Piece
 from attrlint.readers.binary.extents import ELF_MAGIC, MACH_O_MAGIC, WASM_MAGIC, is_cut_off
 from attrlint.readers.binary.offload import Image
 from attrlint.readers.binary.region import Region
 from attrlint.readers.discovery import MAX_FILE_BYTES
+from attrlint.support.errors import InputError
 
 _BIG_COFF_MAGIC = b"\0\0\xff\xff"
 # The machine field for x86-64, i386, AArch64, ARM64EC, ARM64X, ARM and MIPS.

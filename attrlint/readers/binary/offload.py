@@ -9,9 +9,9 @@ import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from attrlint.model.errors import InputError
-from attrlint.model.regexes import regex
 from attrlint.readers.discovery import MAX_FILE_BYTES
+from attrlint.support.errors import InputError
+from attrlint.support.regexes import regex
 
 _BINARY_MAGIC = b"\x10\xff\x10\xad"
 _BUNDLE_MAGIC = b"__CLANG_OFFLOAD_BUNDLE__"

@@ -4,8 +4,8 @@ import io
 import os
 from typing import BinaryIO
 
-from attrlint.model.errors import InputError
 from attrlint.readers.discovery import MAX_FILE_BYTES
+from attrlint.support.errors import InputError
 
 
 class Region:

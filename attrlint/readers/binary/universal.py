@@ -3,9 +3,9 @@
 import struct
 from collections.abc import Iterator
 
-from attrlint.model.errors import InputError
 from attrlint.readers.binary.archives import Member
 from attrlint.readers.binary.region import Region
+from attrlint.support.errors import InputError
 
 # By magic number: a slice's processor, its subtype, offset, size and alignment.
 _ENTRIES = {

@@ -1,1 +1,0 @@
-"""How AMDGPU's back end treats entry points and memory."""

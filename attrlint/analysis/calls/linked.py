@@ -1,0 +1,169 @@
+"""Compare each module's calls with what the other inputs define or declare."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from attrlint.abi.compare import compare
+from attrlint.abi.scalars import needs_evidence, weigh
+from attrlint.analysis.calls.mismatches import Mismatch, unless_unused
+from attrlint.analysis.calls.places import SiteRequest, places
+from attrlint.link.rounds import Link, once_per_link
+from attrlint.link.table import Pair, Program
+from attrlint.model.differences import Aspect, Circumstance, Difference, Effect, Harm
+from attrlint.model.signatures import Signature, Value
+from attrlint.targets import Target
+
+# A pair, the signature of the calls that differ (None for a declaration alone), and how they do.
+_Found = tuple[Pair, Signature | None, Difference]
+
+
+@once_per_link
+def linked_mismatches(link: Link) -> list[Mismatch]:
+    """One for each call, so that each can be waived by itself."""
+    return [mismatch for found in _differences(link) for mismatch in _placed(*found)]
+
+
+@once_per_link
+def disputed_pairs(link: Link) -> list[tuple[Pair, Signature]]:
+    """The functions that are not declared and called just as they are defined, with that."""
+    found = []
+    for pair in link.pairs:
+        symbol, user, definer, _ = pair
+        defined, seen = definer.interface.definitions.get(symbol), user.function(symbol)
+        if (
+            defined
+            and seen
+            and not (_settles(defined, seen) and user.calls(symbol) in ((), (seen,)))
+        ):
+            found.append((pair, defined))
+    return found
+
+
+@once_per_link
+def differing_calls(link: Link) -> list[tuple[Pair, Signature, Signature]]:
+    """Each signature of a call that is not its definition's, extra arguments aside, with that."""
+    return [
+        (pair, call, defined)
+        for pair, defined in disputed_pairs(link)
+        if pair.symbol in pair.user.interface.declarations
+        for call in pair.user.calls(pair.symbol)
+        if call != defined
+        and not (defined.variadic and call._replace(params=call.params[: call.fixed]) == defined)
+    ]
+
+
+def against_header(
+    declared: Signature, own: Signature, target: Target | None, is_defined: bool = False
+) -> Iterator[Difference]:
+    """The differences with a header, which calls what a module defines and is called otherwise."""
+    declared = _with_parameters_of(own, declared)
+    for difference in compare(*((declared, own) if is_defined else (own, declared)), target):
+        side = difference.caller if is_defined else difference.callee
+        # On i386 clang passes a struct of one pointer as that pointer, and leaves out `noundef`.
+        is_unwrapped = isinstance(side, Value) and not side.attrs
+        if not (is_unwrapped and difference.effect is Effect.BYTES_OR_ADDRESS):
+            yield difference
+
+
+@once_per_link
+def _differences(link: Link) -> list[_Found]:
+    found: list[_Found] = []
+    for pair, defined in disputed_pairs(link):
+        if pair.is_with_header:
+            found += _with_header(pair, defined)
+        elif not _settles(defined, pair.user.function(pair.symbol)):
+            for call in pair.user.calls(pair.symbol):
+                found += ((pair, call, each) for each in compare(call, defined, pair.target))
+    return found + [each for program in link.programs for each in _among_declarations(program)]
+
+
+def _settles(defined: Signature, seen: Signature | None) -> bool:
+    """Whether a module's own check of its calls, against what it sees, holds for the definition."""
+    return defined == seen and not (defined.is_unprototyped or defined.vector_bits)
+
+
+def _with_header(pair: Pair, defined: Signature) -> Iterator[_Found]:
+    symbol, user, _, target = pair
+    seen, calls = user.function(symbol), user.calls(symbol)
+    assert seen is not None
+    if user.role == "header":
+        for difference in against_header(seen, defined, target, is_defined=True):
+            yield pair, None, difference._replace(circumstance=Circumstance.CALLED_BY_HEADER)
+    elif calls:
+        for call in calls:
+            yield from ((pair, call, each) for each in against_header(defined, call, target))
+    elif not seen.is_unprototyped:
+        for difference in against_header(defined, seen, target):
+            harm = min(difference.harm, Harm.WARNING)
+            yield pair, None, difference._replace(harm=harm, circumstance=Circumstance.NEVER_CALLED)
+
+
+def _with_parameters_of(other: Signature, declared: Signature) -> Signature:
+    """C's `int f();` agrees with any parameters, so only its result is left to compare."""
+    if not declared.is_unprototyped:
+        return declared
+    params = tuple(param for param in other.params if "sret" not in param.attrs)
+    fixed = other.fixed - len(other.params) + len(params) + len(declared.params)
+    return declared._replace(params=declared.params + params, fixed=fixed, variadic=other.variadic)
+
+
+def _among_declarations(program: Program) -> Iterator[_Found]:
+    """Where nothing defines a function no side is known to be right, so the commonest is taken."""
+    for symbol, users in program.undefined():
+        seen = ((user, user.function(symbol)) for user in users if user.calls(symbol))
+        declared = {user: own for user, own in seen if own and not own.is_unprototyped}
+        signatures = list(declared.values())
+        if not signatures or signatures.count(signatures[0]) == len(signatures):
+            continue
+        usual = Counter(signatures).most_common(1)[0][0]
+        reference = next(user for user, signature in declared.items() if signature == usual)
+        for user, signature in declared.items():
+            pair = Pair(symbol, user, reference, program.target)
+            for difference in _either_way(signature, usual, program.target):
+                yield from ((pair, call, difference) for call in user.calls(symbol))
+
+
+def _either_way(own: Signature, other: Signature, target: Target | None) -> Iterator[Difference]:
+    """What goes wrong if either declaration is the true one; never more than a warning."""
+    worst = {difference.position: difference for difference in compare(own, other, target)}
+    for back in compare(other, own, target):
+        position = None if back.position is None else back.callee_position
+        if position not in worst and back.position is not None:
+            worst[position] = back.reversed()
+        elif position in worst and back.harm > worst[position].harm:
+            worst[position] = worst[position]._replace(harm=back.harm, consequence=back.consequence)
+    for found in worst.values():
+        # A declaration may drop a result that its module never uses.
+        drops_result = found.position == 0 and not (own.result.parts and other.result.parts)
+        is_lenient = drops_result and found.aspect is Aspect.TYPE and not (target and target.slots)
+        yield found._replace(
+            harm=min(found.harm, Harm.NOTE if is_lenient else Harm.WARNING),
+            circumstance=Circumstance.UNDEFINED,
+        )
+
+
+def _placed(pair: Pair, call: Signature | None, difference: Difference) -> Iterator[Mismatch]:
+    symbol, user, definer, target = pair
+    weighs = needs_evidence(difference) and difference.circumstance is not Circumstance.UNDEFINED
+    calls = places(
+        user, SiteRequest(symbol, difference.position, call, difference.if_result_used, weighs)
+    )
+    callees = places(
+        definer, SiteRequest(symbol, difference.callee_position, needs_evidence=weighs)
+    )
+    for callee in callees:
+        for site in calls:
+            weighed = unless_unused(difference, site.is_result_used)
+            # A header has no calls, so it is the definition that has to change.
+            at, other, against = (
+                (callee, site, user) if user.role == "header" else (site, callee, definer)
+            )
+            yield Mismatch(
+                weigh(weighed, site.evidence, callee.evidence, target),
+                symbol,
+                at.location,
+                (other.location,),
+                group=f"against {against.id}",
+                names=callee.names,
+                is_compiled=at.is_compiled,
+            )

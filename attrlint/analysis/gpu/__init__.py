@@ -1,0 +1,1 @@
+"""Kernels, and what the NVPTX and AMDGPU back ends do with their parameters."""

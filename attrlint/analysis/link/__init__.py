@@ -1,1 +1,0 @@
-"""The interfaces of many modules, joined and compared."""

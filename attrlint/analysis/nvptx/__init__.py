@@ -1,1 +1,0 @@
-"""How kernels and device functions get their parameters in PTX."""

@@ -1,0 +1,1 @@
+"""What attributes promise of a body, and what the body does against that."""

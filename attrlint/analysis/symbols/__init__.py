@@ -1,1 +1,0 @@
-"""What one module shows to the others: its external functions and variables."""

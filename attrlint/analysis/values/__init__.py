@@ -1,1 +1,0 @@
-"""Where a value in one body comes from, and what is done with it."""

@@ -1,0 +1,1 @@
+"""The interfaces of many inputs, joined in one symbol table, and requests for more."""

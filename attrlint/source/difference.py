@@ -1,0 +1,163 @@
+"""How two source types differ, and which declaration or field is to blame."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, get_args
+
+from attrlint.model.declarations import Declaration
+from attrlint.model.differences import Harm
+from attrlint.model.findings import Location
+from attrlint.model.source_types import Member, SourceType
+from attrlint.source.pieces import plain_name
+
+ValueCause = Literal["width", "kind", "depth", "length", "sign", "confused", "native"]
+FunctionCause = Literal["count", "result", "variadic", "convention"]
+RecordCause = Literal["offset", "order", "missing", "extra", "size", "align", "unspecified"]
+Cause = ValueCause | FunctionCause | RecordCause
+Holder = SourceType | str
+
+
+class Piece(NamedTuple):
+    """A member, or a part of one, placed in the outermost record."""
+
+    # The record that declares the member.
+    owner: SourceType
+    member: Member
+    # From the outermost record, such as `st_atim.tv_sec`.
+    path: str
+    start: int
+    bits: int
+    type: SourceType
+
+    @property
+    def end(self) -> int:
+        return self.start + self.bits
+
+
+class Slot(NamedTuple):
+    """Where a type is written: a declaration, a field, a parameter or a result."""
+
+    ours: SourceType
+    theirs: SourceType
+    # For a field.
+    pieces: tuple[Piece, Piece] | None = None
+    # For a parameter (from 1) or a result (0): the slot that holds the function or callback.
+    parent: "Slot | None" = None
+    position: int | None = None
+    # The parameter's name on our side, if it has one.
+    label: str = ""
+
+    @property
+    def chain(self) -> list["Slot"]:
+        """From the declaration or the field inwards."""
+        return [*self.parent.chain, self] if self.parent else [self]
+
+
+class TypeDifference(NamedTuple):
+    cause: Cause
+    harm: Harm
+    slot: Slot
+    # The types that disagree, which may lie behind the slot's pointers.
+    ours: SourceType
+    theirs: SourceType
+    # In a record: the member that is at fault on each side.
+    our_piece: Piece | None = None
+    their_piece: Piece | None = None
+    # Our record that has it, in its layout or in a field; else the declaration's symbol.
+    holder: Holder = ""
+
+    @property
+    def is_in_signature(self) -> bool:
+        """Whether it is in the declaration's own types, and not in a field or a callback."""
+        chain = self.slot.chain
+        return len(chain) <= 2 and chain[0].pieces is None
+
+
+class Blame(NamedTuple):
+    # Such as `Link` or `Link.delay`; empty for the declaration itself.
+    item: str
+    place: Location
+    their_place: Location
+    # The item's type on each side, then the parameters that lead to the difference.
+    slots: list[Slot]
+
+
+def blame(difference: TypeDifference, ours: Declaration, theirs: Declaration) -> Blame:
+    chain = difference.slot.chain
+    found = Blame("", ours.place, theirs.place, chain)
+    if chain[0].pieces:
+        found = _at_members(found, *chain[0].pieces)
+    for depth, slot in enumerate(chain):
+        if slot is not difference.slot or difference.cause in get_args(FunctionCause):
+            found = _at_callback(found, chain[depth:])
+        elif difference.cause not in (*get_args(RecordCause), "confused", "native"):
+            found = _at_namesake(found, slot)
+    return _at_record(found, difference) if difference.cause in get_args(RecordCause) else found
+
+
+def short_name(record: SourceType) -> str:
+    return record.name.partition("<")[0]
+
+
+def _at_members(found: Blame, ours: Piece | None, theirs: Piece | None) -> Blame:
+    """A member of another crate's record has no place, so the finding stays where it was."""
+    if ours:
+        item = f"{short_name(ours.owner)}.{ours.member.name}"
+        found = found._replace(item=item, place=ours.member.place or found.place)
+    return found._replace(their_place=(theirs and theirs.member.place) or found.their_place)
+
+
+def _at_record(found: Blame, difference: TypeDifference) -> Blame:
+    ours, theirs = difference.ours.bare, difference.theirs.bare
+    if ours.place:
+        found = found._replace(item=short_name(ours), place=ours.place)
+    found = found._replace(their_place=theirs.place or found.their_place)
+    return _at_members(found, difference.our_piece, difference.their_piece)
+
+
+def _at_callback(found: Blame, slots: list[Slot]) -> Blame:
+    """A callback is spelled out in the last alias on the way to it."""
+    slot = slots[0]
+    for alias in _aliases(slot.theirs):
+        found = found._replace(their_place=alias.place or found.their_place)
+    for alias in _aliases(slot.ours):
+        theirs = slot.theirs if slot.ours.bare is alias.bare else _callback(slot.theirs)
+        own = Slot(alias.target, theirs)
+        found = Blame(alias.name, alias.place or found.place, found.their_place, [own, *slots[1:]])
+    return found
+
+
+def _at_namesake(found: Blame, slot: Slot) -> Blame:
+    """An alias is at fault only if it stands for C's of that name, and not if it is misused."""
+    theirs = {plain_name(each.name): each for each in _aliases(slot.theirs)}
+    for alias in _aliases(slot.ours):
+        other = theirs.get(plain_name(alias.name))
+        if (
+            other
+            and alias.place
+            and other.place
+            # Rust has no alias for a function, so the pointer around it is the fault.
+            and other.bare.kind != "function"
+            and _depth(slot.ours, alias) == _depth(slot.theirs, other)
+        ):
+            found = Blame(alias.name, alias.place, other.place, [Slot(alias.target, other.target)])
+    return found
+
+
+def _way(of: SourceType) -> Iterator[SourceType]:
+    """Through aliases, pointers and arrays."""
+    yield of
+    if of.kind in ("alias", "pointer", "array"):
+        yield from _way(of.target)
+
+
+def _aliases(of: SourceType) -> list[SourceType]:
+    return [each for each in _way(of) if each.kind == "alias" and each.name and each.place]
+
+
+def _depth(of: SourceType, alias: SourceType) -> list[tuple[str, int]]:
+    way = list(_way(of))
+    return [(each.kind, each.count) for each in way[: way.index(alias)] if each.kind != "alias"]
+
+
+def _callback(of: SourceType) -> SourceType:
+    return next((each for each in reversed(list(_way(of))) if each.kind == "pointer"), of)

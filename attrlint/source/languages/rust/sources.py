@@ -1,0 +1,231 @@
+"""A crate's source files, and from rustdoc's JSON its items' places and constants' values.
+
+That format changes often, so little is taken from it, and any surprise is one clear error.
+"""
+
+import json
+import os
+import pathlib
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from itertools import product
+from typing import Any, Literal, NamedTuple
+
+from attrlint.model.findings import Location
+from attrlint.source.compilers import Finished, SourceFiles, as_shown
+from attrlint.source.languages.rust.rustc import Crate
+from attrlint.source.languages.rust.syntax import Path, Token, tokenize
+from attrlint.support.errors import InputError
+from attrlint.support.regexes import regex
+
+Namespace = Literal["value", "type", "member"]
+
+_FLAGS = (
+    "-Zunstable-options", "--output-format=json", "--document-private-items",
+    "--document-hidden-items",
+)  # fmt: skip
+_NAMESPACES: dict[str, Namespace] = {
+    "function": "value", "static": "value", "constant": "value",
+    "struct": "type", "union": "type", "enum": "type", "type_alias": "type",
+}  # fmt: skip
+_INTEGER = regex(r"(-?[0-9_]+)[iu]([0-9]+|size)")
+
+
+class Span(NamedTuple):
+    """For an item that a macro makes, that of the macro's call."""
+
+    file: str
+    line: int
+    column: int
+    last_line: int
+
+
+class Number(NamedTuple):
+    path: Path
+    value: int
+    # 0 for a pointer's width, or an enum's.
+    bits: int
+    is_variant: bool = False
+
+
+class Listing:
+    """Items are known by their path from the crate's root, which ends with their name."""
+
+    def __init__(self, document: Mapping[str, Any]) -> None:
+        self._index = document["index"]
+        root = self._index[str(document["root"])]
+        self.crate_name: str = root["name"]
+        self.spans: dict[tuple[Namespace, Path], Span] = {}
+        self.numbers: list[Number] = []
+        self._module(root["inner"]["module"], ())
+
+    def _module(self, module: Mapping[str, Any], path: Path) -> None:
+        for item in self._items(module["items"]):
+            # A kind without particulars, such as an extern type, is a bare string.
+            if isinstance(item["inner"], str):
+                continue
+            ((kind, inner),) = item["inner"].items()
+            whole = (*path, item["name"])
+            if kind == "module":
+                self._module(inner, whole)
+            elif kind in _NAMESPACES:
+                self._place(_NAMESPACES[kind], whole, item)
+            if kind == "constant":
+                if number := _INTEGER.fullmatch(inner.get("const", inner)["value"] or ""):
+                    bits = 0 if number[2] == "size" else int(number[2])
+                    self.numbers.append(Number(whole, int(number[1]), bits))
+            elif kind == "enum":
+                self._variants(inner["variants"], whole)
+            elif kind in ("struct", "union"):
+                for field in self._items(_field_ids(inner)):
+                    self._place("member", (*whole, field["name"]), field)
+
+    def _variants(self, ids: list[Any], path: Path) -> None:
+        value = -1
+        for variant in self._items(ids):
+            inner, whole = variant["inner"]["variant"], (*path, variant["name"])
+            value = int(inner["discriminant"]["value"]) if inner["discriminant"] else value + 1
+            self._place("member", whole, variant)
+            if inner["kind"] == "plain":
+                self.numbers.append(Number(whole, value, 0, is_variant=True))
+
+    def _items(self, ids: list[Any]) -> Iterator[Any]:
+        return (self._index[str(each)] for each in ids if str(each) in self._index)
+
+    def _place(self, namespace: Namespace, path: Path, item: Mapping[str, Any]) -> None:
+        if span := item["span"]:
+            (line, column), (last_line, _) = span["begin"], span["end"]
+            self.spans[namespace, path] = Span(span["filename"], line, max(column, 1), last_line)
+
+
+@contextmanager
+def listing_items(crate: Crate, scratch: pathlib.Path) -> Iterator[Callable[[], Listing]]:
+    """Start rustdoc, the slowest step, and give a function that waits for its listing."""
+    folder = scratch / "doc"
+    with crate.started(crate.rustdoc, *_FLAGS, f"--out-dir={folder}") as finish:
+        finished = cache(finish)
+        yield cache(lambda: _listing(crate, finished(), folder))
+
+
+def _listing(crate: Crate, done: Finished, folder: pathlib.Path) -> Listing:
+    if not done.succeeded:
+        # It also reads what only `cfg(doc)` turns on.
+        raise crate.failure(done, "rustdoc", knows_files=False)
+    version = "unknown"
+    try:
+        document = json.loads(next(folder.glob("*.json")).read_bytes())
+        version = str(document["format_version"])
+        return Listing(document)
+    except (ValueError, LookupError, TypeError, AttributeError, StopIteration) as error:
+        raise InputError(
+            f"cannot read rustdoc's JSON (format version {version}: {error!r}); "
+            "use a newer attrlint, or a Rust from 1.85 to 1.95",
+            path=as_shown(crate.root),
+        ) from None
+
+
+def _field_ids(record: Mapping[str, Any]) -> list[Any]:
+    kind = record.get("kind", {"plain": record})
+    return (
+        []
+        if kind == "unit"
+        else list(kind["tuple"] if "tuple" in kind else kind["plain"]["fields"])
+    )
+
+
+ENCODING = ("utf-8", "surrogateescape")
+
+_DECLARED: dict[Namespace, re.Pattern[str]] = {
+    "value": re.compile(
+        r"\b(?:fn|static(?:\s+mut)?|const(?!\s+(?:fn|extern|unsafe)\b))\s+(?:r#)?(\w+)"
+    ),
+    "type": re.compile(r"\b(?:struct|union|enum|type)\s+(?:r#)?(\w+)"),
+    "member": re.compile(r"(?:^|[{,)\]]|\bpub)\s*+(?!pub\b)(?:r#)?(\w+)"),
+}
+_WORD = regex(r"(\w+)")
+_LONGEST_RECORD = 400
+
+
+class Sources:
+    def __init__(self, crate: Crate, paths: Iterable[str], listing: Callable[[], Listing]) -> None:
+        """`listing` waits for rustdoc, so it is called only when a span is needed."""
+        self._folder, self._listing = crate.folder, listing
+        self.root = self._whole(crate.root)
+        # Absolute, but otherwise as rustc spells them.
+        self.paths = dict.fromkeys(filter(os.path.isfile, [self.root, *map(self._whole, paths)]))
+        self._files = SourceFiles(crate.allowed)
+        self._texts: dict[str, str] = {}
+        self._tokens: dict[str, list[Token]] = {}
+
+    def text(self, file: str) -> str:
+        if file not in self._texts:
+            try:
+                with open(file, "rb") as stream:  # noqa: PTH123
+                    self._texts[file] = stream.read().decode(*ENCODING)
+            except OSError as error:
+                problem = f"cannot be read: {(error.strerror or '').lower()}"
+                raise InputError(problem, path=as_shown(file)) from None
+        return self._texts[file]
+
+    def tokens(self, file: str) -> list[Token]:
+        if file not in self._tokens:
+            self._tokens[file] = tokenize(self.text(file))
+        return self._tokens[file]
+
+    def span(self, namespace: Namespace, path: Path) -> Span | None:
+        span = self._listing().spans.get((namespace, path))
+        return span and span._replace(file=self._whole(span.file))
+
+    def offset(self, span: Span) -> int:
+        before = self.text(span.file).split("\n", span.line - 1)[:-1]
+        return sum(map(len, before)) + len(before) + span.column - 1
+
+    def at_offset(self, file: str, offset: int) -> Location:
+        text = self.text(file)
+        column = offset - text.rfind("\n", 0, offset)
+        return self._files.locate(file, text.count("\n", 0, offset) + 1, column=column)
+
+    def item(self, namespace: Namespace, path: Path) -> Location | None:
+        """rustdoc lists nothing in a body, so such an item is looked for by its name."""
+        name, pattern = path[-1], _DECLARED[namespace]
+        if span := self.span(namespace, path):
+            return self._within(span, name, pattern)
+        found = [
+            (file, match.start(1))
+            for file in self.paths
+            if name in self.text(file)
+            for match in pattern.finditer(self.text(file))
+            if match[1] == name
+        ]
+        return self.at_offset(*found[0]) if len(found) == 1 else None
+
+    def first_mention(self, name: str) -> Location:
+        """For an item that a macro makes in a body. A name that it pastes together has none."""
+        word = re.compile(rf"\b{re.escape(name)}\b")
+        found = ((file, m.start()) for file in self.paths if (m := word.search(self.text(file))))
+        return self.at_offset(*next(found, (self.root, 0)))
+
+    def member(self, path: Path, owner: Location) -> Location:
+        """A field or a variant."""
+        line = owner.line or 1
+        span = self.span("member", path) or Span(owner.path, line, 1, line + _LONGEST_RECORD)
+        if span.line < line <= span.last_line:
+            span = span._replace(line=line, column=1)
+        return self._within(span, path[-1], _DECLARED["member"])
+
+    def _within(self, span: Span, name: str, pattern: re.Pattern[str]) -> Location:
+        """A macro's call can hold many items, and an item can begin lines before its name."""
+        if span.line == span.last_line:
+            return self._files.locate(span.file, span.line, name, span.column)
+        lines = self._files.lines(span.file)[span.line - 1 : span.last_line]
+        holding = [(number, text) for number, text in enumerate(lines, span.line) if name in text]
+        for each, (number, text) in product((pattern, _WORD), holding):
+            for found in each.finditer(text.partition("//")[0]):
+                if found[1] == name:
+                    return self._files.locate(span.file, number, name, found.start(1) + 1)
+        return self._files.locate(span.file, span.line, column=span.column)
+
+    def _whole(self, path: str) -> str:
+        return os.path.join(self._folder, path)  # noqa: PTH118 (Path is slow for a large crate)
