@@ -6,31 +6,14 @@ from typing import Literal, NamedTuple, get_args
 from attrlint.model.declarations import Declaration
 from attrlint.model.differences import Harm
 from attrlint.model.findings import Location
-from attrlint.model.source_types import Member, SourceType
-from attrlint.source.pieces import plain_name
+from attrlint.model.source_types import SourceType
+from attrlint.source.pieces import Piece, plain_name
 
 ValueCause = Literal["width", "kind", "depth", "length", "sign", "confused", "native"]
 FunctionCause = Literal["count", "result", "variadic", "convention"]
 RecordCause = Literal["offset", "order", "missing", "extra", "size", "align", "unspecified"]
 Cause = ValueCause | FunctionCause | RecordCause
 Holder = SourceType | str
-
-
-class Piece(NamedTuple):
-    """A member, or a part of one, placed in the outermost record."""
-
-    # The record that declares the member.
-    owner: SourceType
-    member: Member
-    # From the outermost record, such as `st_atim.tv_sec`.
-    path: str
-    start: int
-    bits: int
-    type: SourceType
-
-    @property
-    def end(self) -> int:
-        return self.start + self.bits
 
 
 class Slot(NamedTuple):

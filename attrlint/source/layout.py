@@ -5,8 +5,9 @@ from itertools import product
 from typing import NamedTuple
 
 from attrlint.model.source_types import SourceType
-from attrlint.source.difference import Piece, RecordCause
+from attrlint.source.difference import RecordCause
 from attrlint.source.pieces import (
+    Piece,
     flexible_member,
     has_decayed,
     is_filler,

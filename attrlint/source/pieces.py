@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from attrlint.model.source_types import SourceType
-from attrlint.source.difference import Piece
+from attrlint.model.source_types import Member, SourceType
 from attrlint.support.regexes import regex
 
 _FILLER = regex(
@@ -14,6 +14,23 @@ _FILLER = regex(
     r"|_.*(pad|res\d*$|reserved|unused|spare|align|bitfield|opaque|private).*",
     re.IGNORECASE,
 )
+
+
+class Piece(NamedTuple):
+    """A member, or a part of one, placed in the outermost record."""
+
+    # The record that declares the member.
+    owner: SourceType
+    member: Member
+    # From the outermost record, such as `st_atim.tv_sec`.
+    path: str
+    start: int
+    bits: int
+    type: SourceType
+
+    @property
+    def end(self) -> int:
+        return self.start + self.bits
 
 
 def plain_name(name: str) -> str:

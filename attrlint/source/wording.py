@@ -7,13 +7,12 @@ from attrlint.model.source_types import SourceType
 from attrlint.source.difference import (
     Blame,
     FunctionCause,
-    Piece,
     RecordCause,
     Slot,
     TypeDifference,
     short_name,
 )
-from attrlint.source.pieces import dimensions
+from attrlint.source.pieces import Piece, dimensions
 from attrlint.source.spelling import in_c, in_rust, returns_nothing
 
 _KINDS = {
