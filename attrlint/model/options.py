@@ -49,6 +49,10 @@ class HeaderOptions(NamedTuple):
     checkout: str | None = None
     # Whether they are configured for more than these inputs, which so need not use them.
     may_go_unused: bool = False
+    # Whether attrlint found the headers, since the user named none.
+    is_found: bool = False
+    # The Cargo package that they are for, if any.
+    package: str = ""
 
     @property
     def flags(self) -> list[str]:
