@@ -106,12 +106,13 @@ class Linker:
         from attrlint.run.coverage import coverage_of
 
         link, rules, parts = self.link, self._settings.rules, []
-        if self._options.headers.headers:
+        has_headers = bool(self._options.headers.headers or self._options.crate)
+        if has_headers:
             from attrlint.run.headers import attach_headers
 
             parts.append(attach_headers(link.members, self._options))
         parts.append(PartialResult(check_link(rules, link, self._rereader.serve)))
-        is_for_audit, has_headers = self._settings.is_for_audit, bool(self._options.headers.headers)
+        is_for_audit = self._settings.is_for_audit
         parts.append(self.run(lambda link: coverage_of(link, is_for_audit, has_headers)))
         members: dict[ModuleId | None, Member] = {member.id: member for member in link.members}
         settled = [

@@ -6,7 +6,7 @@ far as is cheap. The link asks for more where a call or a function is left witho
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Literal
 
 from attrlint.analysis.callbacks.memory import Memory
@@ -57,7 +57,7 @@ class Tracer:
         self._memory = Memory(unit)
         self._values = Values(unit, self._memory)
         self._searched: dict[Search, list[Move]] = {}
-        self._accesses = cache(self._find_accesses)
+        self._field_accesses: dict[str, defaultdict[Slot, list[_Access]]] = {}
 
     def summary(self) -> Pointers:
         unit, callbacks = self._unit, tuple(self.callbacks)
@@ -234,9 +234,11 @@ class Tracer:
                         cell = self._memory.in_variable(variable, start + offset, stride)[0]
                         yield use.function, store, offset, cell
 
-    def _find_accesses(self, opcode: Literal["load", "store"]) -> defaultdict[Slot, list[_Access]]:
+    def _accesses(self, opcode: Literal["load", "store"]) -> defaultdict[Slot, list[_Access]]:
         """Every `load` or `store` of a pointer in a field, by the whole field."""
-        found = defaultdict(list)
+        if opcode in self._field_accesses:
+            return self._field_accesses[opcode]
+        found = self._field_accesses[opcode] = defaultdict(list)
         for function in self._module.symbols.definitions:
             flow = self._unit.flow.of(function)
             for step in flow.body.pointer_accesses(opcode):
