@@ -9,7 +9,7 @@ from attrlint.lints.registry import link_rule
 from attrlint.model.declarations import Declaration
 from attrlint.model.findings import Finding, Location, User
 from attrlint.model.rules import Rule
-from attrlint.source.bindings import Bindings, bindings_of
+from attrlint.source.bindings import RUST_AND_HEADER, Bindings, bindings_of
 from attrlint.source.difference import Cause
 from attrlint.source.languages.rust.advice import advice
 from attrlint.source.wording import words
@@ -49,23 +49,23 @@ def _check_crates(context: LinkContext, check: Callable[[BindingContext], None])
 
 
 def report_type_faults(context: BindingContext, *causes: Cause) -> None:
-    for (ours, _), difference, blame, others in context.bindings.type_faults:
+    for (binding, _), difference, blame, others in context.bindings.type_faults:
         if difference.cause in causes:
-            message, why = words(difference, blame, ours.name)
-            is_own = blame.place == ours.place or ours.is_type
+            message, why = words(difference, blame, binding.name, RUST_AND_HEADER)
+            is_own = blame.place == binding.place or binding.is_type
             positions = [each.position for each in difference.slot.chain[1:2] if not blame.item]
             context.report(
                 message,
                 at=blame.place,
                 severity=severity_of(difference.harm),
-                symbol=ours.symbol,
+                symbol=binding.symbol,
                 parameter=next(iter(positions), None),
                 item=blame.item,
                 why=why,
-                help=advice(difference, blame, ours, context.bindings.names),
+                help=advice(difference, blame, binding, context.bindings.names),
                 related=[
-                    blame.their_place._replace(message="in the header"),
-                    *[_reached_from(ours)] * (not is_own),
+                    blame.expected_place._replace(message="in the header"),
+                    *[_reached_from(binding)] * (not is_own),
                 ],
                 other_users=[User(each.symbol, _reached_from(each)) for each in others],
             )

@@ -1,6 +1,6 @@
 """What a compiler, once probed, says that a header or a crate declares, and what was compared."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from attrlint.model.findings import Location
@@ -32,6 +32,8 @@ class Declaration(NamedTuple):
     is_definition: bool = False
     is_thread_local: bool = False
     is_type: bool = False
+    # A field of a struct of function pointers, which is filled by name at run time.
+    is_table_field: bool = False
 
 
 class Constant(NamedTuple):
@@ -41,6 +43,11 @@ class Constant(NamedTuple):
     place: Location
     # For a variant: the path of its enum.
     enum: tuple[str, ...] = ()
+
+    @property
+    def full_name(self) -> str:
+        """What a header would call it, but for case and a prefix."""
+        return self.name
 
 
 class Absence(NamedTuple):
@@ -64,6 +71,8 @@ class Probed(NamedTuple):
     types: Sequence[Declaration] = ()
     # Whether the preprocessor left no code at all.
     is_empty: bool = False
+    # The functions and variables that the named headers themselves declare, if they were asked for.
+    own: Collection[str] = ()
 
     def absence_of(self, symbol: str) -> Absence:
         return self.absences.get(symbol, Absence("missing"))

@@ -20,15 +20,20 @@ from attrlint.model.differences import Difference, Harm
 from attrlint.model.results import Coverage
 from attrlint.source.compare import TypeComparison
 from attrlint.source.difference import Blame, Holder, TypeDifference, blame
-from attrlint.source.idioms import is_nothing
+from attrlint.source.language import Sides
+from attrlint.source.languages.c.idioms import C
+from attrlint.source.languages.c.spelling import in_c
+from attrlint.source.languages.rust.idioms import RUST
 from attrlint.source.layout import pair_by_name
-from attrlint.source.spelling import in_c
+from attrlint.source.shapes import is_nothing
 from attrlint.targets import target_of
+
+RUST_AND_HEADER = Sides(RUST, C, "the header")
 
 
 class Match(NamedTuple):
-    ours: Declaration
-    theirs: Declaration
+    binding: Declaration
+    header: Declaration
 
 
 class TypeFault(NamedTuple):
@@ -58,26 +63,26 @@ class Bindings:
         self.undeclared: list[tuple[Declaration, Absence]] = []
         self._match()
         self._named_types = list(self._types_by_name())
-        namesakes = {ours.type: theirs.type.bare for ours, theirs in self._named_types}
-        comparison = TypeComparison(self._target, namesakes)
+        namesakes = {binding.type: header.type.bare for binding, header in self._named_types}
+        comparison = TypeComparison(RUST_AND_HEADER, self._target, namesakes)
         self.type_faults: list[TypeFault] = []
         self.lowered_faults: list[LoweredFault] = []
         self._compare(comparison)
         self.records, self.record_pairs = comparison.records, comparison.record_pairs
         # The crate's names for C's types.
-        self.names = comparison.names
+        self.names = {c: RUST.spell(own) for c, own in comparison.counterparts.items()}
         self.constants = list(self._constants_by_name())
 
     def coverage(self) -> Coverage:
         absences = {extern.symbol: absence for extern, absence in self.undeclared}
         absences |= self._crate.absences
         return Coverage(
-            frozenset(match.ours.symbol for match in self.matches),
+            frozenset(match.binding.symbol for match in self.matches),
             {symbol: REASONS[absence.lack] for symbol, absence in sorted(absences.items())},
             is_of_bindings=True,
             types=frozenset("::".join((*record.scope, record.name)) for record in self.records),
             constants=frozenset(constant.name for constant, _ in self.constants),
-            sides={match.ours.symbol: "header" for match in self.matches},
+            sides={match.binding.symbol: "header" for match in self.matches},
         )
 
     def pairings(self) -> list[Pairing]:
@@ -96,16 +101,16 @@ class Bindings:
 
     def _match(self) -> None:
         """By symbol; or by the name in C, which the headers may give another symbol."""
-        theirs = {each.name: each for each in self._headers.declarations}
-        theirs |= {each.symbol: each for each in self._headers.declarations}
+        header = {each.name: each for each in self._headers.declarations}
+        header |= {each.symbol: each for each in self._headers.declarations}
         exported = {each.symbol for each in self._crate.declarations if each.is_definition}
-        for ours in sorted(self._crate.declarations, key=lambda each: each.symbol):
-            if ours.symbol in theirs:
-                self.matches.append(Match(ours, theirs[ours.symbol]))
-            elif not ours.is_definition:
-                absence = self._headers.absence_of(ours.symbol)
+        for binding in sorted(self._crate.declarations, key=lambda each: each.symbol):
+            if binding.symbol in header:
+                self.matches.append(Match(binding, header[binding.symbol]))
+            elif not binding.is_definition:
+                absence = self._headers.absence_of(binding.symbol)
                 self.undeclared.append(
-                    (ours, Absence("own") if ours.symbol in exported else absence)
+                    (binding, Absence("own") if binding.symbol in exported else absence)
                 )
 
     def _compare(self, comparison: TypeComparison) -> None:
@@ -114,13 +119,13 @@ class Bindings:
         explained = set()
         # Types come last, for the sake of those that travel as `void *`.
         for match in (*self.matches, *self._named_types):
-            holder = "" if match.ours.is_type else match.ours.symbol
-            for difference in comparison.differences(holder, match.ours.type, match.theirs.type):
+            holder = "" if match.binding.is_type else match.binding.symbol
+            for difference in comparison.differences(holder, match.binding.type, match.header.type):
                 blamed = blame(difference, *match)
                 positions = tuple(each.position for each in blamed.slots)
                 # One call of a macro is the place of all that it makes.
                 key = blamed.item or holder, blamed.place, positions, difference.cause
-                key_with_type = *key, in_c(difference.theirs.bare)
+                key_with_type = *key, in_c(difference.expected.bare)
                 faults.setdefault(key_with_type, TypeFault(match, difference, blamed, []))
                 holders[key_with_type].add(difference.holder)
                 if difference.harm > Harm.NOTE and difference.is_in_signature:
@@ -130,23 +135,25 @@ class Bindings:
             for key, fault in faults.items()
         )
         for match in self.matches:
-            function = match.ours.type.bare
+            function = match.binding.type.bare
             by_value = (function.target, *function.params)
-            if match.ours.symbol not in explained and not any(map(comparison.is_faulty, by_value)):
+            if match.binding.symbol not in explained and not any(
+                map(comparison.is_faulty, by_value)
+            ):
                 self.lowered_faults += (LoweredFault(match, each) for each in self._lowered(match))
 
     def _types_by_name(self) -> Iterator[Match]:
         """One name may be chance, so a field's must agree too."""
-        theirs = {each.name: each for each in self._headers.types}
-        for ours in sorted(self._crate.types, key=lambda each: each.name):
-            other = theirs.get(ours.name)
-            if other and pair_by_name(ours.type, other.type.bare):
-                yield Match(ours, other)
+        header = {each.name: each for each in self._headers.types}
+        for binding in sorted(self._crate.types, key=lambda each: each.name):
+            other = header.get(binding.name)
+            if other and pair_by_name(binding.type, other.type.bare):
+                yield Match(binding, other)
 
     def _constants_by_name(self) -> Iterator[tuple[Constant, Constant]]:
         """A variant such as `Token::EOF` may share a name by chance, unless most of its enum do."""
-        theirs = {each.name: each for each in self._headers.constants}
-        shared = [each for each in self._crate.constants if each.name in theirs]
+        header = {each.name: each for each in self._headers.constants}
+        shared = [each for each in self._crate.constants if each.name in header]
         sizes, counts = (Counter(c.enum for c in each) for each in (self._crate.constants, shared))
         for each in shared:
             if (
@@ -154,21 +161,21 @@ class Bindings:
                 or "_" in each.name
                 or counts[each.enum] > max(sizes[each.enum] / 2, 1)
             ):
-                yield each, theirs[each.name]
+                yield each, header[each.name]
 
     def _others(self, fault: TypeFault, holders: set[Holder]) -> list[Declaration]:
-        symbols = holders - {fault.match.ours.symbol}
-        return [ours for ours, _ in self.matches if ours.symbol in symbols]
+        symbols = holders - {fault.match.binding.symbol}
+        return [binding for binding, _ in self.matches if binding.symbol in symbols]
 
     def _lowered(self, match: Match) -> Iterator[Difference]:
-        interface, symbol = self._crate.described.interface, match.ours.symbol
-        ours = interface.definitions.get(symbol) or interface.declarations.get(symbol)
-        theirs = self._headers.described.interface.definitions.get(match.theirs.symbol)
-        if ours and theirs:
+        interface, symbol = self._crate.described.interface, match.binding.symbol
+        binding = interface.definitions.get(symbol) or interface.declarations.get(symbol)
+        header = self._headers.described.interface.definitions.get(match.header.symbol)
+        if binding and header:
             # `-> c_void` is lowered as a byte, which nothing reads.
-            if is_nothing(match.ours.type.bare.target):
-                ours = ours._replace(result=theirs.result)
-            found = against_header(theirs, ours, self._target, match.ours.is_definition)
+            if is_nothing(match.binding.type.bare.target):
+                binding = binding._replace(result=header.result)
+            found = against_header(header, binding, self._target, match.binding.is_definition)
             yield from (each for each in found if each.harm > Harm.NOTE)
 
 

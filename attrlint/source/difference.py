@@ -19,14 +19,14 @@ Holder = SourceType | str
 class Slot(NamedTuple):
     """Where a type is written: a declaration, a field, a parameter or a result."""
 
-    ours: SourceType
-    theirs: SourceType
+    declared: SourceType
+    expected: SourceType
     # For a field.
     pieces: tuple[Piece, Piece] | None = None
     # For a parameter (from 1) or a result (0): the slot that holds the function or callback.
     parent: "Slot | None" = None
     position: int | None = None
-    # The parameter's name on our side, if it has one.
+    # The parameter's name on the declared side, if it has one.
     label: str = ""
 
     @property
@@ -40,12 +40,12 @@ class TypeDifference(NamedTuple):
     harm: Harm
     slot: Slot
     # The types that disagree, which may lie behind the slot's pointers.
-    ours: SourceType
-    theirs: SourceType
+    declared: SourceType
+    expected: SourceType
     # In a record: the member that is at fault on each side.
-    our_piece: Piece | None = None
-    their_piece: Piece | None = None
-    # Our record that has it, in its layout or in a field; else the declaration's symbol.
+    declared_piece: Piece | None = None
+    expected_piece: Piece | None = None
+    # The declared record that has it, in its layout or a field; else the declaration's symbol.
     holder: Holder = ""
 
     @property
@@ -59,14 +59,14 @@ class Blame(NamedTuple):
     # Such as `Link` or `Link.delay`; empty for the declaration itself.
     item: str
     place: Location
-    their_place: Location
+    expected_place: Location
     # The item's type on each side, then the parameters that lead to the difference.
     slots: list[Slot]
 
 
-def blame(difference: TypeDifference, ours: Declaration, theirs: Declaration) -> Blame:
+def blame(difference: TypeDifference, declared: Declaration, expected: Declaration) -> Blame:
     chain = difference.slot.chain
-    found = Blame("", ours.place, theirs.place, chain)
+    found = Blame("", declared.place, expected.place, chain)
     if chain[0].pieces:
         found = _at_members(found, *chain[0].pieces)
     for depth, slot in enumerate(chain):
@@ -81,46 +81,50 @@ def short_name(record: SourceType) -> str:
     return record.name.partition("<")[0]
 
 
-def _at_members(found: Blame, ours: Piece | None, theirs: Piece | None) -> Blame:
+def _at_members(found: Blame, declared: Piece | None, expected: Piece | None) -> Blame:
     """A member of another crate's record has no place, so the finding stays where it was."""
-    if ours:
-        item = f"{short_name(ours.owner)}.{ours.member.name}"
-        found = found._replace(item=item, place=ours.member.place or found.place)
-    return found._replace(their_place=(theirs and theirs.member.place) or found.their_place)
+    if declared:
+        item = f"{short_name(declared.owner)}.{declared.member.name}"
+        found = found._replace(item=item, place=declared.member.place or found.place)
+    return found._replace(
+        expected_place=(expected and expected.member.place) or found.expected_place
+    )
 
 
 def _at_record(found: Blame, difference: TypeDifference) -> Blame:
-    ours, theirs = difference.ours.bare, difference.theirs.bare
-    if ours.place:
-        found = found._replace(item=short_name(ours), place=ours.place)
-    found = found._replace(their_place=theirs.place or found.their_place)
-    return _at_members(found, difference.our_piece, difference.their_piece)
+    declared, expected = difference.declared.bare, difference.expected.bare
+    if declared.place:
+        found = found._replace(item=short_name(declared), place=declared.place)
+    found = found._replace(expected_place=expected.place or found.expected_place)
+    return _at_members(found, difference.declared_piece, difference.expected_piece)
 
 
 def _at_callback(found: Blame, slots: list[Slot]) -> Blame:
     """A callback is spelled out in the last alias on the way to it."""
     slot = slots[0]
-    for alias in _aliases(slot.theirs):
-        found = found._replace(their_place=alias.place or found.their_place)
-    for alias in _aliases(slot.ours):
-        theirs = slot.theirs if slot.ours.bare is alias.bare else _callback(slot.theirs)
-        own = Slot(alias.target, theirs)
-        found = Blame(alias.name, alias.place or found.place, found.their_place, [own, *slots[1:]])
+    for alias in _aliases(slot.expected):
+        found = found._replace(expected_place=alias.place or found.expected_place)
+    for alias in _aliases(slot.declared):
+        expected = slot.expected if slot.declared.bare is alias.bare else _callback(slot.expected)
+        own = Slot(alias.target, expected)
+        found = Blame(
+            alias.name, alias.place or found.place, found.expected_place, [own, *slots[1:]]
+        )
     return found
 
 
 def _at_namesake(found: Blame, slot: Slot) -> Blame:
     """An alias is at fault only if it stands for C's of that name, and not if it is misused."""
-    theirs = {plain_name(each.name): each for each in _aliases(slot.theirs)}
-    for alias in _aliases(slot.ours):
-        other = theirs.get(plain_name(alias.name))
+    expected = {plain_name(each.name): each for each in _aliases(slot.expected)}
+    for alias in _aliases(slot.declared):
+        other = expected.get(plain_name(alias.name))
         if (
             other
             and alias.place
             and other.place
             # Rust has no alias for a function, so the pointer around it is the fault.
             and other.bare.kind != "function"
-            and _depth(slot.ours, alias) == _depth(slot.theirs, other)
+            and _depth(slot.declared, alias) == _depth(slot.expected, other)
         ):
             found = Blame(alias.name, alias.place, other.place, [Slot(alias.target, other.target)])
     return found

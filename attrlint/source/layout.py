@@ -26,8 +26,8 @@ Pair = tuple[Piece, Piece]
 
 class Misfit(NamedTuple):
     cause: RecordCause
-    ours: Piece | None = None
-    theirs: Piece | None = None
+    declared: Piece | None = None
+    expected: Piece | None = None
 
 
 class Matching(NamedTuple):
@@ -37,16 +37,20 @@ class Matching(NamedTuple):
     misfits: list[Misfit]
 
 
-def match_members(ours: SourceType, theirs: SourceType) -> Matching:
-    namesakes = _namesakes(ours, theirs)
-    if "union" in (ours.kind, theirs.kind):
-        candidates = (*namesakes, *_anonymous(ours, theirs))
-        pairs = [pair for pair in candidates if ours.kind == theirs.kind and _are_alike(*pair)]
-        is_settled = ours.bits == theirs.bits or any(map(_differ_in_size, pairs))
+def match_members(declared: SourceType, expected: SourceType) -> Matching:
+    namesakes = _namesakes(declared, expected)
+    if "union" in (declared.kind, expected.kind):
+        candidates = (*namesakes, *_anonymous(declared, expected))
+        pairs = [
+            pair for pair in candidates if declared.kind == expected.kind and _are_alike(*pair)
+        ]
+        is_settled = declared.bits == expected.bits or any(map(_differ_in_size, pairs))
         return Matching(pairs, [] if is_settled else [Misfit("size")])
 
     moved = [(a, b) for a, b in namesakes if a.start != b.start and not _is_regrouped(a, b)]
-    walk = _Walk(ours, theirs, min((each.start for pair in moved for each in pair), default=None))
+    walk = _Walk(
+        declared, expected, min((each.start for pair in moved for each in pair), default=None)
+    )
     walk.run()
     rest = [pair for pair in namesakes if pair[0].start >= walk.reached and _are_alike(*pair)]
     pairs, misfits = [*walk.pairs, *rest], walk.misfits
@@ -59,13 +63,13 @@ def match_members(ours: SourceType, theirs: SourceType) -> Matching:
         elif not is_explained:
             misfits.append(Misfit("offset", *first))
             is_explained = True
-    if not (is_explained or any(map(_differ_in_size, pairs)) or _sizes_agree(ours, theirs)):
+    if not (is_explained or any(map(_differ_in_size, pairs)) or _sizes_agree(declared, expected)):
         misfits.append(Misfit("size"))
-    return Matching([*pairs, *_flexible_pair(ours, theirs)], misfits)
+    return Matching([*pairs, *_flexible_pair(declared, expected)], misfits)
 
 
-def pair_by_name(ours: SourceType, theirs: SourceType) -> list[Pair]:
-    return [pair for pair in _namesakes(ours, theirs) if _are_alike(*pair)]
+def pair_by_name(declared: SourceType, expected: SourceType) -> list[Pair]:
+    return [pair for pair in _namesakes(declared, expected) if _are_alike(*pair)]
 
 
 def points_to_namesake(pointer: SourceType, record: SourceType) -> bool:
@@ -76,36 +80,36 @@ def points_to_namesake(pointer: SourceType, record: SourceType) -> bool:
 class _Walk:
     """Goes through two structs side by side, opening a member only to meet the other side's."""
 
-    def __init__(self, ours: SourceType, theirs: SourceType, limit: int | None) -> None:
+    def __init__(self, declared: SourceType, expected: SourceType, limit: int | None) -> None:
         self.pairs: list[Pair] = []
         self.misfits: list[Misfit] = []
         # After a member of the wrong size, offsets say no more.
         self.is_derailed = False
-        self._records = ours, theirs
-        self._ours, self._theirs = (
+        self._records = declared, expected
+        self._declared, self._expected = (
             deque(piece for piece in pieces_of(each) if piece.bits) for each in self._records
         )
-        self._limit = min(_end(ours), _end(theirs)) if limit is None else limit
+        self._limit = min(_end(declared), _end(expected)) if limit is None else limit
         # The pieces that are in part accounted for.
         self._touched: set[Piece] = set()
 
     @property
     def reached(self) -> int:
-        return self._ours[0].start if self._ours else self._records[0].bits
+        return self._declared[0].start if self._declared else self._records[0].bits
 
     def run(self) -> None:
-        ours, theirs = self._ours, self._theirs
+        declared, expected = self._declared, self._expected
         while not self.is_derailed:
-            a, b = (s[0] if s and s[0].start < self._limit else None for s in (ours, theirs))
+            a, b = (s[0] if s and s[0].start < self._limit else None for s in (declared, expected))
             if a and b and a.start < b.end and b.start < a.end:
                 self._meet(a, b)
             elif a and not (b and b.start < a.start):
                 # Bytes in C's padding only spell it out, whatever their name.
-                if self._is_lone(ours.popleft(), theirs) and not _is_whole_storage(a):
-                    self.misfits.append(Misfit("extra", ours=a))
+                if self._is_lone(declared.popleft(), expected) and not _is_whole_storage(a):
+                    self.misfits.append(Misfit("extra", declared=a))
             elif b:
-                if self._is_lone(theirs.popleft(), ours):
-                    self.misfits.append(Misfit("missing", theirs=b))
+                if self._is_lone(expected.popleft(), declared):
+                    self.misfits.append(Misfit("missing", expected=b))
             else:
                 return
 
@@ -115,21 +119,21 @@ class _Walk:
         return not (is_met or piece.member.is_private or is_filler(piece))
 
     def _meet(self, a: Piece, b: Piece) -> None:
-        ours, theirs = self._ours, self._theirs
+        declared, expected = self._declared, self._expected
         if is_filler(a) or is_filler(b):
-            self._absorb(*((ours, theirs) if is_filler(a) else (theirs, ours)))
+            self._absorb(*((declared, expected) if is_filler(a) else (expected, declared)))
         elif a.start == b.start and (lacks_layout(a.type) or _correspond(a, b)):
             self._pair()
         elif _covers(a, b):
-            self._absorb(ours, theirs)
+            self._absorb(declared, expected)
         elif _covers(b, a):
-            self._absorb(theirs, ours)
+            self._absorb(expected, declared)
         elif _is_divisible(a) and (a.bits >= b.bits or not _is_divisible(b)):
-            _divide(ours, b)
+            _divide(declared, b)
         elif _is_divisible(b):
-            _divide(theirs, a)
+            _divide(expected, a)
         elif _is_union(a) or _is_union(b):
-            self._absorb(*((ours, theirs) if _is_union(a) else (theirs, ours)))
+            self._absorb(*((declared, expected) if _is_union(a) else (expected, declared)))
         elif a.start == b.start:
             self._pair()
         else:
@@ -137,7 +141,7 @@ class _Walk:
             self.is_derailed = True
 
     def _pair(self) -> None:
-        self.pairs.append(pair := (self._ours.popleft(), self._theirs.popleft()))
+        self.pairs.append(pair := (self._declared.popleft(), self._expected.popleft()))
         self.is_derailed = _differ_in_size(pair)
 
     def _absorb(self, loose: deque[Piece], other: deque[Piece]) -> None:
@@ -164,18 +168,20 @@ def _end(record: SourceType) -> int:
     return flexible.start if flexible else truncation(record) or record.bits
 
 
-def _namesakes(ours: SourceType, theirs: SourceType) -> list[Pair]:
-    by_name = named_pieces(theirs)
-    return [(each, by_name[name]) for name, each in named_pieces(ours).items() if name in by_name]
+def _namesakes(declared: SourceType, expected: SourceType) -> list[Pair]:
+    by_name = named_pieces(expected)
+    return [
+        (each, by_name[name]) for name, each in named_pieces(declared).items() if name in by_name
+    ]
 
 
-def _anonymous(ours: SourceType, theirs: SourceType) -> list[Pair]:
+def _anonymous(declared: SourceType, expected: SourceType) -> list[Pair]:
     """Rust has to name a union's anonymous member, so it is known by its fields."""
-    taken = named_pieces(theirs)
-    own = [each for each in pieces_of(ours) if plain_name(each.member.name) not in taken]
+    taken = named_pieces(expected)
+    own = [each for each in pieces_of(declared) if plain_name(each.member.name) not in taken]
     return [
         (a, b)
-        for a, b in product(own, pieces_of(theirs))
+        for a, b in product(own, pieces_of(expected))
         if not b.member.name
         and (names := named_pieces(b.type.bare).keys())
         and names == named_pieces(a.type.bare).keys()
@@ -198,16 +204,18 @@ def _is_whole_storage(piece: Piece) -> bool:
 
 def _correspond(a: Piece, b: Piece) -> bool:
     """Whether two pieces at one offset are to be compared as wholes."""
-    ours, theirs = a.type.bare, b.type.bare
+    declared, expected = a.type.bare, b.type.bare
     is_named_alike = plain_name(a.member.name) == plain_name(b.member.name)
-    if is_named_alike and (_is_indirect(ours, theirs) or _is_indirect(theirs, ours)):
+    if is_named_alike and (_is_indirect(declared, expected) or _is_indirect(expected, declared)):
         return True
     if a.bits != b.bits:
-        is_same_record = ours.is_record and plain_name(ours.name) == plain_name(theirs.name) != ""
+        is_same_record = (
+            declared.is_record and plain_name(declared.name) == plain_name(expected.name) != ""
+        )
         return _are_alike(a, b) and (is_named_alike or is_same_record)
-    if ours.kind == theirs.kind == "array":
-        return is_named_alike or ours.elements[0].bits == theirs.elements[0].bits
-    return "array" not in (ours.kind, theirs.kind) and _are_alike(a, b)
+    if declared.kind == expected.kind == "array":
+        return is_named_alike or declared.elements[0].bits == expected.elements[0].bits
+    return "array" not in (declared.kind, expected.kind) and _are_alike(a, b)
 
 
 def _is_indirect(pointer: SourceType, value: SourceType) -> bool:
@@ -252,32 +260,40 @@ def _differ_in_size(pair: Pair) -> bool:
 
 
 def _is_permutation(moved: list[Pair]) -> bool:
-    ours, theirs = ({(p.start, p.bits) for p in side} for side in zip(*moved, strict=True))
-    return ours == theirs
+    declared, expected = ({(p.start, p.bits) for p in side} for side in zip(*moved, strict=True))
+    return declared == expected
 
 
-def _flexible_pair(ours: SourceType, theirs: SourceType) -> list[Pair]:
+def _flexible_pair(declared: SourceType, expected: SourceType) -> list[Pair]:
     """A binding may also end in an empty array only to set its alignment, hence the names."""
-    if not (ours.members and theirs.members and (flexible_member(ours) or flexible_member(theirs))):
+    if not (
+        declared.members
+        and expected.members
+        and (flexible_member(declared) or flexible_member(expected))
+    ):
         return []
-    a, b = (flexible_member(each) or pieces_of(each)[-1] for each in (ours, theirs))
+    a, b = (flexible_member(each) or pieces_of(each)[-1] for each in (declared, expected))
     is_named_alike = plain_name(a.member.name) == plain_name(b.member.name)
     return [(a, b)] if is_named_alike and a.start == b.start else []
 
 
-def _sizes_agree(ours: SourceType, theirs: SourceType) -> bool:
+def _sizes_agree(declared: SourceType, expected: SourceType) -> bool:
     """Where one side has a flexible array, the other may give it any length, or leave it out."""
-    if known := truncation(ours):
-        return known <= theirs.bits
+    if known := truncation(declared):
+        return known <= expected.bits
     # Its first element may stand in its place.
     if any(
-        a.bits == b.type.bare.target.bits and not b.bits for a, b in _flexible_pair(ours, theirs)
+        a.bits == b.type.bare.target.bits and not b.bits
+        for a, b in _flexible_pair(declared, expected)
     ):
         return True
-    for flexible, other in ((flexible_member(ours), theirs), (flexible_member(theirs), ours)):
+    for flexible, other in (
+        (flexible_member(declared), expected),
+        (flexible_member(expected), declared),
+    ):
         last = other.members[-1] if other.members else None
         if flexible and last and not is_filler(flexible):
             is_given_length = last.offset == flexible.start and last.type.bare.kind == "array"
             if is_given_length or last.offset + last.bits <= flexible.start <= other.bits:
                 return True
-    return ours.bits == theirs.bits
+    return declared.bits == expected.bits

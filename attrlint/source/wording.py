@@ -1,4 +1,4 @@
-"""A difference between a Rust type and a C one, in the words of both languages."""
+"""A difference between two source types, in the words of their languages."""
 
 from typing import NamedTuple, get_args
 
@@ -12,8 +12,9 @@ from attrlint.source.difference import (
     TypeDifference,
     short_name,
 )
+from attrlint.source.language import Sides
 from attrlint.source.pieces import Piece, dimensions
-from attrlint.source.spelling import in_c, in_rust, returns_nothing
+from attrlint.source.shapes import returns_nothing
 
 _KINDS = {
     "int": "an integer", "float": "a floating-point number", "pointer": "a pointer",
@@ -27,15 +28,15 @@ class Words(NamedTuple):
     why: str
 
 
-def words(difference: TypeDifference, blame: Blame, name: str) -> Words:
-    """`name` is the extern's."""
+def words(difference: TypeDifference, blame: Blame, name: str, sides: Sides) -> Words:
+    """`name` is the declaration's."""
     if difference.cause in get_args(RecordCause):
-        return _of_record(difference)
+        return _of_record(difference, sides)
     owner = f"`{blame.item or name}`"
     if difference.cause in get_args(FunctionCause):
         slots = blame.slots[:-1] if difference.cause == "result" else blame.slots
-        return _of_function(difference, _subject(owner, slots))
-    return _of_value(difference, _subject(owner, blame.slots), blame.slots[-1])
+        return _of_function(difference, _subject(owner, slots), sides)
+    return _of_value(difference, _subject(owner, blame.slots), blame.slots[-1], sides)
 
 
 def in_bytes(bits: int) -> str:
@@ -51,72 +52,84 @@ def _subject(owner: str, slots: list[Slot]) -> str:
     return f"in {owner}, {' of '.join(reversed(steps))}" if steps else owner
 
 
-def _of_value(difference: TypeDifference, subject: str, slot: Slot) -> Words:
-    a, b = difference.ours, difference.theirs
-    ours, theirs = f"`{in_rust(a)}`", f"`{in_c(b)}`"
-    message = f"{subject} is `{in_rust(slot.ours)}`, but the header has `{in_c(slot.theirs)}`"
+def _of_value(difference: TypeDifference, subject: str, slot: Slot, sides: Sides) -> Words:
+    (user, owner), authority = sides.actors, sides.authority
+    a, b = difference.declared, difference.expected
+    declared, expected = f"`{sides.declared.spell(a)}`", f"`{sides.expected.spell(b)}`"
+    message = f"{subject} is `{sides.declared.spell(slot.declared)}`, "
+    message += f"but {authority} has `{sides.expected.spell(slot.expected)}`"
     match difference.cause:
         case "width":
-            why = f"{ours} is {in_bytes(a.bits)}, and {theirs} is {in_bytes(b.bits)}"
+            why = f"{declared} is {in_bytes(a.bits)}, and {expected} is {in_bytes(b.bits)}"
             if a.bare.name == b.bare.name:
-                why = f"Rust's {ours} is {in_bytes(a.bits)}, and C's is {in_bytes(b.bits)}"
+                why = f"{user}'s {declared} is {in_bytes(a.bits)}, "
+                why += f"and {owner}'s is {in_bytes(b.bits)}"
             return Words(f"{message}, {in_bytes(b.bits)} here", why)
         case "confused":
-            return Words(message, f"{ours} binds another type of the header, with another layout")
+            return Words(
+                message, f"{declared} binds another type of {authority}, with another layout"
+            )
         case "native":
-            return Words(message, f"{ours} has no layout that C can rely on")
+            return Words(message, f"{declared} has no layout that {owner} can rely on")
         case "length":
-            return Words(message, f"Rust has {_shape(a)} elements, and C has {_shape(b)}")
+            return Words(message, f"{user} has {_shape(a)} elements, and {owner} has {_shape(b)}")
         case "sign":
-            signed, unsigned = (ours, theirs) if a.bare.is_signed else (theirs, ours)
+            signed, unsigned = (declared, expected) if a.bare.is_signed else (expected, declared)
             effect = (
                 "the receiver trusts upper bits that the sender sets for the other sign"
                 if difference.harm > Harm.NOTE
                 else "the same bits arrive, but a value with the top bit set changes its meaning"
             )
             return Words(message, f"{signed} is signed and {unsigned} is not: {effect}")
-    if slot.ours.bare.kind != slot.theirs.bare.kind:
-        a, b = slot.ours, slot.theirs
+    if slot.declared.bare.kind != slot.expected.bare.kind:
+        a, b = slot.declared, slot.expected
     kinds = _KINDS[a.bare.kind], _KINDS[b.bare.kind]
-    return Words(message, f"`{in_rust(a)}` is {kinds[0]}, and `{in_c(b)}` is {kinds[1]}")
+    declared, expected = f"`{sides.declared.spell(a)}`", f"`{sides.expected.spell(b)}`"
+    if declared == expected:
+        declared, expected = f"{user}'s {declared}", f"{owner}'s"
+    return Words(message, f"{declared} is {kinds[0]}, and {expected} is {kinds[1]}")
 
 
-def _of_function(difference: TypeDifference, subject: str) -> Words:
-    a, b = difference.ours.bare, difference.theirs.bare
-    has = f"the header has `{in_c(b)}`"
+def _of_function(difference: TypeDifference, subject: str, sides: Sides) -> Words:
+    (user, owner), authority = sides.actors, sides.authority
+    a, b = difference.declared.bare, difference.expected.bare
+    has = f"{authority} has `{sides.expected.spell(b)}`"
     match difference.cause:
         case "count":
             return Words(
                 f"{subject} takes {_counted(len(a.params), 'parameter')}, "
-                f"but the header has {len(b.params)}",
+                f"but {authority} has {len(b.params)}",
                 has,
             )
         case "variadic":
-            ours, theirs = ("takes", "has none") if a.is_variadic else ("has no", "has it")
+            declared, expected = ("takes", "has none") if a.is_variadic else ("has no", "has it")
             why = "some targets pass a variadic call's arguments in other places"
-            return Words(f"{subject} {ours} `...`, but the header {theirs}", f"{has}; {why}")
+            return Words(f"{subject} {declared} `...`, but {authority} {expected}", f"{has}; {why}")
         case "convention":
             return Words(
-                f'{subject} has the ABI "{a.convention}", but the header has "{b.convention}"',
+                f'{subject} has the ABI "{a.convention}", but {authority} has "{b.convention}"',
                 "the two conventions may pass and preserve values in different places",
             )
-    ours = "nothing" if returns_nothing(a) else f"`{in_rust(a.target)}`"
-    why = "C's result is lost; if Rust defines the function, C reads whatever a register held"
+    declared = "nothing" if returns_nothing(a) else f"`{sides.declared.spell(a.target)}`"
+    why = (
+        f"{owner}'s result is lost; if {user} defines the function, {owner} reads a stale register"
+    )
     return Words(
-        f"{subject} returns {ours}, but the header has `{in_c(b.target)}`",
+        f"{subject} returns {declared}, but {authority} has `{sides.expected.spell(b.target)}`",
         why if returns_nothing(a) else "the result is whatever a register held",
     )
 
 
-def _of_record(difference: TypeDifference) -> Words:
-    a, b = difference.ours.bare, difference.theirs
-    ours, theirs = f"`{short_name(a)}`", f"`{in_c(_without_qualifiers(b))}`"
-    sizes = f"{ours} is {in_bytes(a.bits)}, and {theirs} is {in_bytes(b.bits)}"
-    mine, other = difference.our_piece, difference.their_piece
+def _of_record(difference: TypeDifference, sides: Sides) -> Words:
+    (user, owner), authority = sides.actors, sides.authority
+    a, b = difference.declared.bare, difference.expected
+    declared, expected = f"`{short_name(a)}`", f"`{sides.expected.spell(_without_qualifiers(b))}`"
+    sizes = f"{declared} is {in_bytes(a.bits)}, and {expected} is {in_bytes(b.bits)}"
+    mine, other = difference.declared_piece, difference.expected_piece
     if mine and other:
         same = "it" if mine.path == other.path else f"`{other.path}`"
         moved = f"{_field(a, mine)} is at {_offset(mine)}"
-        moved += f", but the header has {same} at {_offset(other)}"
+        moved += f", but {authority} has {same} at {_offset(other)}"
         is_order = difference.cause == "order"
         return Words(
             moved,
@@ -124,28 +137,29 @@ def _of_record(difference: TypeDifference) -> Words:
         )
     if mine:
         return Words(
-            f"{_field(a, mine)} is at {_offset(mine)}, where the header has padding", sizes
+            f"{_field(a, mine)} is at {_offset(mine)}, where {authority} has padding", sizes
         )
     if other:
         return Words(
-            f"{ours} has padding at {_offset(other)}, "
-            f"where the header has `{in_c(other.type, other.path)}`",
-            "Rust neither sets padding nor copies it",
+            f"{declared} has padding at {_offset(other)}, where {authority} has `{other.path}`",
+            f"{user} neither sets padding nor copies it",
         )
     if difference.cause == "align":
         return Words(
-            f"{ours} is aligned to {in_bytes(a.align)}, "
-            f"but the header's {theirs} to {in_bytes(b.align)}",
-            "C may use instructions that need the higher alignment",
+            f"{declared} is aligned to {in_bytes(a.align)}, "
+            f"but {authority}'s {expected} to {in_bytes(b.align)}",
+            f"{owner} may use instructions that need the higher alignment",
         )
     if difference.cause == "unspecified":
         return Words(
-            f"`{in_rust(a)}` has no `#[repr(C)]`, but stands for the header's {theirs}",
-            "Rust is free to lay it out in any way, and to change that in any release",
+            f"`{sides.declared.spell(a)}` has no `{sides.declared.layout_marker}`, "
+            f"but stands for {authority}'s {expected}",
+            f"{user} is free to lay it out in any way, and to change that in any release",
         )
     return Words(
-        f"{ours} is {in_bytes(a.bits)}, but the header's {theirs} is {in_bytes(b.bits)} here",
-        f"{'C' if a.bits < b.bits else 'Rust'} may read or write past the end of one that the "
+        f"{declared} is {in_bytes(a.bits)}, "
+        f"but {authority}'s {expected} is {in_bytes(b.bits)} here",
+        f"{owner if a.bits < b.bits else user} may read or write past the end of one that the "
         "other side allocates",
     )
 

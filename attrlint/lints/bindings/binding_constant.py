@@ -6,22 +6,22 @@ from attrlint.model.declarations import Constant
 
 @binding_rule("binding-constant")
 def binding_constant(context: BindingContext) -> None:
-    for ours, theirs in context.bindings.constants:
-        if not _agree(ours, theirs):
+    for binding, header in context.bindings.constants:
+        if not _agree(binding, header):
             context.report(
-                f"`{ours.name}` is {ours.value}, but the header has {theirs.value}",
-                at=ours.place,
-                symbol=ours.name,
-                help=f"write {theirs.value}, or check against the version that the crate binds",
-                related=[theirs.place._replace(message="in the header")],
+                f"`{binding.name}` is {binding.value}, but the header has {header.value}",
+                at=binding.place,
+                symbol=binding.name,
+                help=f"write {header.value}, or check against the version that the crate binds",
+                related=[header.place._replace(message="in the header")],
             )
 
 
-def _agree(ours: Constant, theirs: Constant) -> bool:
+def _agree(binding: Constant, header: Constant) -> bool:
     """`-1` and `0xFFFF_FFFF` are one value, if either side has 32 bits."""
-    return ours.value == theirs.value or any(
-        abs(ours.value - theirs.value) == 1 << bits
-        and min(ours.value, theirs.value) >= -(1 << bits - 1)
-        and max(ours.value, theirs.value) < 1 << bits
-        for bits in (ours.bits, theirs.bits)
+    return binding.value == header.value or any(
+        abs(binding.value - header.value) == 1 << bits
+        and min(binding.value, header.value) >= -(1 << bits - 1)
+        and max(binding.value, header.value) < 1 << bits
+        for bits in (binding.bits, header.bits)
     )

@@ -10,17 +10,17 @@ def binding_type(context: BindingContext) -> None:
 
 @binding_rule("binding-type")
 def thread_local(context: BindingContext) -> None:
-    for ours, theirs in context.bindings.matches:
-        if ours.is_thread_local != theirs.is_thread_local:
+    for binding, header in context.bindings.matches:
+        if binding.is_thread_local != header.is_thread_local:
             sides = ("shared by all threads", "thread-local")
             context.report(
-                f"`{ours.name}` is {sides[ours.is_thread_local]}, "
-                f"but in the header it is {sides[theirs.is_thread_local]}",
-                at=ours.place,
-                symbol=ours.symbol,
+                f"`{binding.name}` is {sides[binding.is_thread_local]}, "
+                f"but in the header it is {sides[header.is_thread_local]}",
+                at=binding.place,
+                symbol=binding.symbol,
                 why="the two sides find it at different addresses, if they link at all",
                 help="reach it through a small C function"
-                if theirs.is_thread_local
+                if header.is_thread_local
                 else "remove `#[thread_local]`",
-                related=[theirs.place._replace(message="in the header")],
+                related=[header.place._replace(message="in the header")],
             )

@@ -25,8 +25,8 @@ from attrlint.source.languages.c.probe import (
     questions_about,
     undecorated,
 )
+from attrlint.source.languages.c.spelling import in_c
 from attrlint.source.pieces import flexible_member
-from attrlint.source.spelling import in_c
 from attrlint.support.errors import InputError
 
 _WIDEST_PLAIN_SCALAR = 64

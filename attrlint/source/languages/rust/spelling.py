@@ -1,8 +1,9 @@
-"""Source types as Rust and C write them."""
+"""Source types as Rust writes them."""
 
 from collections.abc import Mapping, Sequence
 
 from attrlint.model.source_types import SourceType
+from attrlint.source.shapes import returns_nothing
 from attrlint.support.regexes import regex
 
 _PATH = regex(r"(?:\w+::)+")
@@ -23,30 +24,6 @@ _RUST_NAMES = {
 
 class UntranslatableError(Exception):
     """Rust has no such type, or the binding has yet to give it a name."""
-
-
-def in_c(of: SourceType, declarator: str = "") -> str:
-    """A type, or with a name its declaration."""
-    if of.kind == "alias" and not of.name:
-        if not of.is_const or of.target.is_const:
-            return in_c(of.target, declarator)
-        if of.target.kind == "pointer":
-            return in_c(of.target, f"const {declarator}".rstrip())
-        return f"const {in_c(of.target, declarator)}"
-    if of.kind == "pointer":
-        binds_loosely = of.target.kind in ("function", "array")
-        return in_c(of.target, f"(*{declarator})" if binds_loosely else f"*{declarator}")
-    if of.kind == "array":
-        return in_c(of.target, f"{declarator}[{of.count or ''}]")
-    if of.kind == "function":
-        params = [*map(in_c, of.params), *["..."] * (of.is_variadic and bool(of.params))]
-        return in_c(
-            of.target, f"{declarator}({', '.join(params) or 'void' * (not of.is_variadic)})"
-        )
-    keyword = "enum" if of.is_enum else {"opaque": "struct"}.get(of.kind, of.kind)
-    is_tagged = of.is_enum or of.is_record or of.kind == "opaque"
-    name = f"{keyword} {of.name or '{...}'}" if is_tagged else of.name or "void"
-    return f"{name}{' ' * (declarator[:1] not in ('', '['))}{declarator}"
 
 
 def in_rust(of: SourceType) -> str:
@@ -99,10 +76,6 @@ def signature_as_binding(
         params = [f"{label or '_'}: {each}" for label, each in zip(labels, params, strict=True)]
     result = "" if returns_nothing(function) else as_binding(function.target, names)
     return _signature(params, function.is_variadic and bool(params), result)
-
-
-def returns_nothing(function: SourceType) -> bool:
-    return function.target.bare.kind == "void" and function.target.bare.name in ("", "()")
 
 
 def identifier(name: str) -> str:
