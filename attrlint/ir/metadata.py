@@ -47,6 +47,10 @@ class Node(NamedTuple):
     def number(self, field: str) -> int:
         return _number(self.fields.get(field, ""))
 
+    def signed_number(self, field: str) -> int:
+        text = self.fields.get(field, "")
+        return -_number(text[1:]) if text.startswith("-") else _number(text)
+
     def has_flag(self, flag: str) -> bool:
         return flag in self.fields.get("flags", "").split("|")
 

@@ -27,6 +27,11 @@ class Member(NamedTuple):
         return self.name.startswith("_") and not self.name[2:].isdecimal()
 
 
+class Enumerator(NamedTuple):
+    name: str
+    value: int
+
+
 @dataclass(eq=False, repr=False, slots=True)
 class SourceType:
     """A node in a graph that has cycles through pointers, so it is known by its identity."""
@@ -48,6 +53,9 @@ class SourceType:
     # None where no sign is meant: a boolean, an enumeration, or C's plain `char`.
     is_signed: bool | None = None
     is_enum: bool = False
+    enumerators: tuple[Enumerator, ...] = ()
+    # Those of a Rust enum that holds data.
+    variants: tuple[Member, ...] = ()
     # An integer that is meant to be as wide as a pointer.
     holds_address: bool = False
 

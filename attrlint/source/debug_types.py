@@ -6,7 +6,7 @@ from pathlib import Path
 from attrlint.ir.layout import DataLayout
 from attrlint.ir.metadata import Metadata, Node
 from attrlint.model.findings import Location
-from attrlint.model.source_types import VOID, Kind, Member, SourceType
+from attrlint.model.source_types import VOID, Enumerator, Kind, Member, SourceType
 
 _POINTERS = ("DW_TAG_pointer_type", "DW_TAG_reference_type", "DW_TAG_rvalue_reference_type")
 _SIGNS = {
@@ -154,6 +154,11 @@ class DebugTypes:
     def _enumeration(self, node: Node) -> SourceType:
         enumeration = self._named("int", node)
         enumeration.is_enum = True
+        enumeration.enumerators = tuple(
+            Enumerator(each.text("name"), each.signed_number("value"))
+            for each in self.nodes.nodes_in(node.text("elements"))
+            if each.kind == "DIEnumerator"
+        )
         enumeration.align = 8 * self._layout.int_align(enumeration.bits)
         return enumeration
 

@@ -72,14 +72,18 @@ class Clang:
     @cached_property
     def allowed(self) -> AllowedFiles:
         """The checkout, and wherever clang searches when the configuration has no say."""
+        return AllowedFiles(self._options, self._options.clang_args, self.search_path)
+
+    @cached_property
+    def search_path(self) -> list[str]:
+        """Without the folders of `-I`. It is settled once the headers have been preprocessed."""
         flags = self._options.clang_args
         command = [*self._compiler, *flags, *_FLAGS, *self._library, "-v", "-fsyntax-only"]
         done = self._run(command, "")
         search_list = _SEARCH_LIST.search(done.messages)
         if not (search_list or done.succeeded):
             raise self.failure(done)
-        folders = _SEARCHED.findall(search_list[1]) if search_list else []
-        return AllowedFiles(self._options, flags, folders)
+        return _SEARCHED.findall(search_list[1]) if search_list else []
 
     def identity(self) -> object:
         """What changes when clang is replaced, or when a file or a variable adds a flag."""

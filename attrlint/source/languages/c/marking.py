@@ -1,0 +1,174 @@
+"""Have clang record the types of declarations for which it writes no debug info.
+
+It writes none for an `extern` variable, or for a function that is not called. So it is given a
+copy of the file in which a mark follows each such declaration: an internal variable that points
+to the declared type. The text is only skimmed, so a marked file may fail to compile.
+"""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from attrlint.ir.debug import MARK
+from attrlint.support.regexes import regex
+
+_NOT_CODE = regex(
+    rb"""/\*.*?\*/|//(?:\\\r?\n|[^\n])*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|"""
+    rb"^[ \t]*#(?:\\\r?\n|/\*.*?\*/|[^\n])*",
+    re.DOTALL | re.MULTILINE,
+)
+_BLANKED = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_INCLUDE = regex(rb'#[ \t]*include[ \t]*(?:"([^"\n\0]+)"|<([^>\n\0]+)>)')
+_EXTERN = regex(rb"extern(?<!\wextern)\s[^;{}=]*+;")
+# Outside a function it starts its line, with a type, and follows the end of something else.
+_PROTOTYPE = regex(
+    rb"(?:\A\s*?^|(?<=[;}])\s*?^|(?<=;) ?)"
+    rb"((?!(?:static|typedef|return|else|do|goto|case)\b)\w[\w\s*]*?[\s*]\w+\s*\([^;{}=]*+(?<=\));)",
+    re.MULTILINE,
+)
+_TOKEN = regex(rb"\w+|[()\[\],;*]")
+_NAME = regex(rb"[A-Za-z_]\w*")
+_NAME_AND_CALL = regex(rb"([A-Za-z_]\w*+)\s*+(\(?)")
+# What may follow a name in its declaration: an attribute, or a macro that stands for one.
+_DECORATION = regex(rb"__\w+|asm|[A-Z][A-Z0-9_]*")
+_TYPE_WORD = regex(
+    rb"extern|void|char|short|int|long|float|double|(?:un)?signed|const|volatile|struct|union|enum"
+)
+
+
+class _Declaration(NamedTuple):
+    name: bytes
+    # Of the name, and of what follows the statement.
+    offset: int
+    end: int
+
+
+class _File(NamedTuple):
+    text: bytes
+    # The text with comments, strings and directives blanked.
+    code: bytes
+    declarations: list[_Declaration]
+    # Each name in an `#include`, and whether it is in quotes.
+    includes: list[tuple[str, bool]]
+
+
+def marking_flags(source: Path, include_folders: Sequence[Path], scratch: Path) -> list[str]:
+    """Write marked copies of a C file and of its headers, and tell clang to read those instead.
+
+    A header's declaration is marked only if the file names it, other than to call or define it.
+    """
+    own = _skimmed(source)
+    if own is None:
+        return []
+    uncalled = {name for name, call in _NAME_AND_CALL.findall(own.code) if not call}
+    marked = [(source, own, own.declarations)]
+    marked += (
+        (path, header, [each for each in header.declarations if each.name in uncalled])
+        for path, header in _headers_of(source, own, include_folders)
+    )
+    flags = []
+    for number, (path, file, declarations) in enumerate(marked):
+        if declarations and ";" not in str(path):
+            copy = scratch / f"marked-{number}"
+            copy.write_bytes(_with_marks(file.text, declarations, number))
+            flags += ["-Xclang", "-remap-file", "-Xclang", f"{path};{copy}"]
+    return flags
+
+
+def _headers_of(source: Path, own: _File, folders: Sequence[Path]) -> Iterator[tuple[Path, _File]]:
+    """Those in the given folders that it may include, whatever the conditions."""
+    seen, pending = {str(source)}, [(source, own)]
+    while pending:
+        includer, file = pending.pop()
+        for name, is_quoted in file.includes:
+            searched = (includer.parent, *folders) if is_quoted else folders
+            found = next(filter(os.path.isfile, (f"{each}/{name}" for each in searched)), None)
+            if found and (normal := os.path.normpath(found)) not in seen:
+                seen.add(normal)
+                if header := _skimmed(Path(normal)):
+                    pending.append((Path(normal), header))
+                    yield pending[-1]
+
+
+def _skimmed(path: Path) -> _File | None:
+    """None if it cannot be read, which is for clang to say."""
+    try:
+        return _skim(path.read_bytes()) if path.is_file() else None
+    except OSError:
+        return None
+
+
+@lru_cache(maxsize=256)
+def _skim(text: bytes) -> _File:
+    """The units of a project share most of their headers."""
+    code = _NOT_CODE.sub(lambda match: match[0].translate(_BLANKED), text)
+    statements = {match.end(): match.start(1) for match in _PROTOTYPE.finditer(code)}
+    statements |= {match.end(): match.start() for match in _EXTERN.finditer(code)}
+    declarations = [
+        each for end, start in sorted(statements.items()) for each in _declared(code, start, end)
+    ]
+    includes = [
+        (os.fsdecode(quoted or angled), bool(quoted)) for quoted, angled in _INCLUDE.findall(text)
+    ]
+    return _File(text, code, declarations, includes)
+
+
+def _declared(code: bytes, start: int, end: int) -> Iterator[_Declaration]:
+    """Each name that a statement declares. Nothing if its brackets do not pair."""
+    if code.count(b"(", start, end) != code.count(b")", start, end):
+        return
+    tokens = list(_TOKEN.finditer(code, start, end))
+    depth = first = 0
+    for index, token in enumerate(tokens):
+        depth += (token[0] in b"([") - (token[0] in b")]")
+        if depth == 0 and token[0] in b",;":
+            declarator, first = tokens[first : index + 1], index + 1
+            if (at := _name_in([each[0] for each in declarator], declarator[0] is tokens[0])) >= 0:
+                name = declarator[at]
+                yield _Declaration(name[0], name.start(), end)
+
+
+def _name_in(tokens: list[bytes], has_type: bool) -> int:
+    """The index of a declarator's name, or -1 where a macro may hide it."""
+    at = 0
+    while at < len(tokens) - 1 and (
+        tokens[at] == b"*" or _NAME.fullmatch(tokens[at]) or tokens[at : at + 2] == [b"(", b"*"]
+    ):
+        at += 1
+    at -= 1
+    is_plain = at > 0 and tokens[at - 1] != b"*" and not _TYPE_WORD.fullmatch(tokens[at - 1])
+    may_be_macro = at >= 0 and _DECORATION.fullmatch(tokens[at]) is not None
+    if may_be_macro and is_plain:
+        at -= 1
+    elif may_be_macro and tokens[at + 1] == b"(":
+        return -1
+    follows_type = not has_type or any(token != b"extern" for token in tokens[: max(at, 0)])
+    is_name = at >= 0 and _NAME.fullmatch(tokens[at]) and not _TYPE_WORD.fullmatch(tokens[at])
+    return at if is_name and follows_type else -1
+
+
+def _with_marks(text: bytes, declarations: Sequence[_Declaration], file: int) -> bytes:
+    """A mark is named after the declaration, and says how many lines above it that name is."""
+    pieces, done = [], 0
+    for name, offset, end in declarations:
+        lines = text.count(b"\n", offset, end)
+        column = end - text.rfind(b"\n", 0, end) - 1
+        mark = b"%s%d_%d_%d_%s" % (MARK.encode(), file, offset, lines, name)
+        pieces += (
+            text[done:end],
+            b" static __typeof__(%s) *%s __attribute__((used));" % (name, mark),
+            _back_to(text, end, column),
+        )
+        done = end
+    return b"".join((*pieces, text[done:]))
+
+
+def _back_to(text: bytes, end: int, column: int) -> bytes:
+    """What puts the rest of a line in its place again, if there is code in it."""
+    rest = text[end : text.find(b"\n", end) + 1 or None].strip()
+    if not rest or rest.startswith((b"/*", b"//")):
+        return b""
+    return b"\n#line %d\n%s" % (text.count(b"\n", 0, end) + 1, b" " * column)
