@@ -10,9 +10,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from attrlint.api.bindings import BindingsProject, bindings
     from attrlint.api.files import load
     from attrlint.api.functions import check, diff, query, snapshot
-    from attrlint.api.project import BindingsProject, Project, bindings
+    from attrlint.api.project import Project
     from attrlint.model.audits import Audit
     from attrlint.model.changes import Change, DiffResult
     from attrlint.model.findings import Finding, Location
@@ -27,7 +28,7 @@ __all__ = [
 
 _HOMES = {
     "Audit": "model.audits",
-    "BindingsProject": "api.project",
+    "BindingsProject": "api.bindings",
     "Change": "model.changes",
     "CheckResult": "model.results",
     "DiffResult": "model.changes",
@@ -38,7 +39,7 @@ _HOMES = {
     "Project": "api.project",
     "QueryResult": "model.results",
     "UsageError": "support.errors",
-    "bindings": "api.project",
+    "bindings": "api.bindings",
     "load": "api.files",
 }
 

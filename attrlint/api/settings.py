@@ -25,7 +25,16 @@ Names = Iterable[str | os.PathLike[str]]
 _CACHE_MEGABYTES = "256"
 
 
-class Settings(TypedDict, total=False):
+class CompilerSettings(TypedDict, total=False):
+    """For compiling headers, or the units of a compilation database."""
+
+    include_dirs: Names
+    clang: str | os.PathLike[str] | None
+    clang_args: Iterable[str]
+    tool_timeout: float | None
+
+
+class Settings(CompilerSettings, total=False):
     """What every function takes."""
 
     target: str | None
@@ -39,13 +48,9 @@ class Settings(TypedDict, total=False):
     cache: bool | str | os.PathLike[str] | None
 
 
-class HeaderSettings(TypedDict, total=False):
+class HeaderSettings(CompilerSettings, total=False):
     headers: Names
-    include_dirs: Names
     defines: Iterable[str]
-    clang: str | os.PathLike[str] | None
-    clang_args: Iterable[str]
-    tool_timeout: float | None
 
 
 class CheckSettings(Settings, HeaderSettings, total=False):
@@ -188,6 +193,10 @@ def configured(paths: Sequence[str], settings: ProjectSettings) -> Config:
                 headers=own.headers.extended_by(each.headers).extended_by(given.headers),
             )
             for each in config.programs
+        ),
+        packages=tuple(
+            each._replace(headers=own.headers.extended_by(each.headers).extended_by(given.headers))
+            for each in config.packages
         ),
         fail_on=known_severity(settings.get("fail_on") or config.fail_on),
         baseline=os.fspath(baseline) if baseline else None,

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attrlint.model.findings import Allow, Severity
-from attrlint.model.options import HeaderOptions, Options, TargetOptions
+from attrlint.model.options import HeaderOptions, Options, PackageOptions, TargetOptions
 
 
 class Program(NamedTuple):
@@ -33,6 +33,7 @@ class Config(NamedTuple):
     severity: Mapping[str, Severity] = {}
     allow: tuple[Allow, ...] = ()
     baseline: str | None = None
+    packages: tuple[PackageOptions, ...] = ()
 
 
 def shown(path: Path | str) -> str:

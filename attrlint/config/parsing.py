@@ -8,7 +8,13 @@ from typing import Annotated, NamedTuple
 
 from attrlint.config.model import Config, Program, shown
 from attrlint.model.findings import Allow, Location, Severity
-from attrlint.model.options import HeaderOptions, Options, TargetOptions, checked_defines
+from attrlint.model.options import (
+    HeaderOptions,
+    Options,
+    PackageOptions,
+    TargetOptions,
+    checked_defines,
+)
 from attrlint.support.errors import UsageError
 from attrlint.support.files import checkout_of
 from attrlint.support.regexes import regex
@@ -66,6 +72,15 @@ class _Program(NamedTuple):
     defines: _Defines = ()
 
 
+class _Package(NamedTuple):
+    headers: _Texts = ()
+    include_dirs: _Texts = ()
+    defines: _Defines = ()
+    features: _Texts = ()
+    no_default_features: bool = False
+    targets: _Texts = ()
+
+
 class _Allow(NamedTuple):
     rule: _Text
     reason: _Text
@@ -82,6 +97,7 @@ class _Settings(NamedTuple):
     exclude: _Texts = ()
     link: bool | None = None
     programs: Mapping[str, _Program] = {}
+    packages: Mapping[str, _Package] = {}
     select: _Texts | None = None
     ignore: _Texts = ()
     rules: _Texts = ()
@@ -136,6 +152,16 @@ def _config(settings: _Settings, text: str, path: str) -> Config:
         severity=settings.severity,
         allow=tuple(_allow_entries(settings.allow, text, path)),
         baseline=settings.baseline and shown(Path(root, settings.baseline)),
+        packages=tuple(
+            PackageOptions(
+                name,
+                _headers(table, root),
+                table.features,
+                table.no_default_features,
+                table.targets,
+            )
+            for name, table in settings.packages.items()
+        ),
     )
 
 
@@ -144,7 +170,7 @@ def _target(table: _Settings | _Program) -> TargetOptions:
     return TargetOptions(table.target, table.llvm_version, gpu_arch, ptx)
 
 
-def _headers(table: _Settings | _Program, root: str) -> HeaderOptions:
+def _headers(table: _Settings | _Program | _Package, root: str) -> HeaderOptions:
     """A header that is no file beside the configuration is a name on the include path."""
     paths = [shown(Path(root, each)) for each in table.headers]
     return HeaderOptions(

@@ -3,13 +3,27 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from attrlint.model.builds import Build
 from attrlint.model.findings import Location
 from attrlint.model.interfaces import Described
 from attrlint.model.options import HeaderOptions
 from attrlint.model.source_types import SourceType
 from attrlint.support.errors import InputError
 
-Lack = Literal["macro", "static", "other", "renamed", "missing", "unreached", "own"]
+Lack = Literal[
+    "macro",
+    "static",
+    "other",
+    "renamed",
+    "missing",
+    "unreached",
+    "own",
+    "hidden",
+    "elsewhere",
+    "exported",
+    "unlinked",
+    "unfound",
+]
 
 REASONS: dict[Lack, str] = {
     "macro": "a macro in the headers",
@@ -19,6 +33,11 @@ REASONS: dict[Lack, str] = {
     "missing": "not in the headers",
     "unreached": "out of reach, since no probe of it compiles",
     "own": "not in the headers, but defined in this crate",
+    "hidden": "a macro in the headers, where an #if leaves out its prototype",
+    "elsewhere": "in a header that was not named",
+    "exported": "in the library, but without a prototype in the headers",
+    "unlinked": "neither in the headers nor in the library",
+    "unfound": "in no header that was found",
 }
 
 
@@ -73,6 +92,8 @@ class Probed(NamedTuple):
     is_empty: bool = False
     # The functions and variables that the named headers themselves declare, if they were asked for.
     own: Collection[str] = ()
+    # For a crate.
+    build: Build = Build()
 
     def absence_of(self, symbol: str) -> Absence:
         return self.absences.get(symbol, Absence("missing"))

@@ -82,6 +82,17 @@ def checked_defines(defines: tuple[str, ...]) -> tuple[str, ...]:
     return defines
 
 
+class PackageOptions(NamedTuple):
+    """What a configuration says of one Cargo package."""
+
+    name: str
+    # Together with those that are for every package.
+    headers: HeaderOptions = HeaderOptions()
+    features: tuple[str, ...] = ()
+    no_default_features: bool = False
+    targets: tuple[str, ...] = ()
+
+
 class CrateOptions(NamedTuple):
     """The Rust whose bindings are checked. The fields from `packages` to `locked` are Cargo's."""
 
@@ -89,6 +100,8 @@ class CrateOptions(NamedTuple):
     path: str = "."
     targets: tuple[str, ...] = ()
     packages: tuple[str, ...] = ()
+    workspace: bool = False
+    exclude: tuple[str, ...] = ()
     features: tuple[str, ...] = ()
     all_features: bool = False
     no_default_features: bool = False
@@ -97,11 +110,13 @@ class CrateOptions(NamedTuple):
     locked: bool = False
     # Of a lone file.
     edition: str = "2021"
+    configured: tuple[PackageOptions, ...] = ()
 
     @property
     def is_for_cargo(self) -> bool:
         has_features = self.features or self.all_features or self.no_default_features
-        return bool(self.packages or self.manifest_path or has_features)
+        has_packages = self.packages or self.workspace or self.exclude
+        return bool(has_packages or self.manifest_path or has_features)
 
 
 class Options(NamedTuple):

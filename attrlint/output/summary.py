@@ -29,7 +29,8 @@ def indirect_calls(summary: Summary) -> Iterator[str]:
 
 def unfinished(coverage: Coverage) -> Iterator[str]:
     for path, function, subject in coverage.unfinished[:_NAMED]:
-        place = f"{short_name(function)} in {printable(path)}" if function else printable(path)
+        place = f"{short_name(function)} in" if function else "the program that holds"
+        place += f" {printable(path)}"
         yield f"Not checked in full: {place}, where the search for {printable(subject)} ran out."
     if len(coverage.unfinished) > _NAMED:
         more = counted(len(coverage.unfinished) - _NAMED, "more function")

@@ -56,7 +56,7 @@ class Bindings:
     """All that a rule about bindings sees."""
 
     def __init__(self, crate: Probed, headers: Probed) -> None:
-        self._crate, self._headers = crate, headers
+        self.crate, self.headers = crate, headers
         self._target = target_of(crate.described.interface.platform)
         self.matches: list[Match] = []
         # The externs that were probed, and that the headers lack.
@@ -75,7 +75,7 @@ class Bindings:
 
     def coverage(self) -> Coverage:
         absences = {extern.symbol: absence for extern, absence in self.undeclared}
-        absences |= self._crate.absences
+        absences |= self.crate.absences
         return Coverage(
             frozenset(match.binding.symbol for match in self.matches),
             {symbol: REASONS[absence.lack] for symbol, absence in sorted(absences.items())},
@@ -101,14 +101,14 @@ class Bindings:
 
     def _match(self) -> None:
         """By symbol; or by the name in C, which the headers may give another symbol."""
-        header = {each.name: each for each in self._headers.declarations}
-        header |= {each.symbol: each for each in self._headers.declarations}
-        exported = {each.symbol for each in self._crate.declarations if each.is_definition}
-        for binding in sorted(self._crate.declarations, key=lambda each: each.symbol):
+        header = {each.name: each for each in self.headers.declarations}
+        header |= {each.symbol: each for each in self.headers.declarations}
+        exported = {each.symbol for each in self.crate.declarations if each.is_definition}
+        for binding in sorted(self.crate.declarations, key=lambda each: each.symbol):
             if binding.symbol in header:
                 self.matches.append(Match(binding, header[binding.symbol]))
             elif not binding.is_definition:
-                absence = self._headers.absence_of(binding.symbol)
+                absence = self.headers.absence_of(binding.symbol)
                 self.undeclared.append(
                     (binding, Absence("own") if binding.symbol in exported else absence)
                 )
@@ -144,17 +144,17 @@ class Bindings:
 
     def _types_by_name(self) -> Iterator[Match]:
         """One name may be chance, so a field's must agree too."""
-        header = {each.name: each for each in self._headers.types}
-        for binding in sorted(self._crate.types, key=lambda each: each.name):
+        header = {each.name: each for each in self.headers.types}
+        for binding in sorted(self.crate.types, key=lambda each: each.name):
             other = header.get(binding.name)
             if other and pair_by_name(binding.type, other.type.bare):
                 yield Match(binding, other)
 
     def _constants_by_name(self) -> Iterator[tuple[Constant, Constant]]:
         """A variant such as `Token::EOF` may share a name by chance, unless most of its enum do."""
-        header = {each.name: each for each in self._headers.constants}
-        shared = [each for each in self._crate.constants if each.name in header]
-        sizes, counts = (Counter(c.enum for c in each) for each in (self._crate.constants, shared))
+        header = {each.name: each for each in self.headers.constants}
+        shared = [each for each in self.crate.constants if each.name in header]
+        sizes, counts = (Counter(c.enum for c in each) for each in (self.crate.constants, shared))
         for each in shared:
             if (
                 not each.enum
@@ -168,9 +168,9 @@ class Bindings:
         return [binding for binding, _ in self.matches if binding.symbol in symbols]
 
     def _lowered(self, match: Match) -> Iterator[Difference]:
-        interface, symbol = self._crate.described.interface, match.binding.symbol
+        interface, symbol = self.crate.described.interface, match.binding.symbol
         binding = interface.definitions.get(symbol) or interface.declarations.get(symbol)
-        header = self._headers.described.interface.definitions.get(match.header.symbol)
+        header = self.headers.described.interface.definitions.get(match.header.symbol)
         if binding and header:
             # `-> c_void` is lowered as a byte, which nothing reads.
             if is_nothing(match.binding.type.bare.target):
