@@ -25,7 +25,7 @@ from attrlint.support.errors import UsageError
 def check(
     paths: tuple[str, ...], write_baseline: str | None, fix: bool, diff: bool, **values: Any
 ) -> None:
-    """Lint files, folders, or - for standard input.
+    """Lint files, folders, a compile_commands.json, or - for standard input.
 
     The inputs are one program; without paths, they are the configured ones. The status is 0 when
     clean, 1 with findings, and 2 when something could not be checked.

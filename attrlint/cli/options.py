@@ -66,13 +66,21 @@ def header_options(command: F) -> F:
     """The C headers to compare with, and the compiler that reads them."""
     return together(
         click.option("--header", "headers", multiple=True, metavar="HEADER",
-                     help="Compare with this C header: a path, or a name on the include path."),
-        click.option("-I", "--include-dir", "include_dirs", multiple=True, metavar="DIR",
-                     help="Look for headers in this folder."),
+                     help="A C header: a path, or a name on the include path."),
         click.option("-D", "--define", "defines", multiple=True, metavar="NAME[=VALUE]",
                      help="Define a macro for the headers."),
+        compiler_options,
+    )(command)  # fmt: skip
+
+
+def compiler_options(command: F) -> F:
+    """How clang is run."""
+    return together(
+        click.option("-I", "--include-dir", "include_dirs", multiple=True, metavar="DIR",
+                     help="Look for headers in this folder, and allow its files to be read."),
         click.option("--clang", metavar="PATH",
-                     help="The compiler for headers. [default: clang, else the newest clang-N]"),
+                     help="The compiler for headers and compilation databases. "
+                          "[default: clang, else the newest clang-N]"),
         click.option("--clang-arg", "clang_args", multiple=True, metavar="FLAG",
                      help="Pass a flag to clang."),
         click.option("--tool-timeout", type=click.IntRange(1, 1_000_000), metavar="SECONDS",
