@@ -31,19 +31,19 @@ def lint(folder):
 
 
 def ours(folder):
-    findings = attrlint.check(folder, link=True, select=["all"]).findings
+    findings = attrlint.check(folder, select=["all"]).findings
     return {(finding.rule, finding.severity) for finding in findings}
 
 
 def ours_failing(folder):
-    return {attrlint.check(folder, link=True).exit_status()} - {0}
+    return {attrlint.check(folder).exit_status()} - {0}
 
 
 TOOLS = {
     "opt -passes=verify": verifier,
     "llvm-link, then opt -passes=lint (which verifies too)": lint,
-    "attrlint check --link --select all": ours,
-    "attrlint check --link, by its exit status": ours_failing,
+    "attrlint check --select all": ours,
+    "attrlint check, by its exit status": ours_failing,
 }
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
 """Time attrlint beside its peers, in one run, on real compiler output.
 
     python tests/bench/speed.py REAL_IR_FOLDER [--runs 5] [--only TEXT] [--require]
+                                [--release PROGRAM]
 
 The folder holds postgres/, postgres-bc/, cxx/ and gpu/ (see docs/measurements.md), and is never
 changed. Runs alternate between the two sides of a row, and the best wall time of each is compared.
 Memory needs Linux; the ten copies of PostgreSQL need 1 GB in the temporary folder. The row for
-bindings needs ATTRLINT_BINDING_TOOLS.
+bindings needs ATTRLINT_BINDING_TOOLS. `--release` names an earlier release's `attrlint`, and adds
+a row beside it for each run without a cache.
 """
 
 import argparse
@@ -72,23 +74,23 @@ class Row(NamedTuple):
 class Bench:
     """The rows. Each makes its scratch files when it first runs."""
 
-    def __init__(self, corpus, scratch, suffix):
-        self.corpus, self.scratch, self.suffix = corpus, scratch, suffix
+    def __init__(self, corpus, scratch, suffix, release):
+        self.corpus, self.scratch, self.suffix, self.release = corpus, scratch, suffix, release
         self.lint = f"opt{suffix} -passes=lint -disable-output"
         self.edits = itertools.count()
 
     def rows(self):
         for name in ("postgres", "postgres-bc"):
-            row_name = f"--link {name}, one file changed"
-            yield Row(row_name, self.warm(name), "LLVM", self.peer(name), Goal(25, True), 1)
+            row_name = f"{name}, one file changed"
+            yield Row(row_name, self.warm(name), "LLVM", self.peer(name), Goal(30, True), 1)
         for name, ratio in (("postgres", 8), ("postgres-bc", 2.5)):
-            ours = Command(own("check", "--link", self.corpus / name))
-            row_name = f"--link {name}, no cache"
-            yield Row(row_name, ours, "LLVM", self.peer(name), Goal(ratio, True), 1)
+            yield from self.cold(name, self.corpus / name, self.peer(name), ratio)
         for name, ratio in (("cxx/json-regex.ll", 2), ("gpu/libclc-amdgcn.ll", 2.5)):
-            ours = Command(own("check", self.corpus / name))
-            peer = Command(f"{self.lint} {shlex.quote(str(self.corpus / name))}")
-            yield Row(f"{name}, no cache", ours, "LLVM", peer, Goal(ratio, True), 1)
+            yield from self.cold(name, self.corpus / name, self.opt(self.corpus / name), ratio)
+        bitcode = self.scratch / "json-regex.bc"
+        assemble = [f"llvm-as{self.suffix}", self.corpus / "cxx/json-regex.ll", "-o", bitcode]
+        prepare = cache(lambda: subprocess.run(assemble, check=True))
+        yield from self.cold("cxx/json-regex as bitcode", bitcode, self.opt(bitcode), 1, prepare)
 
         python = Command(shlex.join([sys.executable, "-c", "pass"]))
         small = own("check", "--exit-zero", SMALL)
@@ -96,17 +98,30 @@ class Bench:
             yield Row(f"one small file, {state}", ours, "Python", python, Goal(6, False), repeats=6)
 
         postgres = self.corpus / "postgres"
-        check = Command(own("check", "--link", postgres))
-        report = Command(own("report", "--link", postgres))
-        yield Row("report --link postgres", report, "check", check, Goal(1.5, False))
+        check = Command(own("check", postgres))
+        report = Command(own("report", postgres))
+        yield Row("report postgres", report, "check", check, Goal(1.5, False))
         filling = self.filling(check.line)
-        yield Row("--link postgres, empty cache", filling, "no cache", check, Goal(1.1, False))
-        copies = Command(own("check", "--link", self.scratch / "copies"), None, cache(self.copy))
-        row_name = f"--link {COPIES} copies of postgres"
+        yield Row("postgres, empty cache", filling, "no cache", check, Goal(1.1, False))
+        copies = Command(own("check", self.scratch / "copies"), None, cache(self.copy))
+        row_name = f"{COPIES} copies of postgres"
         yield Row(row_name, copies, "one copy", check, Goal(MOST_GROWTH, False), COPIES)
 
         if tools := os.environ.get("ATTRLINT_BINDING_TOOLS"):
             yield self.bindings(Path(tools, "sys-crates").resolve())
+
+    def cold(self, name, path, peer, ratio, prepare=lambda: None):
+        ours = Command(own("check", path), prepare=prepare)
+        yield Row(f"{name}, no cache", ours, "LLVM", peer, Goal(ratio, True), 1)
+        if self.release:
+            # The first releases linked only when told to.
+            release = Command(
+                shlex.join([self.release, "check", "--isolated", "--link", str(path)])
+            )
+            yield Row(f"{name}, no cache", ours, "release", release, Goal(1.1, False))
+
+    def opt(self, path):
+        return Command(f"{self.lint} {shlex.quote(str(path))}")
 
     def bindings(self, package):
         """Both sides start with the dependencies built, and `cargo doc` without its output."""
@@ -134,7 +149,7 @@ class Bench:
     def warm(self, name):
         """Before each run, the module of median size gets text that no run has seen."""
         folder = self.scratch / name
-        command = Command(own("check", "--link", folder), self.scratch / f"{name}.cache")
+        command = Command(own("check", folder), self.scratch / f"{name}.cache")
 
         def prepare():
             if not folder.exists():
@@ -246,13 +261,14 @@ def main():
     parser.add_argument("--llvm-suffix", default="-22")
     parser.add_argument("--only", default="", help="run only the rows whose name holds this")
     parser.add_argument("--require", action="store_true", help="fail if a goal is missed")
+    parser.add_argument("--release", help="an earlier release's program, to time beside this one")
     options = parser.parse_args()
     # pip compiles an installed package; an editable one may never have been.
     compileall.compile_dir(Path(attrlint.__file__).parent, quiet=1)
 
     corpus = options.folder.resolve()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(corpus, Path(scratch), options.llvm_suffix)
+        bench = Bench(corpus, Path(scratch), options.llvm_suffix, options.release)
         rows = [row for row in bench.rows() if options.only in row.name]
         if not rows:
             parser.error(f"no row's name holds {options.only!r}")

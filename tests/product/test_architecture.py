@@ -48,6 +48,28 @@ def test_the_rule(found):
     assert found("declare void @f(ptr align 128, ptr align 64)\n") == ["large-alignment"]
 
 
+def test_the_rule_that_follows_a_value(found):
+    ir = """declare void @free(ptr)
+    define void @f(ptr %given) {
+      %local = alloca i32
+      %kept = alloca ptr
+      store ptr %local, ptr %kept
+      %p = load ptr, ptr %kept
+      call void @free(ptr %p)
+      call void @free(ptr %given)
+      ret void
+    }"""
+    assert found(ir, "--select=frees-a-local", key="line") == [7]
+
+
+def test_the_rule_that_crosses_the_link(found, tmp_path):
+    (tmp_path / "lib.ll").write_text(
+        "define void @stop() {\n  ret void\n}\ndefine void @go() {\n  ret void\n}\n"
+    )
+    ir = "declare void @stop() noreturn\ndeclare void @go()\n"
+    assert found(ir, "--select=false-noreturn", tmp_path / "lib.ll", key="symbol") == ["stop"]
+
+
 def test_the_target(found):
     ir = """define i32 @f(i8 signext %c) {
       %r = sext i8 %c to i32
@@ -68,5 +90,5 @@ def test_the_reader(found):
       %r = call i32 @on_exit_hook()
       ret i32 %r
     }}"""
-    assert found(ir, "--link") == []
-    assert found(ir, "--link", "toy.hooks") == ["mismatched-signature"]
+    assert found(ir) == []
+    assert found(ir, "toy.hooks") == ["mismatched-signature"]

@@ -93,7 +93,7 @@ def unfinished_searches(link: Link) -> list[Unfinished]:
     """One for each program whose function pointers were not followed to their end."""
     return [
         Unfinished(
-            str(search.calls[0].member.id), None, f"{search.left_out:,} slots of function pointers"
+            str(search.calls[0].member.id), None, f"function pointers in {search.left_out:,} places"
         )
         for search in finished_searches(link)
         if search.left_out

@@ -11,7 +11,7 @@ def unused_comments(context: WaiverContext) -> None:
     idle = context.idle
     for comment in idle.comments:
         selector = comment.selector
-        advice = "remove it, unless a run with `--link` or for another target needs it"
+        advice = "remove it, unless a run with other inputs or for another target needs it"
         if not selector:
             message, advice = "this comment names no rule", "write `ignore[RULE]`"
         elif selector not in idle.known:
