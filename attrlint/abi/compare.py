@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from attrlint.abi.lowering import Allocator, result_place
+from attrlint.abi.lowering import Allocator, hidden_result, result_place
 from attrlint.abi.parameters import Pairing, Slot, judge_shift, pair_parameters
 from attrlint.abi.results import judge_result
 from attrlint.abi.variadic import judge_variadic
-from attrlint.ir.layout import parse_layout
 from attrlint.model.differences import Aspect, Consequence, Difference, Effect, Harm
-from attrlint.model.signatures import REGISTER_ATTRIBUTES, Pointee, Scalar, Signature, Value
+from attrlint.model.signatures import REGISTER_ATTRIBUTES, Signature, Value
 from attrlint.targets import Target, known_targets, with_convention
 
 _VOID = Value("void")
@@ -102,10 +101,7 @@ def _lowered(signature: Signature, target: Target) -> tuple[Value, list[Slot]]:
     result = signature.result
     if result_place(result, target) is not None:
         return result, slots
-    bits = parse_layout(target.layout).pointer_bits()
-    pointee = Pointee(result.type, result.size, 1, 1, False)
-    hidden = Value("ptr", (Scalar("ptr", bits),), "", bits // 8, frozenset({"sret"}), pointee)
-    return _VOID, [Slot(0, hidden), *slots]
+    return _VOID, [Slot(0, hidden_result(result, target)), *slots]
 
 
 def _judge_missing_sret(

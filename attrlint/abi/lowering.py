@@ -1,17 +1,23 @@
 """Where each value travels: which registers, stack bytes or typed slots."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
+from typing import NamedTuple
 
-from attrlint.ir.layout import round_up
+from attrlint.ir.layout import parse_layout, round_up
+from attrlint.ir.words import FLOAT_BITS
 from attrlint.model.differences import Place, Range
-from attrlint.model.signatures import REGISTER_ATTRIBUTES, Scalar, Value
+from attrlint.model.signatures import REGISTER_ATTRIBUTES, Pointee, Scalar, Value
+from attrlint.support.regexes import regex
 from attrlint.targets import Target
 
 _VECTOR_REGISTER_BITS = 128
 _OWN_VECTOR_REGISTERS = 8
 _MAX_SLOTS = 256
 _UNLIMITED = 1 << 30
+_FLOAT = Scalar("float", 32)
+_VECTOR = regex(r"<[0-9]+ x (\w+)")
+_WASM_BYTES = {"i32": 4, "f32": 4, "i64": 8, "f64": 8, "v128": 16}
 
 
 def merged(ranges: Iterable[Range]) -> Place:
@@ -44,14 +50,48 @@ def byval_alignment(value: Value, target: Target) -> int:
     return max(min(pointee.align, target.byval_max_align or pointee.align), target.word)
 
 
+class Seat(NamedTuple):
+    """Some bytes of one of a value's parts, and the registers or stack that hold them, in order."""
+
+    part: int
+    size: int
+    ranges: Sequence[Range]
+    # How many bytes of the ranges come before them.
+    skip: int = 0
+    # The first byte within the part, which for a lane of a vector is not 0.
+    start: int = 0
+    # The ranges hold the address of the bytes.
+    is_behind: bool = False
+    # They hold a float in a format of their own.
+    converts: bool = False
+
+
+def range_bytes(of: Range, target: Target) -> int:
+    space, start, end = of
+    if space.endswith("stack"):
+        each = 1
+    elif space.startswith("slot:"):
+        each = _WASM_BYTES.get(space.removeprefix("slot:"), _UNLIMITED)
+    elif space == "float" and target.float_format == "overlaid":
+        each = 4
+    else:
+        each = _VECTOR_REGISTER_BITS // 8 if space in ("float", "vector", "x87") else target.word
+    return each * (end - start)
+
+
 class Allocator:
     """Hands out argument locations from left to right. `fork` it to try an alternative."""
 
-    def __init__(self, target: Target, variadic: bool = False) -> None:
+    def __init__(self, target: Target, variadic: bool = False, x87_from: int = _UNLIMITED) -> None:
+        """`x87_from` is how many floats take other registers before the x87 stack gets any."""
         self.target = target
         self._variadic = variadic
         self._ints = self._floats = self._vectors = self._inregs = self._stack = self._slot = 0
+        # A bit for each single-precision register in use, where wider ones overlay them.
+        self._singles = 0
         self._int_limit, self._float_limit = target.int_registers, target.float_registers
+        self._even_pairs = target.even_pairs
+        self._x87_from = x87_from
         self._seen_integer = False
         if variadic and target.variadic in ("all-integer", "all-stack"):
             self._float_limit = 0
@@ -67,52 +107,123 @@ class Allocator:
     def start_extra_arguments(self) -> None:
         """What follows is passed through `...`."""
         mode = self.target.variadic
+        self._even_pairs |= self.target.even_stack_pairs
         if mode in ("integer", "stack"):
             self._float_limit = 0
         if mode == "stack":
             self._int_limit = 0
 
     def place(self, value: Value) -> Place:
+        return merged(each for seat in self.seats(value) for each in seat.ranges)
+
+    def seats(self, value: Value) -> list[Seat]:
+        size = value.pointee and value.pointee.size
+        if size is None or copies_bytes(value, self.target):
+            return self._seats(value)
+        return [seat._replace(size=size, is_behind=True) for seat in self._seats(value)[:1]]
+
+    def _seats(self, value: Value) -> list[Seat]:
         target = self.target
         for name in ("sret", *REGISTER_ATTRIBUTES):
             displaced = name == "sret" and target.inreg == "with-sret" and "inreg" in value.attrs
             if name in value.attrs and name in target.dedicated and not displaced:
-                return ((name, 0, 1),)
+                return [Seat(0, value.size or 0, [(name, 0, 1)])]
         if target.slots == "parameters":
-            return (self._next_slot(_parameter_slot(value, target)),)
+            return self._packed(value, [self._next_slot(_parameter_slot(value, target))])
         if target.slots:
-            return merged(self._next_slot(kind) for part in value.parts for kind in _wasm(part))
+            return [
+                Seat(index, part.size, [self._next_slot(kind) for kind in _wasm(part)])
+                for index, part in enumerate(value.parts)
+            ]
         if copies_bytes(value, target):
-            return merged(self._object(value))
+            return [self._object(value)]
         if _is_kept_whole(value, target):
-            return merged(self._whole(value))
+            return self._whole(value)
+        if (
+            target.packs_float_arrays
+            and value.aggregate == "array"
+            and set(value.parts) == {_FLOAT}
+        ):
+            return self._float_array(value)
+        return self._apart(value)
+
+    def _apart(self, value: Value) -> list[Seat]:
+        """Each scalar of a value travels as if it were an argument of its own."""
         inreg = "inreg" in value.attrs
-        return merged(each for part in value.parts for each in self._scalar(part, inreg))
+        scalars = _lanes(value) if self.target.vectors == "lanes" else _scalars(value)
+        return [self._seat(index, part, inreg)._replace(start=at) for index, at, part in scalars]
+
+    def _seat(self, index: int, part: Scalar, inreg: bool) -> Seat:
+        target, ranges = self.target, self._scalar(part, inreg)
+        space = ranges[0][0] if ranges else ""
+        if space in ("float", "vector", "x87"):
+            converts = part.kind == "float" and (space == "x87" or not target.float_format)
+            return Seat(index, part.size, ranges, converts=converts)
+        if _is_indirect(part, target):
+            return Seat(index, part.size, ranges, is_behind=True)
+        is_right = parse_layout(target.layout).is_big_endian and not space.startswith("upper")
+        spare = sum(range_bytes(each, target) for each in ranges) - part.size
+        return Seat(index, part.size, ranges, max(spare, 0) if is_right else 0)
+
+    def _packed(self, value: Value, ranges: list[Range]) -> list[Seat]:
+        """The value lies in the ranges as it does in memory."""
+        if copies_bytes(value, self.target):
+            return [Seat(0, (value.pointee and value.pointee.size) or 0, ranges)]
+        parts = enumerate(zip(value.parts, value.part_offsets, strict=True))
+        return [Seat(index, part.size, ranges, offset) for index, (part, offset) in parts]
 
     def _next_slot(self, kind: str) -> Range:
         self._slot += 1
         return (f"slot:{kind}", self._slot - 1, self._slot)
 
-    def _object(self, value: Value) -> list[Range]:
+    def _object(self, value: Value) -> Seat:
         target = self.target
-        size = round_up(max((value.pointee and value.pointee.size) or 0, 1), target.word)
-        align = byval_alignment(value, target)
+        size = (value.pointee and value.pointee.size) or 0
+        room, align = round_up(max(size, 1), target.word), byval_alignment(value, target)
         if target.byval == "stack":
-            return [self._on_stack(size, align)]
+            return Seat(0, size, [self._on_stack(room, align)])
         self._seen_integer = True
-        return self._words(size // target.word, align // target.word)
+        ranges = self._block(room // target.word, align // target.word)
+        is_right = target.justifies_small_objects and parse_layout(target.layout).is_big_endian
+        return Seat(0, size, ranges, max(target.word - size, 0) if is_right else 0)
 
-    def _whole(self, value: Value) -> list[Range]:
-        uses_floats = self._uses_float_register(value.parts[0])
+    def _block(self, words: int, align: int) -> list[Range]:
+        """Arm splits an object between registers and stack only while the stack is empty."""
+        is_split = round_up(self._ints, align) + words > self._int_limit
+        if is_split and self._stack and self.target.keeps_whole == "homogeneous":
+            self._ints = self._int_limit
+        return self._words(words, align)
+
+    def _whole(self, value: Value) -> list[Seat]:
+        target, first = self.target, value.parts[0]
+        uses_floats = self._uses_float_register(first)
         free = self._float_limit - self._floats if uses_floats else self._int_limit - self._ints
-        words = round_up(value.size or 0, self.target.word) // self.target.word
-        if (len(value.parts) if uses_floats else words) <= free:
-            return [each for part in value.parts for each in self._scalar(part, False)]
+        words = round_up(value.size or 0, target.word) // target.word
+        align = value.stack_align or (first.size if target.keeps_whole != "aggregates" else 1)
+        align = max(min(align, 2 * target.word), 1 if target.packs_stack else target.word)
+        if uses_floats and target.float_format == "overlaid":
+            if ranges := self._overlaid(first, len(value.parts)):
+                return [Seat(index, first.size, [each]) for index, each in enumerate(ranges)]
+        elif target.keeps_whole == "homogeneous":
+            return self._packed(value, self._block(words, align // target.word))
+        elif (len(value.parts) if uses_floats else words) <= free:
+            return self._apart(value)
         if uses_floats:
             self._floats = self._float_limit
-        elif not self.target.backfills:
+        elif not target.backfills:
             self._ints = self._int_limit
-        return [self._on_stack(round_up(value.size or 0, self.target.word), self.target.word)]
+        size = (value.size or 0) if target.packs_stack else words * target.word
+        return self._packed(value, [self._on_stack(size, align)])
+
+    def _float_array(self, value: Value) -> list[Seat]:
+        """The elements take float registers while they last, but only their own room besides."""
+        words = self._words(round_up(value.size or 0, self.target.word) // self.target.word, 1)
+        seats = self._packed(value, words)
+        for index in range(max(min(len(seats), self._float_limit - self._floats), 0)):
+            self._floats += 1
+            register = ("float", self._floats - 1, self._floats)
+            seats[index] = Seat(index, _FLOAT.size, [register], converts=True)
+        return seats
 
     def _uses_float_register(self, part: Scalar) -> bool:
         target = self.target
@@ -136,7 +247,7 @@ class Allocator:
         if self._uses_float_register(part) and (ranges := self._float(part, words)):
             return ranges
         self._seen_integer = True
-        if target.indirect_above and part.bits > target.indirect_above and part.kind != "block":
+        if _is_indirect(part, target):
             words = 1
         if inreg and (ranges := self._inreg(part, words)):
             return ranges
@@ -144,9 +255,9 @@ class Allocator:
             self._ints = self._ints if target.backfills else self._int_limit
             return [self._on_stack(words * word, 16 if part.bits == 128 else 1)]
         if target.packs_stack and self._ints >= self._int_limit and not self._variadic:
-            size = round_up(part.bits, 8) // 8 or word
+            size = part.size or word
             return [self._on_stack(size, min(size, word))]
-        is_even = target.even_pairs or (target.even_stack_pairs and self._ints >= self._int_limit)
+        is_even = self._even_pairs or (target.even_stack_pairs and self._ints >= self._int_limit)
         ranges = self._words(words, 2 if is_even and words > 1 else 1)
         if inreg and _moves_within_word(part, target):
             return [(f"upper half of {space}", start, end) for space, start, end in ranges]
@@ -160,15 +271,33 @@ class Allocator:
         # Where there are as many of each kind, a float takes the register at its position.
         positional = shadows and target.float_registers == target.int_registers
         first = self._ints if positional else self._floats
-        if first + count <= self._float_limit:
+        if target.float_format == "overlaid":
+            if ranges := self._overlaid(part, count):
+                return ranges
+        elif first + count <= self._float_limit:
             self._floats = first + count
             if shadows:
                 self._words(words, 2 if target.even_pairs and words > 1 else 1)
+            if part.kind == "float" and first >= self._x87_from:
+                return [("x87", first - self._x87_from, first - self._x87_from + 1)]
             return [("float", first, first + count)]
         if target.floats != "separate":
             return []
-        size = round_up(part.bits, 8) // 8 if target.packs_stack else words * target.word
+        size = part.size if target.packs_stack else words * target.word
+        if part.kind == "vector" and target.vector_features:
+            size = round_up(size, _VECTOR_REGISTER_BITS // 8)
         return [self._on_stack(size, min(size, 2 * target.word) or 1)]
+
+    def _overlaid(self, part: Scalar, count: int) -> list[Range]:
+        """The first free run of registers of a part's width. Once none is found, none ever is."""
+        width = min(round_up(part.bits, 32), _VECTOR_REGISTER_BITS) // 32 or 1
+        run = (1 << width * count) - 1
+        for first in range(0, min(self._float_limit, _MAX_SLOTS) - width * count + 1, width):
+            if not self._singles & run << first:
+                self._singles |= run << first
+                return [("float", first + n * width, first + (n + 1) * width) for n in range(count)]
+        self._singles = -1
+        return []
 
     def _inreg(self, part: Scalar, words: int) -> list[Range]:
         target = self.target
@@ -189,7 +318,7 @@ class Allocator:
         first = round_up(self._ints, align)
         in_registers = max(min(count, self._int_limit - first), 0)
         self._ints = first + in_registers if in_registers else max(self._ints, self._int_limit)
-        ranges = [("integer", first, first + in_registers)]
+        ranges = [("integer", first, first + in_registers)] if in_registers else []
         if in_registers < count:
             stack_align = word if in_registers else align * word
             ranges.append(self._on_stack((count - in_registers) * word, stack_align))
@@ -203,28 +332,70 @@ class Allocator:
 
 def result_place(result: Value, target: Target) -> Place | None:
     """None if the result is too large for registers, so that LLVM adds a hidden `sret`."""
+    seats = result_seats(result, target)
+    return None if seats is None else merged(each for seat in seats for each in seat.ranges)
+
+
+def result_seats(result: Value, target: Target) -> list[Seat] | None:
     if not result.parts:
-        return ()
+        return []
     moves_in_word = target.inreg in ("justifies", "packs") and target.inreg_moves_results
+    is_x87 = any(part.kind == "float" and part.bits in target.x87_floats for part in result.parts)
     allocator = Allocator(
         target._replace(
             int_registers=_UNLIMITED,
             float_registers=_UNLIMITED - 1 if target.float_results else 0,
-            float_widths=target.float_widths + target.stack_floats,
+            float_widths=target.float_widths + target.x87_floats,
             stack_floats=(),
             floats="separate",
             vectors="float" if target.vectors == "results" else target.vectors,
             inreg=target.inreg if moves_in_word else "none",
             even_pairs=False,
+            keeps_whole="",
+            packs_float_arrays=False,
             indirect_above=0,
             dedicated=(),
-        )
+        ),
+        x87_from=0 if is_x87 else target.x87_after or _UNLIMITED,
     )
-    place = allocator.place(result._replace(attrs=result.attrs & {"inreg"}))
+    seats = allocator.seats(result._replace(attrs=result.attrs & {"inreg"}, pointee=None))
+    ranges = [each for seat in seats for each in seat.ranges]
     if target.slots == "values":
-        return place if sum(end - start for _, start, end in place) <= target.int_results else None
-    limits = {"integer": target.int_results, "float": target.float_results}
-    return place if all(end <= limits.get(space, end) for space, _, end in place) else None
+        return seats if len(ranges) <= target.int_results else None
+    limits = {"integer": target.int_results, "float": target.float_results, "x87": 2}
+    if any(space == "stack" or end > limits.get(space, end) for space, _, end in ranges):
+        return None
+    return seats
+
+
+def hidden_result(result: Value, target: Target) -> Value:
+    """The `sret` parameter that LLVM adds for a result that fits in no registers."""
+    bits = parse_layout(target.layout).pointer_bits()
+    pointee = Pointee(result.type, result.size, 1, 1, False)
+    return Value("ptr", (Scalar("ptr", bits),), "", bits // 8, frozenset({"sret"}), pointee)
+
+
+def _scalars(value: Value) -> Iterator[tuple[int, int, Scalar]]:
+    return ((index, 0, part) for index, part in enumerate(value.parts))
+
+
+def _lanes(value: Value) -> Iterator[tuple[int, int, Scalar]]:
+    """Each scalar with its part and its first byte there, a vector of floats giving one a lane."""
+    spelled = iter(_VECTOR.findall(value.type))
+    for index, part in enumerate(value.parts):
+        bits = FLOAT_BITS.get(next(spelled, "")) if part.kind == "vector" else None
+        if bits and part.bits <= bits * _MAX_SLOTS:
+            yield from ((index, at // 8, Scalar("float", bits)) for at in range(0, part.bits, bits))
+        else:
+            yield index, 0, part
+
+
+def _is_indirect(part: Scalar, target: Target) -> bool:
+    """For a scalar that has found no float or vector register."""
+    if part.kind == "vector" and target.vectors == "results":
+        return True
+    is_exempt = part.kind == "block" or (part.kind == "int" and target.splits_any_integer)
+    return 0 < target.indirect_above < part.bits and not is_exempt
 
 
 def _is_kept_whole(value: Value, target: Target) -> bool:
@@ -232,6 +403,10 @@ def _is_kept_whole(value: Value, target: Target) -> bool:
         return False
     if target.keeps_whole == "arrays" and value.aggregate == "array":
         return value.parts[0].kind != "int" or value.parts[0].bits == 8 * target.word
+    if target.keeps_whole == "homogeneous" and len(set(value.parts)) == 1:
+        kind, bits = value.parts[0]
+        is_words = kind == "int" and bits in (32, 64) and value.aggregate == "array"
+        return is_words or (kind in ("float", "vector") and len(value.parts) <= 4)
     return target.keeps_whole == "aggregates"
 
 

@@ -26,7 +26,7 @@ def judge_result(caller: Value, callee: Value, target: Target) -> Difference | N
 def _judge_places(
     caller: Value, callee: Value, sent: Place, read: Place, target: Target
 ) -> Difference:
-    uses_x87 = target.stacked_float_results and any(each[0] == "float" for each in sent + read)
+    uses_x87 = any(each[0] == "x87" for each in sent + read)
     if_used = False
     if target.slots:
         harm, effect = Harm.ERROR, Effect.RESULT_CHECKED

@@ -15,6 +15,7 @@ from attrlint.model.signatures import (
     Scalar,
     Signature,
     Value,
+    natural_offsets,
 )
 
 _MAX_PARTS = 256
@@ -60,7 +61,7 @@ def inherit(call: Shape, callee: Shape) -> Shape:
 @lru_cache(maxsize=_MEMO_LIMIT)
 def _essential_param(param: Param) -> Param:
     kept = (
-        KEPT_ATTRIBUTES
+        KEPT_ATTRIBUTES | {"alignstack"}
         if param.names.isdisjoint(MEMORY_ATTRIBUTES)
         else KEPT_ATTRIBUTES | {"align", "alignstack"}
     )
@@ -97,11 +98,19 @@ def _value(param: Param, types: TypeTable) -> Value:
     aggregate: Literal["", "struct", "array"] = ""
     if resolved.kind == "struct" or resolved.kind == "array":
         aggregate = resolved.kind
-    parts = tuple(islice(_flatten(resolved, types, 0), _MAX_PARTS + 1))
-    if len(parts) > _MAX_PARTS:
-        parts = (Scalar("block", 8 * (size or 0)),)
+    placed = list(islice(_flatten(resolved, types, 0, 0), _MAX_PARTS + 1))
+    if len(placed) > _MAX_PARTS:
+        placed = [(0, Scalar("block", 8 * (size or 0)))]
+    offsets, parts = tuple(at for at, _ in placed), tuple(part for _, part in placed)
     return Value(
-        text, parts, aggregate, size, param.names & KEPT_ATTRIBUTES, _pointee(param, types)
+        text,
+        parts,
+        aggregate,
+        size,
+        param.names & KEPT_ATTRIBUTES,
+        _pointee(param, types),
+        () if offsets == natural_offsets(parts) else offsets,
+        (param.number("alignstack") or 0) if aggregate else 0,
     )
 
 
@@ -115,17 +124,20 @@ def _pointee(param: Param, types: TypeTable) -> Pointee | None:
     return Pointee(pointee.text, types.size(pointee), align, natural, is_array)
 
 
-def _flatten(of: Type, types: TypeTable, depth: int) -> Iterator[Scalar]:
+def _flatten(of: Type, types: TypeTable, depth: int, at: int) -> Iterator[tuple[int, Scalar]]:
+    """Each scalar, with the byte at which it starts."""
     of = types.resolve(of)
     if of.kind in ("struct", "array"):
         size = types.size(of)
         if size is None and (depth or of.kind == "array"):
-            yield Scalar("other", 0)
-        elif size != 0:
-            for _ in range(of.number if of.kind == "array" else 1):
-                for member in of.members:
-                    yield from _flatten(member, types, depth + 1)
+            yield at, Scalar("other", 0)
+        elif size != 0 and of.kind == "struct":
+            for member, offset in zip(of.members, types.field_offsets(of), strict=True):
+                yield from _flatten(member, types, depth + 1, at + offset)
+        elif size:
+            for offset in range(0, size, size // of.number):
+                yield from _flatten(of.members[0], types, depth + 1, at + offset)
     elif of.kind == "int" or of.kind == "ptr" or of.kind == "float" or of.kind == "vector":
-        yield Scalar(of.kind, types.bits(of))
+        yield at, Scalar(of.kind, types.bits(of))
     elif of.kind != "void":
-        yield Scalar("other", 0)
+        yield at, Scalar("other", 0)

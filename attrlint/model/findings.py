@@ -46,6 +46,13 @@ class Location(NamedTuple):
     source_function: str = ""
     # Which of its interfaces is meant, where an input without bodies has several.
     part: int = 0
+    # The further lines to show, where a list of parameters goes on past `excerpt`.
+    below: tuple["Location", ...] = ()
+
+    @property
+    def is_in_source(self) -> bool:
+        """Whether `path` is the source itself, as where attrlint compiled it."""
+        return self.source is not None and self.source.path == self.path
 
     @property
     def shown_function(self) -> str:
@@ -62,6 +69,15 @@ class User(NamedTuple):
 
     symbol: str
     place: Location
+
+
+class Travel(NamedTuple):
+    """A table of where a call puts each part of its values, and where the callee reads it."""
+
+    # Such as "on x86-64", "this call" and "C reads".
+    headings: tuple[str, str, str]
+    # Such as "centre.y", "xmm1" and "xmm0, bytes 4-7".
+    rows: tuple[tuple[str, str, str], ...]
 
 
 class Finding(NamedTuple):
@@ -91,6 +107,12 @@ class Finding(NamedTuple):
     other_users: tuple[User, ...] = ()
     # The difference between two signatures that it was worded from, if it was.
     cause: Difference | None = None
+    # Where values travel elsewhere than they are read.
+    travel: Travel | None = None
+    # The whole IR declaration that would agree with the header or the definition.
+    expected: str | None = None
+    # In a run for several targets, the triples on which it holds.
+    targets: tuple[str, ...] = ()
 
 
 class Waived(NamedTuple):

@@ -19,6 +19,21 @@ class Scalar(NamedTuple):
     kind: Literal["int", "ptr", "float", "vector", "block", "other"]
     bits: int
 
+    @property
+    def size(self) -> int:
+        """The bytes that a store of it writes."""
+        return (self.bits + 7) // 8
+
+
+def natural_offsets(parts: tuple[Scalar, ...]) -> tuple[int, ...]:
+    """Where scalars lie if each is aligned to its own size, rounded up to a power of two."""
+    offsets, end = [], 0
+    for part in parts:
+        room = 1 << max(part.size - 1, 0).bit_length()
+        offsets.append(end + -end % room)
+        end = offsets[-1] + room
+    return tuple(offsets)
+
 
 class Pointee(NamedTuple):
     """The object behind `byval` or one of its kin."""
@@ -41,6 +56,14 @@ class Value(NamedTuple):
     size: int | None = None
     attrs: frozenset[str] = frozenset()
     pointee: Pointee | None = None
+    # The byte at which each part starts, unless that is what `natural_offsets` gives.
+    offsets: tuple[int, ...] = ()
+    # From `alignstack` on an aggregate; 0 without it.
+    stack_align: int = 0
+
+    @property
+    def part_offsets(self) -> tuple[int, ...]:
+        return self.offsets or natural_offsets(self.parts)
 
     @property
     def extension(self) -> str:

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from attrlint.model.findings import SEVERITIES, Finding, Location, key_of
+from attrlint.model.findings import SEVERITIES, Finding, Location, Travel, key_of
 from attrlint.output.documents import Document
 from attrlint.output.wording import counted, place, printable, repeats_remark
 from attrlint.support.files import checkout_of
@@ -39,6 +39,8 @@ class Repository:
 
     def in_ir(self, location: Location) -> Place:
         """The lines of a member, or of an embedded image, are not those of its file."""
+        if location.is_in_source:
+            return Place(self.file(location.path), location.line, location.column)
         if location.path != location.file:
             return Place(self.file(location.file), None, None)
         return Place(self.file(location.file), location.line, location.column)
@@ -46,7 +48,10 @@ class Repository:
     def in_source(self, location: Location) -> Place | None:
         if not location.source:
             return None
-        path = self._source(location.source_folder, location.source.path, location.file)
+        if location.is_in_source:
+            path = self._inside(Path(location.path))
+        else:
+            path = self._source(location.source_folder, location.source.path, location.file)
         return Place(path, location.source.line, location.source.column) if path else None
 
     def _file(self, path: str) -> str:
@@ -109,15 +114,31 @@ def digest(text: str) -> str:
 
 def description(finding: Finding, repository: Repository) -> list[str]:
     """The lines that explain a finding without its excerpts."""
-    lines = [finding.message, finding.why, whereabouts(finding.location, repository)]
+    lines = [finding.message, finding.why, *travel_lines(finding.travel)]
+    lines += (targets_remark(finding), whereabouts(finding.location, repository))
     lines += (f"{each.message}: {_best_known(each, repository)}" for each in finding.related)
     lines += (repeats_remark(finding), finding.help and f"help: {finding.help}")
     return [printable(line) for line in lines if line]
 
 
+def travel_lines(travel: Travel | None) -> list[str]:
+    """The table in columns of plain text, its headings first."""
+    if travel is None:
+        return []
+    rows = [travel.headings, *((f"  {part}", sent, read) for part, sent, read in travel.rows)]
+    cells = [[printable(cell) for cell in row] for row in rows]
+    first, second = (max(len(row[column]) for row in cells) for column in (0, 1))
+    return [f"{part:{first}}   {sent:{second}}   {read}" for part, sent, read in cells]
+
+
+def targets_remark(finding: Finding) -> str:
+    return f"on: {', '.join(finding.targets)}" if finding.targets else ""
+
+
 def whereabouts(location: Location, repository: Repository) -> str:
     """What the annotation's own place leaves unsaid: the IR, or a source outside the checkout."""
-    if not location.source and location.line and location.path == location.file:
+    is_plain_ir = not location.source and location.line and location.path == location.file
+    if is_plain_ir or location.is_in_source:
         return ""
     text = f"found at {place(location.path, location.line, location.column)}"
     if location.function:

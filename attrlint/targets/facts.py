@@ -36,8 +36,15 @@ class Target(NamedTuple):
     # shadow: a float uses up integer slots too. leading: as shadow, and only until the first
     # integer. spill: floats move on to integer registers when theirs run out.
     floats: Literal["separate", "shadow", "leading", "spill"] = "separate"
-    # Which registers hold vectors. results: float registers, but only for a result.
-    vectors: Literal["integer", "float", "own", "results"] = "integer"
+    # How a float register holds a value. bytes: as memory does, so that a wider value's first
+    # bytes can be read as a narrower one. overlaid: that too, and `float_registers` counts single
+    # ones, of which a wider value takes several. Otherwise in a format of its own.
+    float_format: Literal["", "bytes", "overlaid"] = ""
+    # An array of `float` uses up integer slots by its size, and not one for each element.
+    packs_float_arrays: bool = False
+    # Which registers hold vectors. results: float registers for a result, while an argument is
+    # passed by address. lanes: each float of a vector travels by itself.
+    vectors: Literal["integer", "float", "own", "results", "lanes"] = "integer"
     # How wide a vector they hold depends on each function's processor and features.
     vector_features: bool = False
     # A two-word value starts at an even register or slot.
@@ -47,19 +54,24 @@ class Target(NamedTuple):
     # A wide integer may start in registers and end on the stack.
     splits_wide_integers: bool = True
     # What goes wholly in registers or wholly on the stack. arrays: those of words or floats.
-    keeps_whole: Literal["", "arrays", "aggregates"] = ""
+    # homogeneous: up to four floats of one type; and an array of words, once the stack is in use.
+    keeps_whole: Literal["", "arrays", "homogeneous", "aggregates"] = ""
     # After such a value goes to the stack, later ones may take the registers that it left.
     backfills: bool = False
     # Stack arguments take their own size, not a word.
     packs_stack: bool = False
     # Scalars of more bits are passed by address; 0 for never.
     indirect_above: int = 0
+    # Integers are not, but take as many words as they need.
+    splits_any_integer: bool = False
     callee_pops: bool = False
     # A result that needs more registers goes through a hidden `sret` pointer.
     int_results: int = 2
     float_results: int = 0
-    # Float results go on the x87 stack, which the caller must pop.
-    stacked_float_results: bool = False
+    # Float results of these widths go on the x87 stack, which the caller must pop.
+    x87_floats: Widths = ()
+    # So do those of a result that come after this many; 0 for never.
+    x87_after: int = 0
     # Front ends disagree on whether a small struct result is widened to a word.
     padded_results: bool = False
     # How `...` changes a call:
@@ -73,6 +85,20 @@ class Target(NamedTuple):
         "same", "flags-floats", "copies-floats", "save-area", "integer", "stack", "all-integer",
         "all-stack", "buffer",
     ] = "same"  # fmt: skip
+
+    # -- What the places are called --
+    # The registers in the order in which they are handed out; unnamed ones are numbered.
+    int_names: str = ""
+    float_names: str = ""
+    vector_names: str = ""
+    inreg_names: str = ""
+    # Where they differ from those of arguments.
+    int_result_names: str = ""
+    float_result_names: str = ""
+    # Entries such as `sret=x8`.
+    dedicated_names: str = ""
+    # Bytes from the stack pointer at a call to the first argument that has no register.
+    stack_start: int = 0
 
     # -- What attributes do --
     # Integer widths at which the receiver relies on `signext` and `zeroext`.
@@ -92,6 +118,8 @@ class Target(NamedTuple):
     # Greater alignment moves nothing further; 0 for no limit.
     byval_max_align: int = 0
     aligns_byval_arrays: bool = True
+    # On a big-endian variant, an object of less than a word lies at the word's end.
+    justifies_small_objects: bool = False
     # returned: the callee hands the pointer back. popped: and pops it. sized: the size is checked.
     sret: Literal["plain", "returned", "popped", "sized"] = "plain"
     # registers, scalar: a separate set of registers, for integers or for everything.

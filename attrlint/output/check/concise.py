@@ -13,5 +13,6 @@ def render(result: CheckResult, settings: Settings) -> Document:
 
 def _line(finding: Finding) -> str:
     at, severity = finding.location, tinted(finding.severity, finding.severity, bold=True)
-    message = printable(f"{finding.message} [{finding.rule}]")
+    targets = f" [{', '.join(finding.targets)}]" if finding.targets else ""
+    message = printable(f"{finding.message}{targets} [{finding.rule}]")
     return f"{position(at.path, at.line, at.column)}: {severity}: {message}"

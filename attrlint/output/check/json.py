@@ -52,11 +52,17 @@ def finding_object(finding: Finding) -> dict[str, Any]:
         "message": finding.message,
         "why": finding.why,
         "help": finding.help,
+        "expected": finding.expected,
+        "travel": [
+            {"part": part, "sent": sent, "read": read}
+            for part, sent, read in (finding.travel.rows if finding.travel else ())
+        ],
         **_place(finding.location),
         "symbol": finding.symbol,
         "item": finding.item or None,
         "parameter": finding.parameter,
         "repeats": finding.repeats,
+        **({"targets": list(finding.targets)} if finding.targets else {}),
         "related": [_place(each) | {"message": each.message} for each in finding.related],
     }
 

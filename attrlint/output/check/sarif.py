@@ -10,7 +10,17 @@ from attrlint.model.findings import Location
 from attrlint.model.names import demangle
 from attrlint.model.results import CheckResult
 from attrlint.model.rules import Rule
-from attrlint.output.annotations import Entry, Limit, Place, Repository, entries, fit, whereabouts
+from attrlint.output.annotations import (
+    Entry,
+    Limit,
+    Place,
+    Repository,
+    entries,
+    fit,
+    targets_remark,
+    travel_lines,
+    whereabouts,
+)
 from attrlint.output.check.json import summary_object
 from attrlint.output.documents import Document, Settings, json_text
 from attrlint.output.summary import skipped_lines
@@ -98,7 +108,8 @@ def _rule(rule: Rule) -> Json:
 def _result(entry: Entry, index: int, repository: Repository) -> Json:
     finding, fingerprint = entry
     place = repository.place(finding.location)
-    lines = [finding.message, finding.why, repeats_remark(finding)]
+    lines = [finding.message, finding.why, *travel_lines(finding.travel)]
+    lines += (targets_remark(finding), repeats_remark(finding))
     if not repository.in_source(finding.location):
         lines.append(whereabouts(finding.location, repository))
     lines.append(finding.help and f"help: {finding.help}")

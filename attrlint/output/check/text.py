@@ -7,6 +7,7 @@ from click import style
 
 from attrlint.model.findings import Finding, Location, Severity
 from attrlint.model.results import CheckResult
+from attrlint.output.annotations import targets_remark, travel_lines
 from attrlint.output.documents import Document, Settings, of_lines
 from attrlint.output.summary import closing_lines
 from attrlint.output.wording import counted, place, printable, repeats_remark
@@ -44,12 +45,19 @@ def _block(finding: Finding) -> Iterator[str]:
     colour = _COLOURS[finding.severity]
     label = style(f"{finding.severity}[{printable(finding.rule)}]", fg=colour, bold=True)
     yield label + style(f": {printable(finding.message)}", bold=True)
-    width = max(2, *(len(str(each.line or "")) for each in (finding.location, *finding.related)))
+    places = (finding.location, *finding.related)
+    width = max(2, *(len(str(row.line or "")) for each in places for row in (each, *each.below)))
     yield from _excerpt(finding.location, width, "^", colour)
     for related in finding.related:
         yield from _excerpt(related._replace(function=None), width, "-", "blue")
     if finding.why:
         yield f"{'':{width}}= {printable(finding.why)}"
+    if finding.travel:
+        heading, *rows = travel_lines(finding.travel)
+        yield f"{'':{width}}= {heading}"
+        yield from (f"{'':{width}}  {row}" for row in rows)
+    if finding.targets:
+        yield f"{'':{width}}= {printable(targets_remark(finding))}"
     if finding.repeats:
         yield f"{'':{width}}= {repeats_remark(finding)}"
     if finding.help:
@@ -60,11 +68,17 @@ def _excerpt(location: Location, width: int, marker: str, colour: str) -> Iterat
     heading = position(location.path, location.line, location.column)
     if location.function:
         heading += f" in `{printable(location.shown_function)}`"
-    if location.source:
+    if location.source and not location.is_in_source:
         heading += f" ({position(*location.source)})"
     yield f"{'':{width}}{style('-->', fg='blue')} {heading}"
-    if not location.excerpt:
-        return
+    if location.excerpt:
+        yield from _underlined(location, width, marker, colour)
+    for line in location.below:
+        numbered, underline = _underlined(line._replace(message=""), width, marker, colour)
+        yield from (numbered, underline) if line.underline[1] else (numbered,)
+
+
+def _underlined(location: Location, width: int, marker: str, colour: str) -> Iterator[str]:
     text, (start, end) = location.excerpt.replace("\t", " "), location.underline
     indent, length = len(printable(text[:start])), len(printable(text[start:end]))
     yield style(f"{location.line or '':>{width}} |", fg="blue") + f" {printable(text)}"
