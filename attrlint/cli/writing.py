@@ -27,6 +27,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # The formats that only an audit can fill.
 PAGES = ("html", "markdown")
+# An audit's JSON is that of a check, with further keys.
+_OF_AUDITS = (*PAGES, "json")
 
 _STATISTICS = "statistics"
 _FORMAT_OF_SUFFIX = {".html": "html", ".htm": "html", ".md": "markdown", ".json": "json"}
@@ -80,7 +82,7 @@ class Writer(NamedTuple):
 
     @property
     def has_page(self) -> bool:
-        return any(each.format_name in PAGES for each in (self.main, *self.also))
+        return any(each.format_name in _OF_AUDITS for each in (self.main, *self.also))
 
     def check(self, result: CheckResult, project: Project, audit: Audit | None = None) -> int:
         """A page needs the audit that holds the result."""
@@ -192,7 +194,7 @@ def tell_of_baseline(result: CheckResult, path: str) -> int:
 def _as_check_or_page(
     name: str, result: CheckResult, audit: Audit | None, settings: Settings
 ) -> Document:
-    if name not in PAGES:
+    if name not in (_OF_AUDITS if audit else PAGES):
         return check.render(name, result, settings)
     from attrlint.model.audits import Audit
     from attrlint.output import report

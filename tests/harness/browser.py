@@ -18,7 +18,7 @@ _CHROMIUM_FLAGS = (
     "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND", "--hide-scrollbars",
 )  # fmt: skip
 _FIREFOX_SETTINGS = {"marionette.port": 0, "network.dns.disabled": True, "network.proxy.type": 0}
-_KEY_CODES = {"Tab": 9, "Enter": 13, " ": 32, "ArrowDown": 40}
+_KEY_CODES = {"Tab": 9, "Enter": 13, " ": 32, "ArrowDown": 40, "/": 191}
 
 
 class Page:
@@ -55,6 +55,12 @@ class Page:
         while not self.evaluate(script):
             assert time.monotonic() < deadline, f"never true: {script}"
             time.sleep(0.02)
+
+    def back(self):
+        """Go back within the page, and let it draw."""
+        drawn = "requestAnimationFrame(() => requestAnimationFrame(() => done()))"
+        moved = f"addEventListener('popstate', () => {drawn}, {{once: true}})"
+        self.evaluate(f"new Promise(done => ({moved}, history.back()))")
 
     @property
     def address(self):
@@ -115,12 +121,15 @@ class Chromium(Page):
 
     def press(self, key, shift=False):
         event = {"key": key, "windowsVirtualKeyCode": _KEY_CODES[key], "modifiers": 8 * shift}
-        text = {"Enter": "\r", " ": " "}.get(key, "")
+        text = {"Enter": "\r", " ": " ", "/": "/"}.get(key, "")
         self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
         self.call("Input.dispatchKeyEvent", type="keyUp", **event)
 
     def screenshot(self):
         return base64.b64decode(self.call("Page.captureScreenshot")["data"])
+
+    def pdf(self):
+        return base64.b64decode(self.call("Page.printToPDF")["data"])
 
     def received(self, method):
         return [event["params"] for event in self.events if event["method"] == method]

@@ -1,12 +1,12 @@
 """The HTML report's contents and layout, in Chromium."""
 
-import base64
 import re
+from pathlib import Path
 
 import pytest
 from audited import HOSTILE_SHOWN, many_notes
 from scenes import TRIPLE, write
-from support import CORPUS, real_corpus, run_tool, sample_size
+from support import CORPUS, check, real_corpus, run_tool, sample_size
 
 pytestmark = pytest.mark.slow
 
@@ -115,13 +115,38 @@ def test_long_lists_are_folded_but_searched_and_printed(show):
     assert len(page.visible("article")) == 10
     page.emulate("print", "light")
     assert (len(page.visible("article")), page.visible(".more, #theme")) == (30, [])
-    assert base64.b64decode(page.call("Page.printToPDF")["data"]).startswith(b"%PDF")
     page.emulate("screen", "light")
     page.type("#search", "f29x")
     assert len(page.visible("article")) == 1
     page.click("#clear")
     page.click("#findings .more")
     assert len(page.visible("article")) == 30
+
+
+def printed(page):
+    """The text of each sheet, with single blanks."""
+    Path("audit.pdf").write_bytes(page.pdf())
+    text = run_tool("pdftotext", "-layout", "audit.pdf", "-").stdout
+    return [" ".join(sheet.split()) for sheet in text.split("\f")[:-1]]
+
+
+def test_paper_names_its_filter_on_every_sheet_and_keeps_the_runs_totals(show):
+    page = show("app.ll", "lib.ll", many_notes(30), at="#?q=many.ll&hide=error")
+    total = len(check("app.ll", "lib.ll", "many.ll")["findings"])
+    sheets = printed(page)
+    name = f"Filtered to what mentions “many.ll”, and no errors: 30 of {total} findings."
+    assert len(sheets) > 1 and all(name in sheet for sheet in sheets)
+    assert "0 of 1 " in sheets[0] and "The verdict is that of the whole run" in sheets[0]
+    assert "Inputs 1 of 3 rows" in sheets[-1]
+    page.click("#clear")
+    assert not any("Filtered" in sheet for sheet in printed(page))
+
+
+def test_a_table_repeats_its_headings_on_each_sheet(show):
+    page = show(kernels("spread", "sm_80", range(1, 150)), "--select=nvptx", at="#?q=limit")
+    sheets = [sheet for sheet in printed(page) if "spread.ll:" in sheet]
+    assert len(sheets) > 2
+    assert all("parameter bytes limit" in sheet for sheet in sheets)
 
 
 def test_a_very_long_list_unfolds_in_steps_and_a_link_reaches_its_end(show):
@@ -155,6 +180,31 @@ def test_on_a_phone_every_cell_is_on_the_screen_and_names_stay_whole(show):
     assert max(page.visible("td, th, pre", "e.getBoundingClientRect().right")) <= 390
     lines = "(r => (r.selectNodeContents(e), r.getClientRects().length))(new Range())"
     assert set(page.visible("#gpu-kernels td:first-child", lines)) == {1}
+
+
+def test_on_a_phone_the_first_screen_names_the_worst_rule(show):
+    page = show(*sorted(CORPUS.glob("cases/*/bad")), **PHONE)
+    assert page.is_in_view("#worst")
+    assert page.visible("#worst a") == page.visible(".chart a")[:1]
+
+
+def test_on_a_phone_a_search_shows_its_results_below_the_box(show):
+    page = show(**PHONE)
+    page.type("#search", "SHA-256")
+    assert page.is_in_view("#search") and page.is_in_view("#inputs-table tbody tr")
+
+
+def test_a_slash_leads_to_the_search_box_and_can_be_typed_there(show):
+    page = show(at="#attributes", **PHONE)
+    page.press("/")
+    assert page.is_in_view("#search") and page.evaluate(f"{FOCUSED}.value") == ""
+    page.press("/")
+    assert page.on("#search", "e.value") == "/"
+
+
+def test_zero_draws_no_bar(show):
+    page = show(write("a.ll", TRIPLE + "define void @f(ptr %p) {\n call void %p()\n ret void\n}"))
+    assert page.visible("#boundary .track", "e.children.length") == [0]
 
 
 def test_tabbing_along_the_bar_leaves_the_page_still(show):

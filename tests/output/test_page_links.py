@@ -38,15 +38,44 @@ def test_a_link_opens_at_its_finding_also_in_the_next_report(show):
     assert page.evaluate("document.activeElement.id") == link[1:]
 
 
-def test_a_link_follows_its_finding_among_the_waived_and_says_when_it_is_gone(show):
+def test_a_link_follows_its_finding_among_the_waived(show):
     write("a.ll", faulty())
     link = show("a.ll").on("article.error .permalink", "e.hash")
     write("a.ll", faulty(comment=" ; attrlint: ignore[abi] by design"))
     page = show("a.ll", at=link)
-    assert "by design" in page.visible("#waived .marked")[0] and not page.visible("#gone")
-    write("a.ll", faulty().replace("coldcc", ""))
-    page = show("a.ll", at=link)
-    assert page.is_in_view("#gone") and not page.visible(".marked")
+    [row] = page.visible("#waived .marked")
+    assert row.startswith("waived error") and "by design" in row and not page.visible("#gone")
+    assert "is waived" in page.visible("#is-waived")[0] and page.is_in_view("#is-waived")
+    assert page.is_in_view(".marked")
+
+
+def test_a_link_to_an_absent_finding_names_what_was_not_checked_and_claims_no_fix(show):
+    def notice(*args, at):
+        page = show(*args, at=at)
+        assert page.is_in_view("#gone") and page.is_in_view("h1") and not page.visible(".marked")
+        [text] = page.visible("#gone")
+        assert "finding is not in this report" in text and "fixed" not in text
+        return text
+
+    error, note = (show().on(f"article.{each} .permalink", "e.hash") for each in ("error", "note"))
+    assert "mismatched-extension" in notice(
+        "--select=all", "--ignore=mismatched-extension", at=error
+    )
+    assert "as --no-notes asks" in notice("--no-notes", at=note)
+    assert "cut short" in notice(at=error[:-3])
+    write("app.ll", FILES["app.ll"].partition("  ret void")[0])
+    text = notice(at=error)
+    assert "Could not check: app.ll" in text and "cut short" not in text
+    assert "is the file cut off?" in text and "?." not in text
+
+
+def test_the_notice_of_an_absent_finding_goes_with_its_link(show):
+    page = show(at="#finding-000000000000")
+    page.click("[value=note]")
+    assert not page.visible("#gone")
+    page.back()
+    assert page.visible("#gone")
+    assert "part is not in this report" in show(at="#rule-nvptx-param-size").visible("#gone")[0]
 
 
 def test_a_link_to_a_finding_wins_over_filters_that_hide_it(show):
@@ -80,9 +109,77 @@ def test_back_returns_to_the_filters_of_before(show):
     page = show(at="#?q=widen")
     page.click("nav a[href='#covered']")
     page.click("#clear")
-    page.evaluate("history.back()")
-    page.wait_for("document.querySelector('#search').value === 'widen'")
+    page.back()
+    assert page.on("#search", "e.value") == "widen"
     assert len(page.visible("article")) == 1
+
+
+def test_the_chapter_and_the_order_of_a_table_live_in_the_address(show):
+    def is_as_left():
+        rows = page.visible("#gpu-kernels tbody tr", "e.cells[0].innerText.trim()")
+        assert page.is_in_view("#gpu-kernels tbody tr:not([hidden])")
+        return rows
+
+    page = show(CORPUS / "gpu")
+    page.click("nav a[href='#gpu-kernels']")
+    unsorted = is_as_left()
+    for _ in ("ascending", "descending"):
+        page.click("#gpu-kernels th button")
+    assert is_as_left() == sorted(unsorted, reverse=True) != unsorted
+    page.reload()
+    assert is_as_left() == sorted(unsorted, reverse=True)
+    page.type("#search", "batch_scale")
+    page.open(page.address)
+    assert [name.partition("(")[0] for name in is_as_left()] == ["batch_scale"]
+    assert page.visible("th[aria-sort]", "e.ariaSort") == ["descending"]
+
+
+def test_back_undoes_a_sort(show):
+    page = show(at="#largest-objects")
+    rows = page.visible("#largest-byval-objects-table tbody tr")
+    page.click("#largest-byval-objects-table th button")
+    assert page.visible("#largest-byval-objects-table tbody tr") != rows
+    page.back()
+    assert page.visible("#largest-byval-objects-table tbody tr") == rows
+    assert page.visible("th[aria-sort]") == []
+
+
+def test_back_returns_to_a_links_view_after_each_kind_of_change(show):
+    link = show().on("article.note .permalink", "e.hash") + "?hide=error"
+    page = show(at=link)
+    shown = page.visible("article")
+    for change in (
+        lambda: page.click("[value=note]"),
+        lambda: page.click("#clear"),
+        lambda: page.choose("#rule", "mismatched-extension"),
+        lambda: [page.choose("#search", text) for text in ("z", "zz", "zzz")],
+    ):
+        change()
+        assert page.visible("article") != shown
+        page.back()
+        assert (fragment(page), page.visible("article")) == (link, shown)
+        assert page.is_in_view(".marked")
+
+
+def test_a_change_of_filter_brings_its_results_into_sight(show):
+    page = show(*CASES)
+    page.on("#attributes", "e.scrollIntoView()")
+    page.choose("#rule", "nvptx-param-size")
+    assert page.is_in_view("article:not([hidden])")
+    page.click("#clear")
+    # Only the last chapter has this.
+    page.type("#search", "SHA-256")
+    assert page.is_in_view("#inputs-table tbody tr") and fragment(page).startswith("#covered?")
+
+
+def test_a_columns_name_finds_only_the_rows_with_something_in_that_column(show):
+    page = show()
+    page.type("#search", "sret")
+    page.click("nav a[href='#attributes']")
+    assert page.visible("#attributes-by-module-table tbody tr", "e.cells[0].innerText") == [
+        "lib.ll"
+    ]
+    assert page.visible("#attributes-by-module-table .share") == ["1 of 3 rows"]
 
 
 def test_the_counts_and_the_chart_follow_and_count_findings(show):
@@ -93,7 +190,12 @@ def test_the_counts_and_the_chart_follow_and_count_findings(show):
     page.click("[value=warning]")
     page.click("[value=note]")
     assert page.visible("#matches") == [f"{errors.total()} of {len(findings)} findings"]
-    assert page.visible("[data-total] dd") == [str(errors.total()), "0", "0"]
+    totals = Counter(each["severity"] for each in findings)
+    assert page.visible("[data-total] dd") == [
+        f"{errors.total()} of {errors.total()}",
+        f"0 of {totals['warning']}",
+        f"0 of {totals['note']}",
+    ]
     assert chart(page) == {rule: f"{n} error{'s' * (n > 1)}" for rule, n in errors.items()}
     page.choose("#rule", "nvptx-param-size")
     assert chart(page) == {"nvptx-param-size": "1 error"} and len(page.visible("article")) == 1
@@ -106,10 +208,10 @@ def test_nothing_matches_and_one_control_clears_it_all(show):
     page.choose("#rule", "mismatched-extension")
     page.click("[value=note]")
     assert (chart(page), page.visible(".item")) == ({}, [])
-    assert page.visible("#findings .unmatched") == ["Nothing matches the filters."]
+    assert page.visible("#findings .unmatched") == ["No finding matches the filters."]
     page.click("#clear")
     assert (chart(page), page.visible(".item"), page.visible("#matches")) == everything
-    assert (page.visible(".unmatched"), fragment(page)) == ([], "#")
+    assert (page.visible(".unmatched"), fragment(page)) == ([], "#findings")
 
 
 @pytest.mark.parametrize(
@@ -132,6 +234,10 @@ def test_a_message_pasted_from_a_terminal_finds_its_finding(show):
     page = show()
     page.type("#search", heading)
     assert page.visible(".badge") == ["error"]
+    for line in run("check", "--format=concise").stdout.splitlines():
+        page.choose("#search", line)
+        [article] = page.visible("article")
+        assert line.partition(": ")[0] in article
 
 
 def test_a_search_says_that_further_notes_are_not_searched(show):

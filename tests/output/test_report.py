@@ -52,7 +52,8 @@ def test_the_subject_is_what_was_asked_for(project):
 def test_indirect_calls_that_were_all_proved_are_no_gap(project):
     (project / "app.ll").write_text(FILES["app.ll"].replace("call void %p()", ""))
     output = run("report", "--link").stdout
-    assert "Compared with a callee" not in output
+    assert "Compared with a callee: 1 of 1 indirect call." in output
+    assert "No callee was found" not in output
     assert "Every indirect call was compared with a function that reaches it" in output
 
 

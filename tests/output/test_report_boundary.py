@@ -160,6 +160,15 @@ def test_bindings_have_a_page_of_their_own(show):
     assert rows(page, "inputs")[0][2] == hashlib.sha256(CRATE.encode()).hexdigest()
 
 
+def test_the_json_of_bindings_is_their_audit():
+    found = json.loads(run("bindings", "ffi.rs", *WITH_HEADER, "--format=json").stdout)
+    assert (found["verdict"], found["summary"]["compared"]) == ("failed", 3)
+    assert {"name": "draw", "kind": "function", "header": {"path": "api.h", "line": 4}} in [
+        {key: each[key] for key in ("name", "kind", "header")} for each in found["pairings"]
+    ]
+    assert found["inputs"][0]["sha256"] == hashlib.sha256(CRATE.encode()).hexdigest()
+
+
 def test_one_run_of_bindings_writes_pages_beside_its_other_formats():
     plain = run("bindings", "ffi.rs", *WITH_HEADER)
     done = run("bindings", "ffi.rs", *WITH_HEADER, "--also=markdown=a.md", "--also=html=a.html")

@@ -8,7 +8,7 @@ from attrlint.model.audits import Audit
 from attrlint.model.findings import Location
 from attrlint.model.results import Cell, Coverage, Side
 from attrlint.output.report.parts import Chapter, Table
-from attrlint.output.summary import c_names_first, of_bindings, short_name
+from attrlint.output.summary import c_names_first, indirect_calls, of_bindings, short_name
 from attrlint.output.wording import counted, place, some
 
 _NAMED = 3
@@ -35,6 +35,7 @@ def how_much(audit: Audit) -> Iterator[str]:
         yield of_bindings(audit.result.coverage)
     elif shares:
         yield f"Compared {' and '.join(shares)} with the other side."
+    yield from indirect_calls(audit.result.summary)
     headers = [name for use in audit.header_uses for name in use.options.headers]
     if named := [f"`{name}`" for name in dict.fromkeys(headers)]:
         yield f"{'Header' if len(named) == 1 else 'Headers'}: {some(named)}."

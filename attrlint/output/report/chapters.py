@@ -39,17 +39,19 @@ def _waived(audit: Audit, entries: Sequence[Entry]) -> Chapter:
     result = audit.result
     rows = [
         (
-            finding.severity, finding.rule, finding.message,
+            f"waived {finding.severity}", finding.rule, finding.message,
             place(finding.location.path, finding.location.line),
             f"{kind} ({place(origin.path, origin.line)})", reason or "(none given)",
         )
         for finding, kind, reason, origin in result.waived
     ]  # fmt: skip
-    sentences = [f"{counted(len(rows), 'finding')} waived." if rows else "Nothing was waived."]
+    # Waived notes are left out with the others.
+    noun = "error or warning" if result.summary.notes_left_out else "finding"
+    sentences = [f"{counted(len(rows), 'finding')} waived." if rows else f"No {noun} was waived."]
     if result.stale_baseline:
         gone = counted(result.stale_baseline, "finding")
         sentences.append(f"The baseline accepts {gone} that this run did not have.")
-    columns = ("severity", "rule", "finding", "where", "waived by", "reason")
+    columns = ("status", "rule", "finding", "where", "waived by", "reason")
     return Chapter("Waived", sentences, [Table("Waived findings", columns, rows, entries=entries)])
 
 
@@ -100,8 +102,8 @@ def _uncalled_table(audit: Audit) -> Table:
 def _objects(audit: Audit) -> Chapter:
     tables = [_objects_table(name, audit.objects(name)) for name in ("byval", "sret")]
     absent = [name for name, table in zip(("byval", "sret"), tables, strict=True) if not table.rows]
-    sentences = [f"No function has a {' or '.join(absent)} parameter."] if absent else []
-    return Chapter("Largest objects", sentences, tables)
+    sentences = [f"No function that was checked has a {' or '.join(absent)} parameter."]
+    return Chapter("Largest objects", sentences if absent else [], tables)
 
 
 def _objects_table(attribute: str, objects: Sequence[PassedObject]) -> Table:
@@ -124,7 +126,7 @@ def _kernels(audit: Audit) -> Chapter:
         "By share of the limit; AMDGPU sets none. Bytes copied go to local memory in every thread."
     )
     table = Table("Kernel parameters", columns, rows, caption, "parameter bytes", "limit")
-    sentences = [] if rows else ["No input defines a GPU kernel."]
+    sentences = [] if rows else ["No module that was checked defines a GPU kernel."]
     return Chapter("GPU kernels", sentences, [table.about_symbols()])
 
 
@@ -163,7 +165,7 @@ def _coverage(audit: Audit) -> Chapter:
     if audit.is_of_bindings:
         sizes = counted(audit.result.coverage.externs, "extern")
     sentences = [f"Checked {inputs_checked(audit)} with {sizes}."]
-    if modules and not audit.unresolved:
+    if modules and not (audit.unresolved or audit.result.errors):
         sentences.append("Every declared function has a definition among the inputs.")
     if summary.indirect_calls == summary.indirect_compared > 0:
         sentences.append("Every indirect call was compared with a function that reaches it.")

@@ -25,7 +25,7 @@ from attrlint.output.report.parts import (
     severity_counts,
     spell_counts,
 )
-from attrlint.output.report.verdict import verdict_of
+from attrlint.output.report.verdict import unseen, verdict_of
 from attrlint.output.wording import counted, printable, repeats_remark, tool_version
 from attrlint.support.regexes import regex
 
@@ -34,6 +34,7 @@ NOTES_LISTED = 200
 ROWS_UNFOLDED = 10
 
 _TEMPLATES = Path(__file__).parent / "templates"
+_SCRIPTS = ("lists.js", "view.js", "page.js")
 # A line may break inside a part of a path or a name only if that is long.
 _LONG_PART = regex(r"[^ /:]{40}")
 _LONGEST_UNBROKEN = 16
@@ -49,7 +50,8 @@ class _Shown(NamedTuple):
 
 def render(audit: Audit, settings: Settings) -> Document:
     groups, waived = listing_of(audit, None if settings.show_notes else NOTES_LISTED)
-    script = (_TEMPLATES / "report.js").read_text(encoding="utf-8")
+    script = "\n".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in _SCRIPTS)
+    unlisted = sum(group.unlisted for group in groups)
     page = _environment().get_template("report.html")
     text = page.generate(
         verdict=verdict_of(audit),
@@ -57,7 +59,8 @@ def render(audit: Audit, settings: Settings) -> Document:
         totals={"waived": len(waived), **_sizes(audit)},
         groups=groups,
         largest_group=max((sum(each.counts.values()) for each in groups), default=0),
-        unlisted=sum(each.unlisted for each in groups),
+        unlisted=unlisted,
+        unseen=list(unseen(audit, unlisted)),
         filtered_rules=sorted({each.rule for each in groups} | {w.finding.rule for w in waived}),
         chapters=chapters(audit, waived),
         version=tool_version(),
@@ -141,7 +144,8 @@ def _cells(table: Table) -> list[list[_Shown]]:
             lengths = _numbers(table.rows, table.columns.index(table.bar_limit))
         for row, value, length in zip(rows, values, lengths, strict=True):
             if length:
-                percent = min(100 * value // length, 100)
+                # Only 0 draws nothing.
+                percent = min(max(100 * value // length, 1), 100) if value else 0
                 row[column] = _Shown(row[column].html, "number charted", percent, length < value)
     return rows
 

@@ -38,7 +38,7 @@ def _blocks(audit: Audit, show_notes: bool, style: Style) -> Iterator[str]:
     yield style.heading(2, "Findings")
     groups, waived = listing_of(audit, None if show_notes else NOTES_LISTED)
     if not groups:
-        yield "There are none."
+        yield verdict.without_findings
     for rule, summary, counts, listed, unlisted in groups:
         yield style.heading(3, f"{rule}: {spell_counts(counts)}")
         yield style.prose(summary)

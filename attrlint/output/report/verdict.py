@@ -12,7 +12,6 @@ from attrlint.output.report import boundary
 from attrlint.output.summary import (
     by_reason,
     how_many,
-    indirect_calls,
     not_run,
     notes_left_out,
     unfinished,
@@ -30,6 +29,8 @@ class Verdict(NamedTuple):
     # How much was compared, and what was not compared or run.
     compared: list[str]
     gaps: list[str]
+    # What stands in place of the findings if none is listed.
+    without_findings: str
 
     @property
     def title(self) -> str:
@@ -37,16 +38,28 @@ class Verdict(NamedTuple):
 
 
 def verdict_of(audit: Audit) -> Verdict:
-    subject = _subject(audit.subject)
     return Verdict(
-        audit.verdict, subject, _sentence(audit), list(_compared(audit)), list(gaps(audit))
+        audit.verdict,
+        _subject(audit.subject),
+        _sentence(audit),
+        list(_compared(audit)),
+        list(gaps(audit)),
+        _without_findings(audit),
     )
+
+
+def unseen(audit: Audit, unlisted_notes: int) -> Iterator[str]:
+    """All that could keep a fault that is still there out of the report."""
+    yield from gaps(audit)
+    yield from notes_left_out(audit.result.summary)
+    if unlisted_notes:
+        yield f"Counted but did not list {counted(unlisted_notes, 'note')}; use --show-notes."
 
 
 def gaps(audit: Audit) -> Iterator[str]:
     summary = audit.result.summary
     errors = audit.result.errors
-    yield from (f"Could not check: {each}." for each in errors[:_NAMES_SHOWN])
+    yield from (_ended(f"Could not check: {error}") for error in errors[:_NAMES_SHOWN])
     if len(errors) > _NAMES_SHOWN:
         yield f"And {counted(len(errors) - _NAMES_SHOWN, 'more problem')} with the inputs."
     if audit.unlinked:
@@ -57,7 +70,8 @@ def gaps(audit: Audit) -> Iterator[str]:
     if audit.rules_not_run:
         kind = "rule" if any(rule.default for rule in audit.rules_not_run) else "opt-in rule"
         yield f"{counted(len(audit.rules_not_run), kind)} did not run: {_rules_not_run(audit)}."
-    yield from indirect_calls(summary) if summary.indirect_compared < summary.indirect_calls else ()
+    if left := summary.indirect_calls - summary.indirect_compared:
+        yield f"No callee was found for {counted(left, 'indirect call')}."
     yield from unfinished(audit.result.coverage)
     if summary.unknown_targets:
         unknown = counted(summary.unknown_targets, "module")
@@ -69,6 +83,20 @@ def gaps(audit: Audit) -> Iterator[str]:
 
 def inputs_checked(audit: Audit) -> str:
     return counted(audit.result.summary.modules, "crate" if audit.is_of_bindings else "module")
+
+
+def _ended(sentence: str) -> str:
+    return sentence if sentence.endswith((".", "?", "!")) else f"{sentence}."
+
+
+def _without_findings(audit: Audit) -> str:
+    result = audit.result
+    if result.errors and not result.summary.modules:
+        return "None was looked for, since nothing could be checked."
+    none = "There is no error or warning" if result.summary.notes_left_out else "There are none"
+    if result.errors:
+        none += " in what could be checked"
+    return f"{none}, apart from those that are waived." if result.waived else f"{none}."
 
 
 def _subject(names: Sequence[str]) -> str:
