@@ -129,6 +129,8 @@ class Chromium(Page):
         return base64.b64decode(self.call("Page.captureScreenshot")["data"])
 
     def pdf(self):
+        # An emulated screen would be printed as one.
+        self.emulate("", "light")
         return base64.b64decode(self.call("Page.printToPDF")["data"])
 
     def received(self, method):

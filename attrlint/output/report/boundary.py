@@ -1,11 +1,12 @@
 """How much of the boundary was compared, with what, and what was left."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from attrlint.model.audits import Audit
 from attrlint.model.findings import Location
+from attrlint.model.options import HeaderOptions
 from attrlint.model.results import Cell, Coverage, Side
 from attrlint.output.report.parts import Chapter, Table
 from attrlint.output.summary import c_names_first, indirect_calls, of_bindings, short_name
@@ -36,9 +37,14 @@ def how_much(audit: Audit) -> Iterator[str]:
     elif shares:
         yield f"Compared {' and '.join(shares)} with the other side."
     yield from indirect_calls(audit.result.summary)
-    headers = [name for use in audit.header_uses for name in use.options.headers]
-    if named := [f"`{name}`" for name in dict.fromkeys(headers)]:
-        yield f"{'Header' if len(named) == 1 else 'Headers'}: {some(named)}."
+    options = [use.options for use in audit.header_uses]
+    yield from _headers_line([each for each in options if not each.is_found], "")
+    yield from _headers_line([each for each in options if each.is_found], " that attrlint found")
+
+
+def _headers_line(options: Iterable[HeaderOptions], origin: str) -> Iterator[str]:
+    if names := list(dict.fromkeys(f"`{name}`" for each in options for name in each.headers)):
+        yield f"{'Header' if len(names) == 1 else 'Headers'}{origin}: {some(names)}."
 
 
 def left_out(audit: Audit) -> Iterator[str]:
@@ -114,13 +120,15 @@ def _headers_table(audit: Audit) -> Table:
     rows = [
         (
             ", ".join(use.options.headers),
+            "attrlint" if use.options.is_found else "the user",
+            use.options.package,
             use.triple,
             "; ".join(use.compilers),
             " ".join(use.options.flags),
         )
         for use in audit.header_uses
     ]
-    columns = ("headers", "target", "compiled by", "flags")
+    columns = ("headers", "chosen by", "package", "target", "compiled by", "flags")
     return Table("Headers", columns, list(dict.fromkeys(rows)))
 
 

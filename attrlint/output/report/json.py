@@ -55,6 +55,8 @@ def _compared(coverage: Coverage) -> dict[str, Side]:
 def _header_use(use: HeaderUse) -> dict[str, Any]:
     return {
         "headers": use.options.headers,
+        "found": use.options.is_found,
+        "package": use.options.package or None,
         "triple": use.triple,
         "compilers": use.compilers,
         "flags": use.options.flags,

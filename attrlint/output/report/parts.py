@@ -115,7 +115,10 @@ def spell_counts(counts: dict[Severity, int]) -> str:
 def describe(location: Location) -> str:
     text = place(location.path, location.line, location.column)
     text += f" in {location.shown_function}" if location.function else ""
-    return text + (f" ({place(*location.source)})" if location.source else "")
+    # A unit of a compilation database is placed in its source already.
+    if location.source and location.source.path != location.path:
+        text += f" ({place(*location.source)})"
+    return text
 
 
 def _beyond(counts: dict[Severity, int], note_limit: int | None) -> int:

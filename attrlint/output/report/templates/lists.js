@@ -88,7 +88,8 @@ function filterList(filter, list) {
   }
   list.element.hidden = !list.matching.length;
   const share = one(".share", list.element);
-  const total = counted(list.items.length, list.rule ? "listed finding" : "row");
+  const noun = list.unlisted ? "listed finding" : "finding";
+  const total = counted(list.items.length, list.rule ? noun : "row");
   share.hidden = list.matching.length === list.items.length;
   share.textContent = `${spell(list.matching.length)} of ${total}`;
   const more = one(".more", list.element);

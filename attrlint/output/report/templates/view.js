@@ -70,7 +70,7 @@ function mark(target) {
   one("#is-waived")?.remove();
   if (!target?.matches(".item")) return;
   target.classList.add("marked");
-  if (target.closest("#waived")) target.before(one("#waived-notice").content.cloneNode(true));
+  if (target.closest("#waived")) target.after(one("#waived-notice").content.cloneNode(true));
 }
 
 // Scrolling
@@ -78,7 +78,7 @@ function mark(target) {
 function reveal(element) {
   if (element.matches(".folded")) unfold(listOf(element));
   if (element.matches("section") && currentFilter().isSet) showMatches(element);
-  else (one("#is-waived") ?? element).scrollIntoView();
+  else element.scrollIntoView();
   focusQuietly(element);
 }
 
