@@ -58,7 +58,7 @@ def _tokens(place: Location, below: Sequence[str]) -> list[_Token]:
     opening = _OPENING.match(text, place.underline[1])
     if not opening:
         return []
-    found = []
+    found: list[_Token] = []
     position, brackets, angles = 1, 1, 0
     words = _words(text, opening.end())
     for word, row, column in words:

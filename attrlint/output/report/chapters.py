@@ -121,9 +121,10 @@ def _kernels(audit: Audit) -> Chapter:
         (k.symbol, k.parameter_bytes, k.limit, k.copied_bytes, place(k.path, k.line))
         for k in audit.kernels
     ]
-    columns = ("kernel", "parameter bytes", "limit", "bytes copied", "where")
+    columns = ("kernel", "parameter bytes", "limit", "bytes in local memory", "where")
     caption = (
-        "By share of the limit; AMDGPU sets none. Bytes copied go to local memory in every thread."
+        "By share of the limit; AMDGPU sets none. "
+        "Local memory holds every thread's copies of the parameters."
     )
     table = Table("Kernel parameters", columns, rows, caption, "parameter bytes", "limit")
     sentences = [] if rows else ["No module that was checked defines a GPU kernel."]

@@ -115,10 +115,14 @@ def spell_counts(counts: dict[Severity, int]) -> str:
 def describe(location: Location) -> str:
     text = place(location.path, location.line, location.column)
     text += f" in {location.shown_function}" if location.function else ""
-    # A unit of a compilation database is placed in its source already.
-    if location.source and location.source.path != location.path:
+    if location.source and not location.is_in_source:
         text += f" ({place(*location.source)})"
     return text
+
+
+def further_declaration(finding: Finding) -> str:
+    """The expected declaration, unless the help gives it already."""
+    return finding.expected if finding.expected and finding.expected not in finding.help else ""
 
 
 def _beyond(counts: dict[Severity, int], note_limit: int | None) -> int:

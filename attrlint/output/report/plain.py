@@ -7,9 +7,10 @@ from typing import NamedTuple
 from attrlint.model.audits import Audit
 from attrlint.model.findings import Finding, Location
 from attrlint.output import tables
+from attrlint.output.annotations import targets_remark, travel_lines
 from attrlint.output.documents import Document, Settings, of_lines
 from attrlint.output.report.chapters import chapters
-from attrlint.output.report.parts import describe, listing_of, spell_counts
+from attrlint.output.report.parts import describe, further_declaration, listing_of, spell_counts
 from attrlint.output.report.verdict import verdict_of
 from attrlint.output.wording import counted, printable, repeats_remark, tool_version
 
@@ -59,14 +60,29 @@ def _finding(finding: Finding) -> Iterator[str]:
     yield from _excerpt(finding.location)
     for location in finding.related:
         yield from _excerpt(location._replace(function=None))
-    notes = (finding.why, repeats_remark(finding), finding.help and f"help: {finding.help}")
-    yield from (f"  = {printable(note)}" for note in notes if note)
+    if finding.why:
+        yield f"  = {printable(finding.why)}"
+    if finding.travel:
+        heading, *rows = travel_lines(finding.travel)
+        yield f"  = {heading}"
+        yield from (f"    {row}" for row in rows)
+    expected = further_declaration(finding)
+    remarks = (
+        targets_remark(finding),
+        repeats_remark(finding),
+        finding.help and f"help: {finding.help}",
+        expected and f"expected: {expected}",
+    )
+    yield from (f"  = {printable(remark)}" for remark in remarks if remark)
 
 
 def _excerpt(location: Location) -> Iterator[str]:
     yield f"  --> {printable(describe(location))}"
-    if location.excerpt:
-        text, (start, end) = location.excerpt.replace("\t", " "), location.underline
+    if not location.excerpt:
+        return
+    for line in (location, *location.below):
+        text, (start, end) = line.excerpt.replace("\t", " "), line.underline
         marks = " " * len(printable(text[:start])) + "^" * len(printable(text[start:end]))
         yield f"   | {printable(text)}"
-        yield f"   | {marks} {printable(location.message)}".rstrip()
+        if end or line.message:
+            yield f"   | {marks} {printable(line.message)}".rstrip()
