@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from attrlint.cli.compiler_flags import with_clang_args
 from attrlint.cli.console import complain
 from attrlint.support.errors import InputError, UsageError
 
@@ -20,6 +21,12 @@ class _Commands(click.Group):
             return None
         command: click.Command = getattr(import_module(f"attrlint.cli.{cmd_name}"), cmd_name)
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        return name, command, with_clang_args(command, rest) if command else rest
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

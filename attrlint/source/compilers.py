@@ -59,8 +59,7 @@ def started_tool(
                 f"{Path(command[0]).name} did not finish in {seconds:g} seconds; "
                 "allow more with --tool-timeout"
             ) from None
-        succeeded = process.returncode == 0
-        return Finished(succeeded, output.decode(*_ENCODING), messages.decode(*_ENCODING))
+        return Finished(process.returncode == 0, _as_text(output), _as_text(messages))
 
     with ExitStack() as cleanup:
         try:
@@ -69,6 +68,11 @@ def started_tool(
             cause = error.strerror if isinstance(error, OSError) else None
             raise InputError(f"cannot run {command[0]}: {(cause or str(error)).lower()}") from None
         yield finish
+
+
+def _as_text(written: bytes) -> str:
+    """On Windows, a tool ends its lines as Windows does."""
+    return written.decode(*_ENCODING).replace("\r\n", "\n")
 
 
 def unit_from(ir: str, id: ModuleId, compiler: str) -> Unit:

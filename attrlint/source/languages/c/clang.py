@@ -12,6 +12,14 @@ from typing import NamedTuple
 from attrlint.model.interfaces import Platform
 from attrlint.model.options import HeaderOptions
 from attrlint.source.compilers import AllowedFiles, Finished, as_shown, make_dependencies, run_tool
+from attrlint.source.languages.c.dialects import (
+    C,
+    Dialect,
+    has_code,
+    likely_dialects,
+    named_dialect,
+)
+from attrlint.source.languages.c.libraries import FREESTANDING, STAND_INS, is_musl, libraries
 from attrlint.support.errors import InputError
 from attrlint.support.regexes import regex
 
@@ -26,13 +34,14 @@ _DIAGNOSTIC = regex(
 )
 _WORD = regex(r"\w[-+.\w]*", re.ASCII)
 _SEARCH_LIST = regex(r"search starts here:(.*)End of search list", re.DOTALL)
-_SEARCHED = regex(r"^ (.*?)(?: \(framework directory\))?\r?$", re.MULTILINE)
-_MAKE_ESCAPES = r"(?:\\(?=[ #])|\$(?=\$))(.)"
-_FLAGS = (
-    "-w", "-fno-builtin", "-ferror-limit=0", "-fno-spell-checking", "-fno-caret-diagnostics",
+_SEARCHED = regex(r"^ (.*?)(?: \(framework directory\))?$", re.MULTILINE)
+MAKE_ESCAPES = r"(?:\\(?=[ #])|\$(?=\$))(.)"
+DIAGNOSTIC_FLAGS = (
+    "-w", "-ferror-limit=0", "-fno-spell-checking", "-fno-caret-diagnostics",
     "-fno-color-diagnostics", "-fdiagnostics-format=clang", "-fshow-column", "-fmessage-length=0",
     "-fno-crash-diagnostics", "-Xclang", "-fno-diagnostics-use-presumed-location",
 )  # fmt: skip
+_FLAGS = ("-fno-builtin", *DIAGNOSTIC_FLAGS)
 _RISCV_EXTENSIONS = {"d": "imafd", "f": "imaf", "e": "e"}
 
 
@@ -54,13 +63,15 @@ class Clang:
         self.includes = "".join(f"#include {_spelled(header)}\n" for header in options.headers)
         # Every file that a run has read.
         self.files: dict[str, None] = {}
-        self._compiler = [
-            _find(options.clang),
-            "-xc",
-            *_target_flags(platform),
-            *_vector_flags(platform.triple, vector_bits),
-        ]
+        self._program = find_clang(options.clang)
+        self._target = [*target_flags(platform), *_vector_flags(platform.triple, vector_bits)]
+        self._named_dialect = named_dialect(options.headers, options.clang_args)
+        self._dialect = self._named_dialect or C
         self._library: list[str] = []
+
+    @property
+    def _compiler(self) -> list[str]:
+        return [self._program, *self._dialect, *self._target]
 
     @property
     def command(self) -> list[str]:
@@ -80,36 +91,63 @@ class Clang:
         flags = self._options.clang_args
         command = [*self._compiler, *flags, *_FLAGS, *self._library, "-v", "-fsyntax-only"]
         done = self._run(command, "")
-        search_list = _SEARCH_LIST.search(done.messages)
-        if not (search_list or done.succeeded):
+        folders = search_folders(done.messages)
+        if not (folders or done.succeeded):
             raise self.failure(done)
-        return _SEARCHED.findall(search_list[1]) if search_list else []
+        return folders
 
     def identity(self) -> object:
         """What changes when clang is replaced, or when a file or a variable adds a flag."""
         flags = self._run([*self.command, "-###", "-fsyntax-only"], "").messages
-        file = Path(self._compiler[0]).stat()
+        file = Path(self._program).stat()
         return flags, file.st_size, file.st_mtime_ns
 
     def preprocess(self) -> str:
-        """The headers with their macros. This also settles where the C library's are."""
-        tries = []
-        for library in _libraries(self._triple):
-            self._library = library
-            done, files = self._run_listing_files(["-E", "-dD"])
-            tries.append((library, done, files))
-            if done.succeeded or "file not found" not in done.messages:
-                break
-        if not done.succeeded and len(tries) > 1:
-            # The last try is without a library, which only tells that the headers need one.
-            self._library, done, files = tries[-2]
+        """The headers with their macros. This settles their dialect and their C library."""
+        done, files = self._preprocessed()
+        likely = [] if self._named_dialect else likely_dialects(done.output, done.messages)
+        if likely and not (done.succeeded and self._compiles() and has_code(done.output)):
+            done, files = self._in_another_dialect(likely)
         if files is None:
             # After a missing header, clang lists the others only in this way.
             files = self._run_listing_files(["-MG"], "-M")[1]
         self._admit(files)
         if not done.succeeded:
             raise self.failure(done)
+        if is_musl(self._triple) and not self._library and "#define __GLIBC__ " in done.output:
+            raise InputError(
+                f"{self._triple} needs musl's headers, and clang finds only glibc's, whose types "
+                "differ; install them (Debian's musl-dev), or give --clang-arg=--sysroot=FOLDER",
+                path=self._options.headers[0],
+            )
         return done.output
+
+    def _preprocessed(self) -> tuple[Finished, list[str] | None]:
+        """With the first library that has every header that is included."""
+        tries = []
+        for library in (*libraries(self._triple, self._options.clang_args), STAND_INS):
+            self._library = library
+            done, files = self._run_listing_files(["-E", "-dD"])
+            tries.append((self._library, done, files))
+            if done.succeeded or "file not found" not in done.messages:
+                break
+        if not done.succeeded:
+            # A try without a library only tells that the headers need one.
+            self._library, done, files = [t for t in tries if t[0][:1] != FREESTANDING][-1]
+        return done, files
+
+    def _in_another_dialect(self, likely: Sequence[Dialect]) -> tuple[Finished, list[str] | None]:
+        """The first that compiles; or else the likeliest, whose errors say the most."""
+        for dialect in likely:
+            self._dialect = dialect
+            done, files = self._preprocessed()
+            if done.succeeded and self._compiles():
+                return done, files
+        self._dialect = likely[0]
+        return self._preprocessed()
+
+    def _compiles(self) -> bool:
+        return self._run([*self.command, "-fsyntax-only"], self.includes).succeeded
 
     def run(self, flags: Sequence[str], probe: str = "") -> Finished:
         """Compile the headers and a probe. Raises if that read a file which is not allowed."""
@@ -125,7 +163,7 @@ class Clang:
             rules = Path(scratch, "files.d")
             command = [*self.command, *flags, listing, "-MF", str(rules)]
             done = self._run(command, self.includes + probe)
-            return done, make_dependencies(rules, _MAKE_ESCAPES) if rules.exists() else None
+            return done, make_dependencies(rules, MAKE_ESCAPES) if rules.exists() else None
 
     def _run(self, command: Sequence[str], source: str) -> Finished:
         return run_tool([*command, "-o", "-", "-"], self._options.timeout or _SECONDS, stdin=source)
@@ -165,10 +203,19 @@ class Clang:
             else "give the -I and -D that the library is built with, and any header that it "
             "expects to come first"
         )
-        message = f"the header does not compile for {target}: {first.message}; {advice}"
+        if self._library == STAND_INS:
+            advice = f"the target's C library has no headers here, so install them; or {advice}"
+        dialect = " as C++" if "-xc++" in self._dialect else ""
+        message = f"the header does not compile{dialect} for {target}: {first.message}; {advice}"
         if first.path.startswith("<"):
             return InputError(message, path=headers[-1])
         return InputError(message, first.line, as_shown(first.path))
+
+
+def search_folders(messages: str) -> list[str]:
+    """The include path, as a run with `-v` prints it."""
+    search_list = _SEARCH_LIST.search(messages)
+    return _SEARCHED.findall(search_list[1]) if search_list else []
 
 
 def diagnostics(messages: str) -> Iterator[Diagnostic]:
@@ -176,7 +223,7 @@ def diagnostics(messages: str) -> Iterator[Diagnostic]:
         yield Diagnostic(path, int(line or 0), int(column or 0), level == "error", message.strip())
 
 
-def _find(named: str | None) -> str:
+def find_clang(named: str | None) -> str:
     if found := shutil.which(named or "clang"):
         return str(Path(found).absolute())
     if named:
@@ -189,7 +236,7 @@ def _find(named: str | None) -> str:
     ]
     if not versions:
         raise InputError(
-            "headers need clang, and there is none on the path; install it, or name it with --clang"
+            "clang is needed, and there is none on the path; install it, or name it with --clang"
         )
     return sorted(versions, key=lambda each: each[0])[-1][1]
 
@@ -206,7 +253,7 @@ def _spelled(header: str) -> str:
     raise InputError("`#include` cannot spell this header's name; rename it", path=header)
 
 
-def _target_flags(platform: Platform) -> list[str]:
+def target_flags(platform: Platform) -> list[str]:
     triple, abi = platform.triple, platform.abi
     for word in filter(None, (triple, abi)):
         if not _WORD.fullmatch(word):
@@ -226,17 +273,3 @@ def _vector_flags(triple: str, bits: int) -> list[str]:
     if bits <= 128 or not re.match(r"x86_64|i\d86", triple):
         return []
     return ["-mavx" if bits <= 256 else "-mavx512f"]
-
-
-def _libraries(triple: str) -> Iterator[list[str]]:
-    """Wherever clang looks; where Debian keeps a cross library; or only clang's own headers."""
-    yield []
-    arch = re.sub(r"^i\d86$", "i686", triple.partition("-")[0])
-    arch = re.sub(r"^(?:arm|thumb)v\d.*", "arm", arch)
-    if "-linux-" in triple:
-        folders = [f"/usr/{arch}-linux-{triple.rpartition('-')[2]}/include", "/usr/include"]
-    else:
-        folders = [f"/usr/{arch}-w64-mingw32/include"] if triple.endswith("-windows-gnu") else []
-    if folders and Path(folders[0]).is_dir():
-        yield ["-nostdlibinc", *(f"-idirafter{folder}" for folder in folders)]
-    yield ["-ffreestanding"]

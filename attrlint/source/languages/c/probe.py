@@ -11,6 +11,7 @@ from attrlint.ir.probes import FUNCTION, NUMBER, VARIABLE
 from attrlint.model.options import CacheOptions
 from attrlint.source.compilers import Finished
 from attrlint.source.languages.c.clang import STDIN, Clang, Diagnostic, diagnostics
+from attrlint.source.languages.c.functions import DUMP_FLAGS, parameter_names
 from attrlint.support.regexes import regex
 
 _IDENTIFIER = regex(r"[^\W\d][\w$]*|\$[\w$]*")
@@ -18,7 +19,17 @@ _DIRECTIVE = regex(
     r'^#(?: ([0-9]+) "(.*)"[ 0-9]*|(define|undef) ([\w$]+)(\(?)(.*)|.*)$', re.MULTILINE
 )
 _LABEL = regex(r'asm_{0,2}\s*\(((?:\s*"[^"\n]*")+)\s*\)')
-_TAG = regex(r"\b(struct|union)\s+(?:__\w+\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\s*)*(\w+)")
+_ARGUMENTS = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
+_ATTRIBUTE = rf"(?:__\w+|alignas|_Alignas)\s*{_ARGUMENTS}|\[\[.*?\]\]"
+_TAG = regex(rf"\b(struct|union)\b\s*(?:(?:{_ATTRIBUTE})\s*)*(\w+)", re.DOTALL)
+_BRACE = regex(r"""\bnamespace\s+([\w:]+)[^;{}=]*\{|[{}]|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""")
+_DECLARATOR = regex(r"\b([A-Za-z]\w*+)\s*+(?:[(\[;]|__a)")
+_KEYWORDS = frozenset({
+    "alignas", "alignof", "asm", "bool", "break", "char", "class", "const", "continue", "decltype",
+    "double", "else", "enum", "extern", "float", "for", "if", "inline", "int", "long", "noexcept",
+    "operator", "return", "short", "signed", "sizeof", "static", "static_assert", "struct",
+    "switch", "throw", "typedef", "typeof", "union", "unsigned", "void", "volatile", "while",
+})  # fmt: skip
 _ESCAPE = regex(rb"\\([0-7]{3}|.)")
 _DECORATION = regex(r"^\x01@?(?=.*@[0-9]+$)|@@?[0-9]+$")
 
@@ -39,7 +50,10 @@ class Macro(NamedTuple):
 class Names:
     def __init__(self, preprocessed: str) -> None:
         self.macros: dict[str, Macro] = {}
-        code = "".join(self._read(preprocessed.replace("\r\n", "\n")))
+        # The files that the user named, and their part of the code.
+        self.own_files: set[str] = set()
+        self._own_code: list[str] = []
+        code = "".join(self._read(preprocessed))
         self.identifiers = set(_IDENTIFIER.findall(code))
         self._code = code
         # For each asm label, the names in its declaration.
@@ -54,10 +68,30 @@ class Names:
         own = [name for name in (symbol, undecorated(symbol)) if name in self.identifiers]
         return [*own, *self._labelled.get(symbol, ()), *self._labelled.get(f"_{symbol}", ())]
 
+    def may_be_own(self) -> set[str]:
+        """The names that the named headers themselves may declare as functions or variables."""
+        return set(_DECLARATOR.findall("".join(self._own_code))) - _KEYWORDS
+
     @cached_property
     def tags(self) -> dict[str, str]:
         """`struct` or `union`, for each name that follows one."""
         return {name: keyword for keyword, name in _TAG.findall(self._code)}
+
+    @cached_property
+    def namespaces(self) -> dict[str, str]:
+        """The C++ namespace, such as `a::b`, in which each name is first written."""
+        found: dict[str, str] = {}
+        if "namespace" in self.identifiers:
+            around, start = [""], 0
+            for brace in _BRACE.finditer(self._code):
+                for name in _IDENTIFIER.findall(self._code, start, brace.start()):
+                    found.setdefault(name, around[-1])
+                start = brace.end()
+                if brace[0].endswith("{"):
+                    around.append("::".join(filter(None, (around[-1], brace[1]))))
+                elif brace[0] == "}" and len(around) > 1:
+                    around.pop()
+        return found
 
     def may_be_a_number(self, name: str) -> bool:
         macro = self.macros.get(name)
@@ -70,7 +104,11 @@ class Names:
             code.append(text[end : match.start()])
             line, end = line + code[-1].count("\n"), match.end()
             number, file, verb, name, parenthesis, body = match.groups()
+            if path in self.own_files:
+                self._own_code.append(code[-1])
             if number:
+                if path == STDIN and not file.startswith("<"):
+                    self.own_files.add(_unescaped(file))
                 path, line = _unescaped(file), int(number) - 1
             elif verb == "undef":
                 self.macros.pop(name, None)
@@ -101,6 +139,7 @@ class Question(NamedTuple):
 
     topic: Literal["value", "address", "place", "typedef", "struct", "union"]
     name: str
+    namespace: str = ""
 
 
 class Answers(NamedTuple):
@@ -108,6 +147,8 @@ class Answers(NamedTuple):
     ir: str
     # Where each name is declared, whatever it is.
     places: dict[str, Diagnostic]
+    # The names of each function's parameters.
+    labels: dict[str, tuple[str, ...]]
 
 
 def ask_with_cache(
@@ -133,7 +174,8 @@ def ask_with_cache(
 def ask(clang: Clang, questions: Sequence[Question]) -> Answers:
     """A first run finds the places, by clashing with each name, and what cannot be asked."""
     asked = dict(enumerate(questions))
-    refusals = _refusals(clang, asked, clang.run(["-fsyntax-only"], _source(asked)))
+    first = clang.run(DUMP_FLAGS, _source(asked))
+    refusals = _refusals(clang, asked, first)
     places = {
         asked[number].name: notes[0]
         for number, notes in refusals.items()
@@ -144,21 +186,22 @@ def ask(clang: Clang, questions: Sequence[Question]) -> Answers:
         asked = {number: each for number, each in asked.items() if number not in refusals}
         done = clang.run(_EMIT, _source(asked))
         if done.succeeded:
-            return Answers(done.output, places)
+            return Answers(done.output, places, parameter_names(first.output))
         refusals = _refusals(clang, asked, done)
 
 
 def questions_about(
-    addresses: Iterable[str], values: Iterable[str], types: Iterable[Question]
+    names: Names, addresses: Iterable[str], values: Iterable[str], types: Iterable[Question]
 ) -> list[Question]:
     """Values come first, since the other questions undefine their macros."""
     addresses, values = sorted(set(addresses)), sorted(set(values))
-    return [
+    questions = [
         *(Question("value", name) for name in values),
         *(Question("address", name) for name in addresses),
         *sorted(set(types)),
         *(Question("place", name) for name in sorted({*addresses, *values})),
     ]
+    return [each._replace(namespace=names.namespaces.get(each.name, "")) for each in questions]
 
 
 def _source(asked: dict[int, Question]) -> str:
@@ -167,28 +210,37 @@ def _source(asked: dict[int, Question]) -> str:
 
 def _lines(number: int, question: Question) -> Iterator[str]:
     """Two for each question."""
+    yield "" if question.topic == "value" else f"#undef {question.name}"
+    probe = _probe(number, question)
+    yield (
+        f'namespace {question.namespace} {{ extern "C" {{ {probe} }} }}'
+        if question.namespace
+        else probe
+    )
+
+
+def _probe(number: int, question: Question) -> str:
+    """It is both C and C++."""
     name = question.name
-    yield "" if question.topic == "value" else f"#undef {name}"
     if question.topic == "place":
-        yield f"enum {{ {name} }};"
-    elif question.topic == "address":
-        yield (
+        return f"enum {{ {name} }};"
+    if question.topic == "address":
+        return (
             f"void *{FUNCTION}{number}(void) "
             f"{{ __typeof__({name}) *{VARIABLE} = &{name}; return (void *){VARIABLE}; }}"
         )
-    elif question.topic != "value":
+    if question.topic != "value":
         spelled = f"{question.topic} {name}".removeprefix("typedef ")
-        yield (
+        return (
             f"void *{FUNCTION}{number}(void) {{ {spelled} *{VARIABLE} = "
-            f"(void *){FUNCTION}{number}; return (void *){VARIABLE}; }}"
+            f"({spelled} *){FUNCTION}{number}; return (void *){VARIABLE}; }}"
         )
-    else:
-        # `|` takes only integers. The size is negated for a negative value.
-        yield (
-            f"enum {{ {NUMBER}check_{number} = !(({name}) | 0) }}; "
-            f"long long {NUMBER}{number} = (long long)({name}), "
-            f"{NUMBER}size_{number} = (({name}) < 0 ? -1 : 1) * (int)sizeof({name});"
-        )
+    # `|` takes only integers. The size is negated for a negative value.
+    return (
+        f"enum {{ {NUMBER}check_{number} = !(({name}) | 0) }}; "
+        f"long long {NUMBER}{number} = (long long)({name}), "
+        f"{NUMBER}size_{number} = (({name}) < 0 ? -1 : 1) * (int)sizeof({name});"
+    )
 
 
 def _refusals(

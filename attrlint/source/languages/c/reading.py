@@ -1,8 +1,17 @@
 """What some headers declare under the names that another side uses."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
 
-from attrlint.analysis.symbols import external_variables, interface_of, link_name, storage_of
+from attrlint.abi.declaration import without_named_types
+from attrlint.analysis.symbols import (
+    external_variables,
+    functions_by_symbol,
+    interface_of,
+    link_name,
+    storage_of,
+)
 from attrlint.analysis.unit import Unit
 from attrlint.ir.layout import DataLayout
 from attrlint.ir.model import LOCAL_LINKAGES, Variable
@@ -26,10 +35,13 @@ from attrlint.source.languages.c.probe import (
     undecorated,
 )
 from attrlint.source.languages.c.spelling import in_c
+from attrlint.source.names import akin
 from attrlint.source.pieces import flexible_member
 from attrlint.support.errors import InputError
 
 _WIDEST_PLAIN_SCALAR = 64
+# With these, the C library declares a function under its plain symbol: `lseek`, and not `lseek64`.
+_UNREDIRECTED = ("-D_GNU_SOURCE", "-U_FILE_OFFSET_BITS", "-U_TIME_BITS", "-U_FORTIFY_SOURCE")
 
 
 def read_headers(
@@ -39,21 +51,68 @@ def read_headers(
     constants: Collection[str] = (),
     vector_bits: int = 0,
     records: Collection[str] = (),
+    with_own: bool = False,
 ) -> Probed:
     """`symbols` are link names or names in C. The interface defines what the headers declare.
 
     `vector_bits` is the widest vector that the other side passes, and `records` are the names of
-    its structs and unions.
+    its structs and unions. `with_own` also reads all that the named headers themselves declare.
     """
+    found = _read(options, platform, symbols, constants, vector_bits, records, with_own)
+    linked = {each.symbol for each in found.declarations}
+    redirected = {each.name for each in found.declarations}.intersection(symbols) - linked
+    if not redirected:
+        return found
+    headers = options.headers._replace(clang_args=(*options.headers.clang_args, *_UNREDIRECTED))
+    try:
+        plain = _read(options._replace(headers=headers), platform, redirected, (), vector_bits)
+    except SourceError:
+        # The names stay known as redirected, and are reported so.
+        return found
+    return _with_symbols_of(found, plain, redirected)
+
+
+def _with_symbols_of(found: Probed, plain: Probed, symbols: Collection[str]) -> Probed:
+    """Add what a second reading of the headers declares under some symbols."""
+    added = [each for each in plain.declarations if each.symbol in symbols]
+    own, other = found.described, plain.described
+    interface = own.interface._replace(
+        definitions=other.interface.definitions | own.interface.definitions,
+        variables={**other.interface.variables, **own.interface.variables},
+    )
+    tables: dict[str, Any] = {
+        field: getattr(other, field) | value
+        for field, value in own._asdict().items()
+        if isinstance(value, dict | frozenset)
+    }
+    return found._replace(
+        described=own._replace(interface=interface, **tables),
+        declarations=[*found.declarations, *added],
+        files=list(dict.fromkeys((*found.files, *plain.files))),
+    )
+
+
+def _read(
+    options: Options,
+    platform: Platform,
+    symbols: Collection[str],
+    constants: Collection[str],
+    vector_bits: int,
+    records: Collection[str] = (),
+    with_own: bool = False,
+) -> Probed:
     clang = Clang(options.headers, platform, vector_bits)
     try:
         names = Names(preprocessed := clang.preprocess())
+        constants = akin(constants, {*names.macros, *names.identifiers})
+        wanted = {name for symbol in symbols for name in names.may_declare(symbol)}
         questions = questions_about(
-            (name for symbol in symbols for name in names.may_declare(symbol)),
+            names,
+            wanted | names.may_be_own() if with_own else wanted,
             filter(names.may_be_a_number, constants),
             (question for name in records for question in _about_record(name, names)),
         )
-        ir, positions = ask_with_cache(options.cache, clang, preprocessed, questions)
+        ir, positions, labels = ask_with_cache(options.cache, clang, preprocessed, questions)
         unit = unit_from(ir, ModuleId(", ".join(options.headers.headers)), "clang")
     except InputError as error:
         raise SourceError(error, map(as_shown, clang.files)) from None
@@ -69,7 +128,7 @@ def read_headers(
     types, declarations = DebugTypes(probe.nodes, unit.types.layout, files.locate), []
     named: dict[str, Declaration] = {}
     for answer in probe.answers():
-        (topic, name), symbol = questions[answer.question], answer.symbol
+        (topic, name, _), symbol = questions[answer.question], answer.symbol
         if topic != "address":
             of = types.read(answer.type).target
             if of.bare.is_record and of.bare.place:
@@ -80,6 +139,7 @@ def read_headers(
             absences[name] = Absence("static", places.get(name))
         elif name in places:
             of, symbol = types.read(answer.type).target, undecorated(link_name(symbol, unit))
+            of = _labelled(of, labels.get(name, ()))
             is_thread_local = isinstance(found, Variable) and found.is_thread_local
             declarations.append(Declaration(name, symbol, of, places[name], False, is_thread_local))
             absences[name] = Absence("renamed", places[name])
@@ -87,10 +147,18 @@ def read_headers(
     values = list(_constants(probe, questions, places | macros))
     read = list(dict.fromkeys(map(as_shown, clang.files)))
     compilers = unit.module.metadata.producers
-    records_found, is_empty = list(named.values()), not names.identifiers
+    own_files = set(map(as_shown, names.own_files))
     return Probed(
-        described, declarations, values, absences, read, compilers, records_found, is_empty
-    )
+        described, declarations, values, absences, read, compilers, list(named.values()),
+        is_empty=not names.identifiers,
+        own={each.name for each in declarations if with_own and each.place.path in own_files},
+    )  # fmt: skip
+
+
+def _labelled(of: SourceType, labels: tuple[str, ...]) -> SourceType:
+    """A copy, since debug info has one node for all the functions of a type."""
+    is_fit = of.bare.kind == "function" and len(labels) == len(of.bare.params)
+    return replace(of.bare, labels=labels) if is_fit else of
 
 
 def _about_record(name: str, names: Names) -> Iterator[Question]:
@@ -107,8 +175,11 @@ def _described(
     by_symbol = {each.symbol: each for each in declarations}
     spelled = {name: by_symbol.get(undecorated(name)) for name in (*wanted, *by_symbol)}
     declared = {name: each for name, each in spelled.items() if each}
-    lowered = interface_of(unit)
-    functions = {undecorated(n): s for n, s in (lowered.declarations | lowered.definitions).items()}
+    lowered, written = interface_of(unit), functions_by_symbol(unit)
+    functions = {
+        undecorated(name): without_named_types(signature, written[name].shape, unit.types)
+        for name, signature in (lowered.declarations | lowered.definitions).items()
+    }
     variables, layout = external_variables(unit), unit.types.layout
     defined = {
         name: with_struct_sizes(each.type, functions[each.symbol], layout)
@@ -161,7 +232,7 @@ def _constants(
     probe: Probe, questions: list[Question], places: Mapping[str, Location]
 ) -> Iterator[Constant]:
     numbers = probe.numbers()
-    for number, (_, name) in enumerate(questions):
+    for number, (_, name, _) in enumerate(questions):
         if str(number) in numbers and name in places:
             value, bits = numbers[str(number)], 8 * numbers[f"size_{number}"]
             if abs(bits) <= _WIDEST_PLAIN_SCALAR:
