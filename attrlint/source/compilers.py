@@ -14,6 +14,7 @@ from attrlint.ir.module import Module
 from attrlint.model.findings import Location
 from attrlint.model.ids import ModuleId, Origin
 from attrlint.model.options import HeaderOptions, TargetOptions
+from attrlint.source.parameter_lines import continued
 from attrlint.support.children import running
 from attrlint.support.errors import InputError
 from attrlint.support.files import checkout_of, lies_in
@@ -191,7 +192,7 @@ class SourceFiles:
             word = re.match(r"\w*", text[start:])
             name = word[0] if word else ""
         cut = max(start - _LEAD, 0) if len(text) > _LONGEST_EXCERPT else 0
-        return Location(
+        place = Location(
             shown,
             line,
             start + 1,
@@ -199,6 +200,7 @@ class SourceFiles:
             underline=(start - cut, start - cut + max(len(name), 1)),
             offset=line * _COLUMNS + start,
         )
+        return continued(place, lines)
 
     def lines(self, path: str) -> list[str]:
         return self._file(path)[1]

@@ -131,8 +131,8 @@ def test_a_header_does_not_link_the_modules():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "declare nothing when read as C"),
-        ('#ifdef __cplusplus\nextern "C" int widen(signed char);\n#endif', "C++ is not read"),
+        ("", "declare nothing"),
+        ("#ifdef __cplusplus\nint widen(signed char);\n#endif", "that the inputs use"),
         ("#include <stddef.h>\nint other(void);", "no function or variable that the inputs use"),
         ("static int widen(signed char c) { return c; }", "that the inputs use"),
     ],
