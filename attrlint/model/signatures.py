@@ -5,6 +5,8 @@ They can leave their module, so links, snapshots and C prototypes all use them.
 
 from typing import Literal, NamedTuple
 
+from attrlint.model.prototypes import Prototype
+
 # Attributes that pass an object in memory, and so carry its type.
 MEMORY_ATTRIBUTES = ("byval", "byref", "inalloca", "preallocated", "sret")
 EXTENSIONS = ("signext", "zeroext")
@@ -94,6 +96,13 @@ class Signature(NamedTuple):
     sanitized: bool = False
     # If so, the positions of the parameters without `noundef` whose shadow it never reads.
     unused: tuple[int, ...] = ()
+    # What the values hold, where a header or debug info tells.
+    prototype: Prototype | None = None
+
+    @property
+    def in_ir(self) -> "Signature":
+        """Without what only the source tells."""
+        return self._replace(prototype=None) if self.prototype else self
 
     @property
     def is_unprototyped(self) -> bool:

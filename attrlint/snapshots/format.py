@@ -34,7 +34,11 @@ def _value(keys: _Keys) -> Value:
     if size and not parts and "parts" not in keys:
         raise ValueError(f"is wrong: `parts` is missing, and `{type_text}` does not imply them")
     attrs = keys.get("attrs", frozenset())
-    return Value(type_text, parts, keys.get("aggregate", ""), size, attrs, keys.get("pointee"))
+    offsets, aggregate = keys.get("offsets", ()), keys.get("aggregate", "")
+    if offsets and len(offsets) != len(parts):
+        raise ValueError("is wrong: `offsets` must have one number for each of its `parts`")
+    pointee, stack_align = keys.get("pointee"), keys.get("stack_align", 0)
+    return Value(type_text, parts, aggregate, size, attrs, pointee, offsets, stack_align)
 
 
 def _signature(keys: _Keys) -> Signature:
@@ -125,6 +129,8 @@ _VALUE = {
     "attrs": frozenset[Annotated[str, one_of(sorted(KEPT_ATTRIBUTES))]],
     "aggregate": Literal["", "struct", "array"],
     "parts": tuple[Annotated[str, _part], ...],
+    "offsets": tuple[_Count, ...],
+    "stack_align": _Count,
     "pointee": Annotated[Any, some_of(_POINTEE, ("type", "align")), _pointee],
 }
 _Value = Annotated[Any, some_of(_VALUE, ("type",)), _value]

@@ -92,6 +92,7 @@ def _value(value: Value) -> _Object:
     written |= _unless_empty(attrs=sorted(value.attrs), aggregate=value.aggregate)
     if value.parts != implied_parts(value.type, value.size):
         written["parts"] = [f"{part.kind}{part.bits}" for part in value.parts]
+    written |= _unless_empty(offsets=list(value.offsets), stack_align=value.stack_align)
     if pointee := value.pointee:
         written["pointee"] = {"type": pointee.type, "size": pointee.size, "align": pointee.align}
         written["pointee"] |= _unless_empty(
