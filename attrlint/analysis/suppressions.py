@@ -7,7 +7,7 @@ from attrlint.ir.model import Span
 from attrlint.model.findings import Suppression
 from attrlint.support.regexes import regex
 
-_COMMENT = regex(rb"attrlint:[ \t]*ignore(-file)?\b(?:[ \t]*\[([^\]\r\n]*)\])?([^\r\n]*)")
+WAIVER = regex(rb"attrlint:[ \t]*ignore(-file)?\b(?:[ \t]*\[([^\]\r\n]*)\])?([^\r\n]*)")
 _SELECTOR = regex(rb"[^,\s]+")
 _RUN_LINE = regex(rb"[; \t]*RUN:")
 
@@ -23,7 +23,7 @@ def is_lit_test(unit: Unit) -> bool:
 def suppressions_in(unit: Unit) -> list[Suppression]:
     found = []
     for comment in unit.module.comments(b"attrlint:") if unit.is_text else ():
-        for match in _COMMENT.finditer(comment.text):
+        for match in WAIVER.finditer(comment.text):
             before = comment.text[: match.start()].rstrip(b" \t")
             if not before.endswith(b";"):
                 continue
@@ -31,14 +31,17 @@ def suppressions_in(unit: Unit) -> list[Suppression]:
             is_live = comment.follows_code or not before.strip(b";")
             covered = comment.covered_lines if is_live else range(0)
             lines = None if match[1] and is_live else (covered.start, covered.stop - 1)
-            reason = match[3].decode(errors="replace").strip().lstrip("-:").strip()
-            for selector, (start, end) in _selectors(match):
+            for selector, (start, end) in selectors_in(match):
                 origin = unit.locate_span(Span(comment.offset + start, comment.offset + end))
-                found.append(Suppression(selector, origin, lines, reason))
+                found.append(Suppression(selector, origin, lines, reason_of(match)))
     return found
 
 
-def _selectors(comment: re.Match[bytes]) -> list[tuple[str, tuple[int, int]]]:
+def reason_of(waiver: re.Match[bytes]) -> str:
+    return waiver[3].decode(errors="replace").strip().lstrip("-:").strip()
+
+
+def selectors_in(comment: re.Match[bytes]) -> list[tuple[str, tuple[int, int]]]:
     """Each with its span. A comment that names nothing has one, which is empty."""
     names = _SELECTOR.finditer(comment.string, *comment.span(2)) if comment[2] else ()
     named = [(each[0].decode(errors="replace"), each.span()) for each in names]

@@ -10,7 +10,8 @@ from attrlint.api.settings import Settings, names
 from attrlint.model.options import TargetOptions
 from attrlint.model.results import EMPTY, NOT_IR, STRAY_SNAPSHOT, Skipped
 from attrlint.project.programs import confined
-from attrlint.readers.discovery import Input, Listing, discover
+from attrlint.readers.discovery import discover
+from attrlint.readers.inputs import Input, Listing
 from attrlint.support.errors import OverwriteError, UsageError
 from attrlint.support.files import checkout_of
 

@@ -6,7 +6,7 @@ import click
 
 import attrlint
 from attrlint.cli.console import complain, emit, progress_bar
-from attrlint.cli.options import as_paths, format_option, reading_options
+from attrlint.cli.options import as_paths, compiler_options, format_option, reading_options
 from attrlint.model.changes import DiffResult
 from attrlint.output.diff import render_json, render_markdown, render_text
 from attrlint.support.errors import InputError, OverwriteError, UsageError
@@ -21,6 +21,7 @@ _RENDERERS = {"text": render_text, "markdown": render_markdown, "json": render_j
               help="Count `hidden` symbols as exported, as in a static library.")  # fmt: skip
 @click.option("--strict", is_flag=True, help="Also fail if a parameter may have moved.")
 @reading_options
+@compiler_options
 @format_option(*_RENDERERS)
 def diff(
     old: str,

@@ -6,7 +6,13 @@ import click
 
 import attrlint
 from attrlint.cli.console import complain, emit, progress_bar, remark, remark_on_skipped
-from attrlint.cli.options import as_names, as_paths, format_option, reading_options
+from attrlint.cli.options import (
+    as_names,
+    as_paths,
+    compiler_options,
+    format_option,
+    reading_options,
+)
 from attrlint.output import tables
 
 _RENDERERS = {
@@ -31,6 +37,7 @@ _USUAL_COLUMNS = (
               help="Count the rows for each value of these.")  # fmt: skip
 @click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Show only the first rows.")
 @reading_options
+@compiler_options
 @format_option(*_RENDERERS)
 def query(
     expression: str,

@@ -6,7 +6,7 @@ import click
 
 import attrlint
 from attrlint.cli.console import complain, emit, progress_bar, remark_on_skipped
-from attrlint.cli.options import as_paths, format_option, reading_options
+from attrlint.cli.options import as_paths, compiler_options, format_option, reading_options
 from attrlint.model.results import Skipped
 from attrlint.output.wording import inert_json
 from attrlint.support.errors import InputError
@@ -17,6 +17,7 @@ from attrlint.support.errors import InputError
 @click.option("--exports-only", is_flag=True,
               help="Leave out the symbols that the build only uses.")  # fmt: skip
 @reading_options
+@compiler_options
 @format_option("json")
 def snapshot(
     paths: tuple[str, ...], output: str | None, format_name: str, color: str, **values: Any

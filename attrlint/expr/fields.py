@@ -13,6 +13,7 @@ from attrlint.ir.model import Call, Type
 from attrlint.model.names import demangle
 from attrlint.model.results import Cell
 from attrlint.support.errors import UsageError, did_you_mean
+from attrlint.support.files import as_shown
 
 Kind = Literal["flag", "number", "text", "list"]
 
@@ -86,7 +87,16 @@ def _is_kernel(slot: Slot) -> bool:
     return function is not None and is_kernel(slot.unit, function)
 
 
+def _path(slot: Slot) -> str:
+    """For a unit of a compilation database, the file that holds the line."""
+    position = slot.unit.origin.included and slot.unit.module.sites.source_position(slot.site)
+    return as_shown(position.path) if position else slot.unit.path
+
+
 def _line(slot: Slot) -> int | None:
+    if slot.unit.origin.included:
+        position = slot.unit.module.sites.source_position(slot.site)
+        return position.line if position else None
     return slot.unit.line(slot.site.offset)
 
 
@@ -115,7 +125,7 @@ FIELDS: dict[str, Field] = {
     "kernel": Field("flag", Scope.SYMBOL, _is_kernel),
     "indirect": Field("flag", Scope.SITE, lambda s: is_indirect(s.unit, s.site)),
     "target": Field("text", Scope.SIGNATURE, lambda s: s.unit.triple or None),
-    "path": Field("text", Scope.SIGNATURE, lambda s: s.unit.path),
+    "path": Field("text", Scope.SITE, _path),
     "line": Field("number", Scope.SITE, _line),
     "source": Field("text", Scope.SITE, _source),
 }

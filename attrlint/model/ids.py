@@ -39,6 +39,9 @@ class Origin(NamedTuple):
     is_in_place: bool = False
     # Packed for offloading, so that its target is not that of the file around it.
     is_image: bool = False
+    # For a unit of a compilation database: its source and the project's headers that it includes,
+    # as absolute paths.
+    included: tuple[str, ...] = ()
 
     @property
     def shown_path(self) -> str:

@@ -27,10 +27,13 @@ HOST_CODE = "host code without IR"
 # What shares a suffix with IR: Flex's C++ scanners are `.ll`, and the calculator's scripts `.bc`.
 FLEX_SCANNER = "a Flex scanner"
 OTHER_TEXT = "text that is not IR"
+PRECOMPILED_HEADER = "a precompiled header"
 # It could be a stale copy of the IR beside it.
 STRAY_SNAPSHOT = "a snapshot among other files; name it to use it"
 
-_WITHOUT_IR = frozenset({NOT_IR, EMPTY, MACHINE_CODE, HOST_CODE, FLEX_SCANNER, OTHER_TEXT})
+_WITHOUT_IR = frozenset(
+    {NOT_IR, EMPTY, MACHINE_CODE, HOST_CODE, FLEX_SCANNER, OTHER_TEXT, PRECOMPILED_HEADER}
+)
 
 
 class Skipped(NamedTuple):

@@ -11,7 +11,7 @@ from attrlint.project.programs import Plan
 from attrlint.project.proposals import propose
 from attrlint.project.verdict import call_by_call, for_display, run_plan, verdict
 from attrlint.readers.containers import FoundModule
-from attrlint.readers.discovery import Input
+from attrlint.readers.inputs import Input
 from attrlint.readers.registry import read_input
 from attrlint.run.visit import unit_of
 from attrlint.support.errors import InputError, UsageError

@@ -91,7 +91,9 @@ def confined(listing: Listing, checkout: Path, named: Sequence[str] = ()) -> Lis
     """
     kept = Listing([], list(listing.errors), list(listing.skipped))
     for each in listing.inputs:
-        is_link = each.data is None and os.path.islink(each.path)  # noqa: PTH114 (never raises)
+        # The reader of a compilation database confines its units.
+        is_file = each.data is None and not each.compilation
+        is_link = is_file and os.path.islink(each.path)  # noqa: PTH114 (never raises)
         is_ours = is_link and lies_in(Path(each.path).parent, checkout)
         if not is_ours or any(lies_in(each.path, place) for place in (str(checkout), *named)):
             kept.inputs.append(each)

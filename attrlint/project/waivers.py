@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from attrlint.config.model import Config
@@ -20,17 +21,19 @@ from attrlint.support.errors import UsageError, did_you_mean
 def apply_comments(
     findings: Iterable[Finding], comments: Iterable[Suppression], rules: Mapping[str, Rule]
 ) -> tuple[list[Finding], list[Waived]]:
-    """Split findings into those that stand and those that a comment in their module waives."""
-    by_line: dict[tuple[ModuleId | None, int | None, str], Suppression] = {}
+    """Split findings into those that stand and those that a comment in their file waives."""
+    by_line: dict[tuple[ModuleId | str | None, int | None, str], Suppression] = {}
     for comment in comments:
         for line in range(comment.lines[0], comment.lines[1] + 1) if comment.lines else [None]:
-            by_line.setdefault((comment.origin.module, line, comment.selector), comment)
+            # A comment in C or C++ belongs to no module, since several may include it.
+            holder = comment.origin.module or comment.origin.path
+            by_line.setdefault((holder, line, comment.selector), comment)
     if not by_line:
         return list(findings), []
     kept, waived = [], []
     for finding in findings:
         at, selectors = finding.location, selectors_for(finding, rules)
-        keys = ((at.module, line, each) for line in (at.line, None) for each in selectors)
+        keys = product((at.module, at.path), (at.line, None), selectors)
         if match := next((by_line[key] for key in keys if key in by_line), None):
             waived.append(Waived(finding, "comment", match.reason, match.origin))
         else:

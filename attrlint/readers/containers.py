@@ -13,7 +13,7 @@ from attrlint.readers import advice, file_kinds
 from attrlint.readers.binary import archives, bitstream, objects, offload, universal
 from attrlint.readers.binary.offload import Image, images_in_module
 from attrlint.readers.binary.region import Region
-from attrlint.readers.discovery import ARCHIVE_SUFFIXES, has_suffix, unreadable
+from attrlint.readers.inputs import ARCHIVE_SUFFIXES, has_suffix, unreadable
 from attrlint.support.errors import InputError
 
 

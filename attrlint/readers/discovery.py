@@ -1,20 +1,34 @@
-"""Expand folders into the files to read, less those that patterns exclude."""
+"""Expand folders and compilation databases into inputs, less those that patterns exclude."""
 
-import errno
 import os
 import stat
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePath
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from attrlint import snapshots
-from attrlint.model.ids import ModuleId, Origin
-from attrlint.model.options import CACHE_SUBFOLDER, CrateOptions, HeaderOptions
+from attrlint.model.ids import ModuleId
+from attrlint.model.options import CACHE_SUBFOLDER
 from attrlint.model.results import Skipped
 from attrlint.readers.advice import no_ir_in_folder
+from attrlint.readers.file_kinds import is_database
+from attrlint.readers.inputs import (
+    ARCHIVE_SUFFIXES,
+    DATABASE_NAME,
+    IR_SUFFIXES,
+    MAX_FILE_BYTES,
+    Database,
+    Input,
+    Listing,
+    has_suffix,
+    unreadable,
+)
 from attrlint.support.errors import InputError, UsageError
+
+__all__ = ["IR_SUFFIXES", "Input", "Listing", "Patterns", "discover", "without"]
 
 
 class Patterns:
@@ -52,40 +66,12 @@ def _below(root: str, path: str) -> str:
     return "/".join("\0" if part == os.pardir else part for part in parts)
 
 
-IR_SUFFIXES = (".ll", ".bc")
-ARCHIVE_SUFFIXES = (".a", ".lib", ".rlib")
-MAX_FILE_BYTES = 1 << 30
-
 _OBJECT_SUFFIXES = (".o", ".obj")
 _NO_FILE = "a pipe or device; name it to read it"
 # Not every hidden folder: libtool keeps its objects in `.libs`.
 _NEVER_ENTERED = frozenset(
     {".git", ".hg", ".jj", ".svn", "__pycache__", "node_modules", CACHE_SUBFOLDER}
 )
-
-
-class Input(NamedTuple):
-    path: str
-    size: int
-    # The contents, when they come from standard input or a program rather than a file.
-    data: bytes | None = None
-    # None for a file that was named, and so must hold IR. Otherwise the named folder, which must
-    # hold some; empty if that is not this file's concern.
-    folder: str | None = None
-    # For Rust whose bindings are checked: what to build, and the headers' options.
-    crate: tuple[CrateOptions, HeaderOptions] | None = None
-
-
-class Listing(NamedTuple):
-    inputs: list[Input]
-    errors: list[InputError]
-    # Links that were not followed, and may have led to IR.
-    skipped: list[Skipped]
-
-
-def has_suffix(name: str, *suffixes: str) -> bool:
-    """Whether a name ends in one of some suffixes, in any case."""
-    return name.lower().endswith(suffixes)
 
 
 def discover(
@@ -96,27 +82,34 @@ def discover(
 ) -> Listing:
     """Each file once, in a stable order, and then what is `loaded`. `-` is standard input.
 
-    Every file in a folder is listed, since only its contents can tell whether it holds IR.
+    Every file in a folder is listed, since only its contents can tell whether it holds IR. A folder
+    that holds none stands for the compilation database at its top or in `build`, if it has one.
     """
     inputs: dict[str, Input] = {}
+    units: list[Input] = []
     listing, folders = Listing([], [], []), []
     for path in dict.fromkeys(paths):
         try:
             if path == "-":
                 inputs[path] = _drained(stdin_name or "<stdin>", sys.stdin.buffer)
-            elif Path(path).is_dir():
+            elif not Path(path).is_dir():
+                key, named = os.path.realpath(path), _named(path)
+                if is_database(path, _contents(named, snapshots.HEAD_BYTES)):
+                    units += _units_of(named, exclude, listing)
+                else:
+                    inputs[key] = inputs.get(key, named)._replace(folder=None)
+            elif database := _database_for(path, exclude):
+                units += _units_of(_named(database), exclude, listing)
+            else:
                 folders.append(os.path.realpath(path))
                 found = dict(_walk(path, exclude, listing))
                 if not found:
                     listing.errors.append(no_ir_in_folder(path))
                 inputs |= without(_named_if_snapshots(found), inputs)
-            else:
-                key, named = os.path.realpath(path), _named(path)
-                inputs[key] = inputs.get(key, named)._replace(folder=None)
         except OSError as error:
             listing.errors.append(unreadable(error, path))
     skipped = [link for link in listing.skipped if not _leads_into(link.id.file, folders)]
-    distinct = _with_distinct_names(list(inputs.values()), loaded)
+    distinct = _with_distinct_names([*inputs.values(), *_numbered(units)], loaded)
     return Listing(distinct, listing.errors, list(dict.fromkeys(skipped)))
 
 
@@ -131,18 +124,44 @@ def without(inputs: dict[str, Input], taken: Iterable[str]) -> dict[str, Input]:
     }
 
 
-def sole_origin(source: Input) -> Origin | None:
-    """The origin of an input's module, if it is what its name says and holds nothing else."""
-    if not has_suffix(source.path, *IR_SUFFIXES) or not 0 < source.size <= MAX_FILE_BYTES:
+def _database_for(folder: str, exclude: Patterns | None) -> str | None:
+    candidates = (str(Path(folder, inner, DATABASE_NAME)) for inner in ("", "build"))
+    database = next(filter(os.path.isfile, candidates), None)
+    if database is None:
         return None
-    is_text = has_suffix(source.path, ".ll")
-    return Origin(ModuleId(source.path), is_text, is_in_place=is_text)
+    from attrlint.readers.registry import holds_ir
+
+    files = (source for _, source in _walk(folder, exclude, Listing([], [], [])))
+    return None if any(map(holds_ir, files)) else database
 
 
-def unreadable(error: OSError, path: str) -> InputError:
-    if path == "-" and error.errno == errno.EBADF:
-        return InputError("standard input is closed", path=path)
-    return InputError(f"cannot be read: {(error.strerror or str(error)).lower()}", path=path)
+def _units_of(database: Input, exclude: Patterns | None, listing: Listing) -> list[Input]:
+    from attrlint.readers.database.entries import read_database
+
+    def is_wanted(path: str) -> bool:
+        return not (exclude and exclude.match(path))
+
+    units, errors, skipped = read_database(database.path, _contents(database, MAX_FILE_BYTES))
+    listing.errors.extend(e for e in errors if e.path == database.path or is_wanted(e.path))
+    listing.skipped.extend(entry for entry in skipped if is_wanted(entry.id.file))
+    return [unit for unit in units if is_wanted(unit.path)]
+
+
+def _numbered(units: Iterable[Input]) -> Iterator[Input]:
+    """A file that is compiled in several ways is `a.c`, `a.c#2` and so on."""
+    ways: defaultdict[str, list[object]] = defaultdict(list)
+    for unit in units:
+        way = unit.compilation and unit.compilation._replace(database=Database(""))
+        if way not in (known := ways[unit.path]):
+            known.append(way)
+            yield unit._replace(path=f"{unit.path}#{len(known)}") if len(known) > 1 else unit
+
+
+def _contents(source: Input, most_bytes: int) -> bytes:
+    if source.data is not None:
+        return source.data[:most_bytes]
+    with Path(source.path).open("rb") as file:
+        return file.read(min(most_bytes, source.size))
 
 
 def _leads_into(link: str, folders: list[str]) -> bool:

@@ -9,7 +9,13 @@ from typing import NamedTuple
 from attrlint.model.results import EMPTY, FLEX_SCANNER, NOT_IR, OTHER_TEXT
 from attrlint.readers.binary import bitstream
 from attrlint.readers.binary.region import Region
-from attrlint.readers.discovery import ARCHIVE_SUFFIXES, IR_SUFFIXES, MAX_FILE_BYTES, has_suffix
+from attrlint.readers.inputs import (
+    ARCHIVE_SUFFIXES,
+    DATABASE_NAME,
+    IR_SUFFIXES,
+    MAX_FILE_BYTES,
+    has_suffix,
+)
 from attrlint.support.errors import InputError
 from attrlint.support.regexes import regex
 
@@ -23,6 +29,7 @@ _PRINTED_IR = regex(_BOM + rb"; ModuleID = |\s*; __CLANG_OFFLOAD_BUNDLE____START
 _STARTS_AS_IR = regex(_BOM + _COMMENTS + _IR_WORDS)
 _STARTS_WITH_COMMENT = regex(_BOM + rb"\s*;")
 _NOTHING = regex(_BOM + rb"\s*")
+_LIST_OF_OBJECTS = regex(_BOM + rb'\s*\[\s*\{\s*"(?:directory|file|command|arguments|output)"')
 _FLEX_STARTS = (b"%{", b"%top", b"%option", b"/*")
 _SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".cu", ".ptx", ".rs")
 
@@ -44,6 +51,11 @@ class Part(NamedTuple):
 def is_text_ir(name: str, head: bytes) -> bool:
     """Whether a file's name or first comment says that it is text IR."""
     return has_suffix(name, *IR_SUFFIXES) or _PRINTED_IR.match(head) is not None
+
+
+def is_database(name: str, head: bytes) -> bool:
+    """Whether a file that was named is meant as a compilation database."""
+    return Path(name).name == DATABASE_NAME or _LIST_OF_OBJECTS.match(head) is not None
 
 
 def starts_as_ir(file: Region) -> bool:
@@ -137,6 +149,8 @@ def why_unread(name: str, file: Region) -> str:
     head = file.at(0, HEAD_BYTES)
     if head.startswith(_APPLE_DOUBLE_MAGIC):
         return NOT_IR
+    if Path(name).name == DATABASE_NAME:
+        return "a compilation database; name it to check its units"
     for magic, reason in _POINTERS.items():
         if head.startswith(magic):
             return reason

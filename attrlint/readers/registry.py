@@ -3,7 +3,9 @@
 import io
 import os
 from collections.abc import Generator, Iterator
+from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from attrlint import snapshots
 from attrlint.model.declarations import Probed
@@ -15,16 +17,26 @@ from attrlint.readers import advice
 from attrlint.readers.binary.offload import NVIDIA_ONLY
 from attrlint.readers.binary.region import Region
 from attrlint.readers.containers import FoundModule, Walk
-from attrlint.readers.discovery import Input, unreadable
+from attrlint.readers.inputs import IR_SUFFIXES, Compilation, Input, has_suffix, unreadable
 from attrlint.support.errors import InputError
+
+if TYPE_CHECKING:
+    from attrlint.readers.database.units import Units
 
 Read = FoundModule | Described | Probed | Skipped | InputError | FileHash
 
 
 def read_input(
-    source: Input, options: TargetOptions, hashed: bool = False
+    source: Input, options: TargetOptions, hashed: bool = False, units: "Units | None" = None
 ) -> Generator[Read, None, None]:
-    """Each module, an error in place of one that cannot be read, and last what was skipped."""
+    """Each module, an error in place of one that cannot be read, and last what was skipped.
+
+    A database's unit gives nothing without `units`, which compiles it.
+    """
+    if source.compilation:
+        if units:
+            yield from _compiled(source, source.compilation, units, hashed)
+        return
     if source.crate:
         from attrlint.source.languages.rust.reading import read_crates
 
@@ -40,6 +52,32 @@ def read_input(
                 yield found
             if hashed and is_used:
                 yield _hash(source.path, stream, size)
+    except OSError as error:
+        yield unreadable(error, source.path)
+    except InputError as error:
+        yield InputError(error.message, error.line, source.path)
+
+
+def holds_ir(source: Input) -> bool:
+    """Whether a file that lies in a folder has a module, or one that cannot be read."""
+    with closing(read_input(source, TargetOptions())) as found:
+        for part in found:
+            if isinstance(part, FoundModule):
+                return True
+            if isinstance(part, InputError) and has_suffix(source.path, *IR_SUFFIXES):
+                return True
+    return False
+
+
+def _compiled(source: Input, unit: Compilation, units: "Units", hashed: bool) -> Iterator[Read]:
+    try:
+        made, ir = units.ir_of(unit)
+        module = FoundModule(made.origin(source), made.digest.encode(), ir)
+        module.assume_no_images()
+        yield module
+        if hashed:
+            for path, file in ((source.path, unit.source), (unit.database.path,) * 2):
+                yield units.hash_of(file)._replace(path=path)
     except OSError as error:
         yield unreadable(error, source.path)
     except InputError as error:

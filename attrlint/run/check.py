@@ -12,7 +12,7 @@ from attrlint.model.interfaces import Described
 from attrlint.model.options import Options
 from attrlint.model.results import Covered
 from attrlint.model.rules import Rule
-from attrlint.readers.discovery import Input
+from attrlint.readers.inputs import Input
 from attrlint.run.jobs import Job, Visited
 from attrlint.run.linking import Linker, guess_of
 from attrlint.run.requests import Rereader
@@ -60,7 +60,12 @@ def run_check(inputs: Sequence[Input], options: Options, for_audit: bool = False
     findings = sorted(
         [*standing, *linked.findings], key=lambda f: all(at.module in ids for at in f.related)
     )
-    return Run(result._replace(findings=without_repeats(findings)), linker)
+    result = result._replace(findings=without_repeats(findings))
+    if any(source.compilation for source in inputs):
+        from attrlint.run.sources import in_sources
+
+        result = in_sources(result, inputs, (module.origin for module in modules), options.headers)
+    return Run(result, linker)
 
 
 def _check_module(settings: CheckSettings, unit: "Unit") -> Checked:

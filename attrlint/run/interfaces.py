@@ -6,7 +6,7 @@ from attrlint.analysis.exports import full_interface_of
 from attrlint.model.interfaces import Described, Interface
 from attrlint.model.options import Options
 from attrlint.model.results import Skipped
-from attrlint.readers.discovery import Input
+from attrlint.readers.inputs import Input
 from attrlint.run.jobs import Job
 from attrlint.run.scan import scan
 from attrlint.support.errors import InputError

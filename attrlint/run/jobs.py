@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from hashlib import file_digest, sha256
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
@@ -11,14 +12,15 @@ from attrlint.cache.results import Results, key_of
 from attrlint.model.declarations import Probed
 from attrlint.model.ids import ModuleId, Origin
 from attrlint.model.interfaces import Described
-from attrlint.model.options import CacheOptions, TargetOptions
+from attrlint.model.options import CacheOptions, Options, TargetOptions
 from attrlint.model.results import FileHash, Skipped
-from attrlint.readers.discovery import Input, sole_origin
+from attrlint.readers.inputs import Input, sole_origin
 from attrlint.support.errors import InputError
 
 if TYPE_CHECKING:
     from attrlint.analysis.unit import Unit
     from attrlint.readers.containers import FoundModule
+    from attrlint.readers.database.units import Units
 
 T = TypeVar("T")
 
@@ -32,6 +34,19 @@ class KeptModules:
         self.units: dict[ModuleId, Unit] = {}
         self._has_one_input = has_one_input
         self._room = KEPT_BYTES
+        self._compiled: Units | None = None
+        self._scratch = ExitStack()
+
+    def compiled(self, options: Options) -> Units:
+        """Without a cache, the IR of a database's units waits in a temporary folder."""
+        if self._compiled is None:
+            if not (options.cache and options.cache.limit):
+                from tempfile import TemporaryDirectory
+
+                folder = self._scratch.enter_context(TemporaryDirectory(prefix="attrlint-"))
+                options = options._replace(cache=CacheOptions(folder, sys.maxsize))
+            self._compiled = units_for(options)
+        return self._compiled
 
     def offer(self, unit: Unit) -> None:
         """Keep a module if there is room, or if it is the first of a lone input; else close it."""
@@ -46,6 +61,14 @@ class KeptModules:
     def close(self) -> None:
         while self.units:
             self.units.popitem()[1].close()
+        self._scratch.close()
+        self._compiled = None
+
+
+def units_for(options: Options) -> Units:
+    from attrlint.readers.database.units import Units
+
+    return Units(options.headers, options.target.triple, options.cache)
 
 
 class Job(NamedTuple, Generic[T]):
@@ -104,7 +127,9 @@ class ResultCache:
         if not found.images():
             self._results.save(key, value, found.origin)
 
-    def whole_inputs(self, inputs: Sequence[Input]) -> dict[int, list[Outcome[Any]]]:
+    def whole_inputs(
+        self, inputs: Sequence[Input], units: Units | None
+    ) -> dict[int, list[Outcome[Any]]]:
         """By index, the inputs whose bytes are those of a known module. They need no reader."""
         known: dict[int, list[Outcome[Any]]] = {}
         if not self._results.may_hold_any():
@@ -112,7 +137,11 @@ class ResultCache:
         for index, source in enumerate(inputs):
             # Its reader says why a file cannot be read.
             with suppress(OSError):
-                if origin := sole_origin(source):
+                if source.compilation:
+                    made = units and not self._job.hashes_files and units.known(source.compilation)
+                    if made and (found := self._known_unit(made.digest, made.origin(source))):
+                        known[index] = [found]
+                elif origin := sole_origin(source):
                     hashed = _hash(source)
                     key = self._key(hashed.sha256, origin)
                     if (value := self._results.load(key, origin)) is not None:
@@ -120,6 +149,11 @@ class ResultCache:
                         if self._job.hashes_files:
                             known[index].append(hashed)
         return known
+
+    def _known_unit(self, digest: str, origin: Origin) -> Visited[Any] | None:
+        key = self._key(sha256(digest.encode()).hexdigest(), origin)
+        value = self._results.load(key, origin)
+        return None if value is None else Visited(origin, value, key)
 
     def _key(self, digest: str, origin: Origin) -> str:
         job, name = self._job, str(origin.id)

@@ -9,7 +9,7 @@ from attrlint.link.members import Member, Request
 from attrlint.model.ids import ModuleId
 from attrlint.model.options import Options
 from attrlint.model.results import Unfinished
-from attrlint.readers.discovery import Input
+from attrlint.readers.inputs import Input
 from attrlint.run.jobs import Job, KeptModules
 from attrlint.run.results import PartialResult
 from attrlint.run.scan import scan

@@ -11,13 +11,14 @@ from attrlint.model.interfaces import Described
 from attrlint.model.options import Options
 from attrlint.model.results import FileHash, Skipped
 from attrlint.readers.advice import no_ir_in_folder
-from attrlint.readers.discovery import Input
-from attrlint.run.jobs import Job, Outcome, ResultCache, Visited
-from attrlint.support.errors import InputError
+from attrlint.readers.inputs import Input
+from attrlint.run.jobs import Job, Outcome, ResultCache, Visited, units_for
+from attrlint.support.errors import InputError, distinct_errors
 
 T = TypeVar("T")
 
 _BYTES_PER_WORKER = 1 << 19
+_IR_PER_SOURCE_BYTE = 20
 _PATIENCE_SECONDS = 60
 _PATIENCE_PER_BYTE = 1e-5
 
@@ -64,7 +65,7 @@ def _sorted_out(inputs: Sequence[Input], outcomes: list[list[Outcome[T]]]) -> Sc
                     continue
             without_ir.pop(source.folder, None)
     found.errors.extend(no_ir_in_folder(folder) for folder in without_ir if folder)
-    return found
+    return found._replace(errors=distinct_errors(found.errors))
 
 
 def _outcomes(
@@ -74,7 +75,16 @@ def _outcomes(
     cache = (
         ResultCache(options.cache, options.target, job) if options.cache and job.result else None
     )
-    known = cache.whole_inputs(inputs) if cache else {}
+    units, known = None, dict[int, list[Outcome[T]]]()
+    compiled = {index: s.compilation for index, s in enumerate(inputs) if s.compilation}
+    if compiled:
+        try:
+            units = job.kept.compiled(options) if job.kept else units_for(options)
+        except InputError as error:
+            known = {
+                n: [InputError(error.message, path=u.database.path)] for n, u in compiled.items()
+            }
+    known |= cache.whole_inputs(inputs, units) if cache else {}
     yield from known.items()
     indices = [index for index in range(len(inputs)) if index not in known]
     rest = [inputs[index] for index in indices]
@@ -91,7 +101,7 @@ def _outcomes(
         job.prepare()
     has_spare_cores = len(rest) < (options.jobs or _cores())
     job = job._replace(has_spare_cores=has_spare_cores, kept=job.kept if jobs <= 1 else None)
-    work = partial(visit_input, options.target, job, cache)
+    work = partial(visit_input, options.target, job, cache, units)
     with closing(_worked(work, rest, jobs)) as finished:
         yield from ((indices[index], outcome) for index, outcome in finished)
 
@@ -116,7 +126,16 @@ def _worked(
 
 
 def _default_jobs(inputs: Sequence[Input]) -> int:
-    return min(_cores(), sum(source.size for source in inputs) // _BYTES_PER_WORKER)
+    return min(_cores(), sum(map(_work_in, inputs)) // _BYTES_PER_WORKER)
+
+
+def _work_in(source: Input) -> int:
+    """In bytes of IR."""
+    return (
+        source.size * _IR_PER_SOURCE_BYTE + _BYTES_PER_WORKER // 2
+        if source.compilation
+        else source.size
+    )
 
 
 def _cores() -> int:
@@ -124,4 +143,4 @@ def _cores() -> int:
 
 
 def _patience(source: Input) -> float:
-    return _PATIENCE_SECONDS + _PATIENCE_PER_BYTE * source.size
+    return _PATIENCE_SECONDS + _PATIENCE_PER_BYTE * _work_in(source)

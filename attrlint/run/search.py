@@ -14,7 +14,7 @@ from attrlint.expr.tree import Node
 from attrlint.model.interfaces import Described
 from attrlint.model.options import Options
 from attrlint.model.results import Cell, QueryResult
-from attrlint.readers.discovery import Input
+from attrlint.readers.inputs import Input
 from attrlint.run.jobs import Job
 from attrlint.run.scan import Scan, scan
 from attrlint.support.errors import InputError, UsageError, did_you_mean

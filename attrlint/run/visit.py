@@ -1,26 +1,33 @@
 """What is done with one input, in a worker or in the main process."""
 
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from attrlint.analysis.unit import Unit
 from attrlint.ir.module import Module
 from attrlint.model.ids import ModuleId, Origin
 from attrlint.model.options import TargetOptions
 from attrlint.readers.containers import FoundModule
-from attrlint.readers.discovery import Input
+from attrlint.readers.inputs import Input
 from attrlint.readers.registry import read_input
 from attrlint.run.jobs import Job, Outcome, ResultCache, Visited
 from attrlint.support.errors import InputError
+
+if TYPE_CHECKING:
+    from attrlint.readers.database.units import Units
 
 T = TypeVar("T")
 
 
 def visit_input(
-    options: TargetOptions, job: Job[T], cache: ResultCache | None, source: Input
+    options: TargetOptions,
+    job: Job[T],
+    cache: ResultCache | None,
+    units: "Units | None",
+    source: Input,
 ) -> list[Outcome[T]]:
     outcomes: list[Outcome[T]] = []
     try:
-        for found in read_input(source, options, job.hashes_files):
+        for found in read_input(source, options, job.hashes_files, units):
             if not isinstance(found, FoundModule):
                 outcomes.append(found)
             elif job.asked is None or found.origin.id in job.asked:

@@ -9,7 +9,7 @@ from attrlint.readers.binary.bitstream import Piece
 from attrlint.readers.binary.extents import ELF_MAGIC, MACH_O_MAGIC, WASM_MAGIC, is_cut_off
 from attrlint.readers.binary.offload import Image
 from attrlint.readers.binary.region import Region
-from attrlint.readers.discovery import MAX_FILE_BYTES
+from attrlint.readers.inputs import MAX_FILE_BYTES
 from attrlint.support.errors import InputError
 
 _BIG_COFF_MAGIC = b"\0\0\xff\xff"

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from attrlint.readers.discovery import MAX_FILE_BYTES
+from attrlint.readers.inputs import MAX_FILE_BYTES
 from attrlint.support.errors import InputError
 from attrlint.support.regexes import regex
 

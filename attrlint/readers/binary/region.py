@@ -4,7 +4,7 @@ import io
 import os
 from typing import BinaryIO
 
-from attrlint.readers.discovery import MAX_FILE_BYTES
+from attrlint.readers.inputs import MAX_FILE_BYTES
 from attrlint.support.errors import InputError
 
 

@@ -1,0 +1,62 @@
+"""The `attrlint: ignore[rule]` comments of a C or C++ file."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from attrlint.analysis.suppressions import WAIVER, reason_of, selectors_in
+from attrlint.model.findings import Suppression
+from attrlint.source.compilers import SourceFiles
+from attrlint.support.regexes import regex
+
+_COMMENT_OR_LITERAL = regex(
+    rb"""/\*.*?\*/|//(?:\\\r?\n|[^\n])*|R"(\w*)\(.*?\)\1"|"(?:\\.|[^"\\\n])*"|"""
+    rb"""(?<![0-9A-Fa-f])'(?:\\.|[^'\\\n])*'""",
+    re.DOTALL,
+)
+_DIRECTIVE = regex(rb"(?m)^[ \t]*#(?:\\\r?\n|[^\n])*")
+_BLANKED = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_CODE = regex(rb"\S")
+_END_OF_STATEMENT = regex(rb"[;{}]")
+
+
+def suppressions_in_source(path: str, files: SourceFiles) -> Iterator[Suppression]:
+    """A comment covers the statement on its line, or else the next one."""
+    text = Path(path).read_bytes().removeprefix(b"\xef\xbb\xbf")
+    if b"attrlint:" not in text:
+        return
+    code = _DIRECTIVE.sub(_blanked, _COMMENT_OR_LITERAL.sub(_blanked, text))
+    for comment in _COMMENT_OR_LITERAL.finditer(text):
+        if not comment[0].startswith(b"/"):
+            continue
+        end = comment.end() - len(b"*/") if comment[0].startswith(b"/*") else comment.end()
+        for match in WAIVER.finditer(text, comment.start(), end):
+            line_start = text.rfind(b"\n", 0, match.start()) + 1
+            # Anywhere but at the start of a comment's line, it is prose or was commented out.
+            if text[max(line_start, comment.start()) : match.start()].strip(b"/*! \t"):
+                continue
+            lines = None if match[1] else _statement_at(code, comment.start())
+            for selector, (start, _) in selectors_in(match):
+                line, column = _line_of(text, start), start - line_start + 1
+                origin = files.locate(path, line, selector, column)
+                yield Suppression(selector, origin, lines, reason_of(match))
+
+
+def _blanked(match: re.Match[bytes]) -> bytes:
+    return match[0].translate(_BLANKED)
+
+
+def _statement_at(code: bytes, comment: int) -> tuple[int, int]:
+    """Its first and its last line."""
+    first = _CODE.search(code, code.rfind(b"\n", 0, comment) + 1)
+    if first is None:
+        return 0, -1
+    before = max(code.rfind(end, 0, first.start()) for end in (b";", b"{", b"}"))
+    start = _CODE.search(code, before + 1) or first
+    line = code[first.start() :].partition(b"\n")[0].rstrip()
+    end = _END_OF_STATEMENT.search(code, first.start() + len(line) - 1) or first
+    return _line_of(code, start.start()), _line_of(code, end.start())
+
+
+def _line_of(text: bytes, offset: int) -> int:
+    return text.count(b"\n", 0, offset) + 1
