@@ -36,7 +36,9 @@ def check_module(settings: CheckSettings, unit: Unit) -> Checked:
         survey = _attempt(_survey, unit, errors) if settings.is_for_audit else None
         digest = module.digest().hex()
         results = [family.result() for family in families]
-    has_rules = any(runs_on(rule, unit.target) for rule in rules)
+    # A rule about waivers has work only where another rule has some.
+    on_code = [rule for rule in rules if rule.family != "waivers"] or rules
+    has_rules = any(runs_on(rule, unit.target) for rule in on_code)
     covered = Covered(
         str(id), len(module.functions), module.calls.count, bool(unit.target), id, has_rules
     )

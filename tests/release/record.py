@@ -1,12 +1,14 @@
 """Describe what users can rely on, in terms that any version of attrlint can answer in.
 
-As a script it fills `written/`. Those files came from commit 1376f2c, the first release, and
-never change: `cd tests/release/project && RELEASE/.venv/bin/python ../record.py`.
+`written/` has a folder for each release, which never changes. To make one, copy `project/` and
+`with-headers/` side by side, and run this file in `project/` with the release's Python. It fills
+`../written`.
 """
 
 import inspect
 import json
 import re
+from contextlib import chdir
 from pathlib import Path
 
 import click
@@ -16,7 +18,7 @@ import attrlint
 from attrlint.cli import cli
 
 HERE = Path(__file__).resolve().parent
-WRITTEN = HERE / "written"
+WRITTEN = Path("../written")
 CASES = HERE.parent.parent / "corpus" / "cases"
 
 COMMANDS = [
@@ -40,8 +42,10 @@ SNAPSHOTS = {
     "last.json": "last.ll",
     "kernel.json": "build/gpu",
 }
+# The runs in `with-headers/`, by the name of their baseline.
+HEADER_RUNS = {"headers.json": "check", "bindings.json": "bindings ffi.rs"}
 # Named tuples show these, but the manual never did.
-INTERNAL_FIELDS = re.compile(r"\.(provisional|contested|offset|underline)\b")
+INTERNAL_FIELDS = re.compile(r"\.(provisional|contested|offset|underline|formerly)\b")
 
 
 def run(*args):
@@ -142,6 +146,10 @@ def _record():
     for promise in PROMISES:
         lines = "".join(f"{line}\n" for line in sorted(set(promise())))
         (WRITTEN / f"{promise.__name__}.txt").write_text(lines)
+    if "bindings" in cli.list_commands(click.Context(cli)):
+        with chdir("../with-headers"):
+            for name, command in HEADER_RUNS.items():
+                run(*command.split(), "--write-baseline", WRITTEN / name)
     cases = {}
     for folder in sorted(CASES.glob("*/bad")):
         baseline = WRITTEN / "case.tmp"

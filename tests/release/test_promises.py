@@ -1,4 +1,4 @@
-"""What the first release wrote still opens, and what it offered is still there."""
+"""What each release wrote still opens, and what it offered is still there."""
 
 import json
 import re
@@ -7,25 +7,36 @@ from pathlib import Path
 
 import pytest
 import record
-from record import CASES, HERE, SNAPSHOTS, WRITTEN
-from support import check, run, serious
+from record import CASES, HEADER_RUNS, HERE, SNAPSHOTS, WRITTEN
+from support import check, run, serious, tool
 
 import attrlint
 
 LIBRARY, CALLER = "build/app/lib.ll", "build/app/main.ll"
 # Each has an upgrade step in the changelog.
-CHANGED = {"check(link=False)", "check --format json: status 0"}
+CHANGED = {
+    "check(link=False)",
+    "check --format json: status 0",
+    "CheckResult.unlinked_programs: list",
+}
+FIRST, SECOND = RELEASES = "1376f2c", "f25e5f8"
+
+
+@pytest.fixture(params=RELEASES)
+def release(request):
+    return request.param
 
 
 @pytest.fixture(autouse=True)
-def project(tmp_path, monkeypatch):
-    for folder in ("project", "written"):
+def project(release, tmp_path, monkeypatch):
+    for folder in ("project", "with-headers"):
         shutil.copytree(HERE / folder, tmp_path / folder)
+    shutil.copytree(HERE / "written" / release, tmp_path / "written")
     monkeypatch.chdir(tmp_path / "project")
 
 
-def rows(name):
-    return [json.loads(line) for line in (WRITTEN / name).read_text().splitlines()]
+def rows(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
 
 
 def faults(report):
@@ -48,7 +59,7 @@ def test_the_configuration_means_the_same(file):
         tables = re.sub(r"(?m)^\[+", r"\g<0>tool.attrlint.", old.read_text())
         Path(file).write_text(f"[tool.attrlint]\n{tables}")
         old.unlink()
-    assert record.verdicts("--no-baseline") == rows("findings.jsonl")
+    assert record.verdicts("--no-baseline") == rows(WRITTEN / "findings.jsonl")
 
 
 def test_the_custom_rule_is_read_whole():
@@ -63,11 +74,9 @@ def test_the_custom_rule_is_read_whole():
     )
 
 
-def test_the_baseline_accepts_the_calls_that_it_lists_and_no_others():
-    report = check()
-    assert [(f["symbol"], f["line"], f["repeats"]) for f in report["findings"]] == [
-        ("widen", 13, 1)
-    ]
+def test_the_baseline_accepts_the_calls_that_it_lists_and_no_others(release):
+    left = [(f["symbol"], f["line"], f["repeats"]) for f in check()["findings"]]
+    assert left == ([("widen", 13, 1)] if release == FIRST else [])
     assert run("check", "--write-baseline=../written/baseline.json").exit_code == 0
     report = check()
     assert (report["status"], report["findings"], report["errors"]) == (0, [], [])
@@ -77,14 +86,33 @@ def test_the_baseline_accepts_the_calls_that_it_lists_and_no_others():
     assert (report["status"], [each["function"] for each in report["findings"]]) == (1, ["new"])
 
 
-@pytest.mark.parametrize(("name", "written"), rows("cases.jsonl"), ids=lambda each: str(each)[:40])
-def test_each_cases_baseline_and_snapshot_hold(name, written):
+@pytest.mark.parametrize("release", [SECOND])
+@pytest.mark.parametrize(("baseline", "command"), HEADER_RUNS.items())
+def test_a_baseline_made_with_headers_accepts_its_faults(baseline, command, monkeypatch):
+    tool("clang-22")
+    tool("rustc")
+    monkeypatch.chdir("../with-headers")
+    done = run(*command.split(), "--format=json", "--baseline", WRITTEN / baseline)
+    report = json.loads(done.stdout)
+    assert (done.exit_code, report["summary"]["stale_baseline"]) == (0, 0), report["findings"]
+    assert len(report["waived"]) >= 5
+
+
+@pytest.mark.parametrize(
+    ("release", "name", "written"),
+    [
+        pytest.param(release, name, written, id=f"{release}-{name}")
+        for release in RELEASES
+        for name, written in rows(HERE / "written" / release / "cases.jsonl")
+    ],
+)
+def test_each_cases_baseline_and_snapshot_hold(release, name, written):
     folder = CASES / name / "bad"
     for file, document in zip(("baseline.json", "abi.json"), written, strict=True):
         Path(file).write_text(json.dumps(document))
     report = check("--isolated", folder, "--baseline=baseline.json")
-    # It listed only the first call of some faults, so their other calls may be reported.
-    waived = {(each["rule"], each["symbol"]) for each in report["waived"]}
+    # The first listed only one call of some faults, so their other calls may be reported.
+    waived = {(each["rule"], each["symbol"]) for each in report["waived"] if release == FIRST}
     assert {(each["rule"], each["symbol"]) for each in serious(report["findings"])} <= waived
     assert report["errors"] == []
     for result in (attrlint.diff("abi.json", folder), attrlint.diff(folder, "abi.json")):

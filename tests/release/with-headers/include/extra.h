@@ -1,0 +1,3 @@
+#ifdef WITH_EXTRA
+double scale(double by);
+#endif
