@@ -12,9 +12,6 @@ from attrlint.ir.text.source import BLANK, NAME, Source, canonical
 from attrlint.ir.text.tokens import Tokens
 from attrlint.support.regexes import regex
 
-# Starts the name of a variable that was added to a C file to point to a declaration's type.
-MARK = "__attrlint_"
-
 # A record, or before LLVM 19 a call of an intrinsic.
 _RECORD = regex(rf"(?:#dbg_|@llvm\.dbg\.)(?:declare|value|assign|addr){BLANK}*(?=\()")
 _LOCAL = regex(rf"(%{NAME}){BLANK}*,")

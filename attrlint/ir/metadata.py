@@ -100,7 +100,7 @@ class Metadata:
     def compilers(self) -> list[str]:
         """Every compiler that the module shows, in `llvm.ident`, debug info or its file name."""
         names = list(self.producers)
-        for unit in self._compile_units:
+        for unit in self.compile_units:
             posing = _POSING_AS_CLANG.fullmatch(unit.text("producer"))
             names.append(posing[1] if posing else unit.text("producer"))
         # Without debug info, this is the only sign of flang 19.
@@ -111,11 +111,11 @@ class Metadata:
     @cached_property
     def says_optimised(self) -> bool:
         """Whether there is debug info, and each of its compile units says so."""
-        units = self._compile_units
+        units = self.compile_units
         return bool(units) and all(unit.text("isOptimized") == "true" for unit in units)
 
     @cached_property
-    def _compile_units(self) -> list[Node]:
+    def compile_units(self) -> list[Node]:
         """The compile units; none if the debug info states no version, as LLVM drops it."""
         has_debug_info = "Debug Info Version" in self.flags
         return [self[unit] for unit in self._listed("llvm.dbg.cu")] if has_debug_info else []

@@ -8,6 +8,7 @@ from attrlint.ir.body import Bodies
 from attrlint.ir.calls import Calls
 from attrlint.ir.constants import pointers_in
 from attrlint.ir.debug import DebugInfo
+from attrlint.ir.declared import Declared
 from attrlint.ir.effects import StatedEffects
 from attrlint.ir.layout import DataLayout, parse_layout
 from attrlint.ir.metadata import Metadata
@@ -60,6 +61,7 @@ class Module:
         self.sites = Sites(source, self.symbols, self.metadata)
         self.bodies = Bodies(source, self.symbols, self.sites)
         self.debug = DebugInfo(source, self.metadata, self.sites)
+        self.declared = Declared(source, self.metadata)
         self.places = Places(source)
         self.mentions = Mentions(source, self.symbols, self.bodies)
         self.variables = Variables(source, self.symbols.code, self.mentions)

@@ -47,6 +47,7 @@ def facts_for(rules: tuple[Rule, ...]) -> list[registry.Fact]:
 
 def check_link(rules: Iterable[Rule], link: "Link", serve: "Server") -> list[Finding]:
     """What the rules find in a link, once `serve` has answered all their requests."""
+    from attrlint.lints.causes import one_for_each_fault
     from attrlint.lints.rivals import settle_rivals
 
     def check(rule: Rule) -> list[Finding]:
@@ -59,7 +60,7 @@ def check_link(rules: Iterable[Rule], link: "Link", serve: "Server") -> list[Fin
     running = [rule for rule in rules if any(runs_on(rule, target) for target in targets)]
     results = link.run([partial(check, rule) for rule in running], serve)
     findings = [finding for found in results for finding in found]
-    return link.run([partial(settle_rivals, link, findings)], serve)[0]
+    return one_for_each_fault(link.run([partial(settle_rivals, link, findings)], serve)[0])
 
 
 def check_waivers(rules: Iterable[Rule], idle: IdleWaivers) -> Iterator[Finding]:

@@ -7,8 +7,8 @@ import pytest
 from support import ROOT, lint, run, run_tool
 
 PAGES = sorted((ROOT / "rules").glob("*.md"))
-# The others' examples are Rust, and are run with the tests of bindings.
-IR_PAGES = [page for page in PAGES if "```rust" not in page.read_text()]
+# The others' examples are Rust or C, and are run with the tests of source types.
+IR_PAGES = [page for page in PAGES if "```llvm" in page.read_text()]
 
 
 def examples(page, heading):

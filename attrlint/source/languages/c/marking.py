@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from attrlint.ir.debug import MARK
+from attrlint.ir.declared import MARK
 from attrlint.support.regexes import regex
 
 _NOT_CODE = regex(
@@ -32,6 +32,7 @@ _PROTOTYPE = regex(
 _TOKEN = regex(rb"\w+|[()\[\],;*]")
 _NAME = regex(rb"[A-Za-z_]\w*")
 _NAME_AND_CALL = regex(rb"([A-Za-z_]\w*+)\s*+(\(?)")
+_DEFINED = regex(rb"^(?:\w++[ \t*]++)*(\w++)\s*+\(", re.MULTILINE)
 # What may follow a name in its declaration: an attribute, or a macro that stands for one.
 _DECORATION = regex(rb"__\w+|asm|[A-Z][A-Z0-9_]*")
 _TYPE_WORD = regex(
@@ -58,15 +59,16 @@ class _File(NamedTuple):
 def marking_flags(source: Path, include_folders: Sequence[Path], scratch: Path) -> list[str]:
     """Write marked copies of a C file and of its headers, and tell clang to read those instead.
 
-    A header's declaration is marked only if the file names it, other than to call or define it.
+    A header's declaration is marked only if the file defines it, or names it other than in a call.
     """
     own = _skimmed(source)
     if own is None:
         return []
-    uncalled = {name for name, call in _NAME_AND_CALL.findall(own.code) if not call}
+    wanted = {name for name, call in _NAME_AND_CALL.findall(own.code) if not call}
+    wanted.update(_DEFINED.findall(own.code))
     marked = [(source, own, own.declarations)]
     marked += (
-        (path, header, [each for each in header.declarations if each.name in uncalled])
+        (path, header, [each for each in header.declarations if each.name in wanted])
         for path, header in _headers_of(source, own, include_folders)
     )
     flags = []

@@ -1,0 +1,126 @@
+"""What C's debug info says of external functions and variables: where each is, and its type."""
+
+import posixpath
+from collections import deque
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from attrlint.ir.metadata import Metadata, Node
+from attrlint.ir.text.source import Source, unquote
+from attrlint.support.regexes import regex
+
+# Starts the name of a variable that was added to a C file to point to a declaration's type.
+MARK = "__attrlint_"
+
+# As LLVM prints them. The node of a function that is defined is `distinct`.
+_DECLARED_FUNCTION = regex(
+    r'= !DISubprogram\(name: ("[^"]*+")(?:, linkageName: ("[^"]*+"))?, scope: ![0-9]++, '
+    r"file: (![0-9]++)"
+)
+_MARK = regex(rf'!DIGlobalVariable\(name: "{MARK}[0-9]+_[0-9]+_([0-9]+)_(\w+)"[^)]*\)')
+_RECORD = regex(
+    r'!DICompositeType\(tag: DW_TAG_(?:structure|union)_type, (?:name: "[^"]*+", )?'
+    r"file: (![0-9]++), line: ([0-9]++), size: ([0-9]++)"
+)
+_C_LANGUAGE = regex(r"DW_L(?:ANG|NAME)_C(?:[0-9]*|_plus_plus\w*)")
+_RECORD_TAGS = ("DW_TAG_structure_type", "DW_TAG_union_type", "DW_TAG_class_type")
+_FOLLOWED = ("baseType", "types", "elements", "file")
+
+
+class Mark(NamedTuple):
+    """A declaration that has no debug info of its own."""
+
+    name: str
+    # The nodes of its file and of its type.
+    file: str
+    type: str
+    line: int
+
+
+class Declared:
+    def __init__(self, source: Source, metadata: Metadata) -> None:
+        self._source = source
+        self._metadata = metadata
+        self._paths: dict[str, str] = {}
+
+    @cached_property
+    def sources(self) -> set[str]:
+        """The C and C++ files that clang made the module of, if it recorded their types."""
+        return {
+            self.path(unit.text("file"))
+            for unit in self._metadata.compile_units
+            if unit.text("emissionKind") == "FullDebug"
+            and "clang version" in unit.text("producer")
+            and _C_LANGUAGE.fullmatch(unit.text("language") or unit.text("sourceLanguageName"))
+        }
+
+    def path(self, file: str) -> str:
+        """That of a file's node, joined to its directory."""
+        if file not in self._paths:
+            node = self._metadata[file]
+            whole = posixpath.join(node.text("directory"), node.text("filename"))
+            self._paths[file] = posixpath.normpath(whole)
+        return self._paths[file]
+
+    def functions(self) -> Iterator[tuple[str, str]]:
+        """The symbol and the file's node of each that is described without a body."""
+        found = _DECLARED_FUNCTION.findall(self._source.text, self._source.metadata_start)
+        return ((unquote(symbol or name), file) for name, symbol, file in found)
+
+    @cached_property
+    def marks(self) -> list[Mark]:
+        marks = []
+        for match in _MARK.finditer(self._source.text, self._source.metadata_start):
+            node = self._metadata[match[0]]
+            of = self._metadata[node.text("type")].text("baseType")
+            marks.append(Mark(match[2], node.text("file"), of, node.number("line") - int(match[1])))
+        return marks
+
+    def record_sizes(self) -> Iterator[tuple[str, int, int]]:
+        """The file's node, the line and the bits of each struct and union."""
+        found = _RECORD.findall(self._source.text, self._source.metadata_start)
+        return ((file, int(line), int(bits)) for file, line, bits in found)
+
+    def excerpt(self, of: str) -> str:
+        """The nodes of a type, as text for `read_excerpt`.
+
+        A header's struct is left opaque where only another struct's field points to it, since
+        through such pointers one type reaches most of a program's.
+        """
+        lines: dict[str, str] = {}
+        # With whether it is inside a record, and whether a pointer has been followed since.
+        pending, distant = deque([(of, False, False)]), {}
+        while pending:
+            reference, is_inside, is_distant = pending.popleft()
+            if reference in lines or not reference[1:].isdecimal():
+                continue
+            node = self._metadata[reference]
+            is_record = node.text("tag") in _RECORD_TAGS
+            if is_record and is_distant and self.path(node.text("file")) not in self.sources:
+                distant[reference] = node
+                continue
+            is_pointer = node.text("tag").endswith(("pointer_type", "reference_type"))
+            way = (True, False) if is_record else (is_inside, is_distant or is_inside & is_pointer)
+            lines[reference], inner = self._written(reference, node)
+            # What is near comes first, so that a node is distant only if every way to it is.
+            add = pending.extend if way[1] else pending.extendleft
+            add((each, *way) for each in inner)
+        for reference, node in distant.items():
+            fields = {name: node.fields[name] for name in ("tag", "name") if name in node.fields}
+            opaque = Node(node.kind, fields | {"flags": "DIFlagFwdDecl"})
+            lines.setdefault(reference, self._written(reference, opaque)[0])
+        return "".join(f"{reference} = {text}\n" for reference, text in lines.items())
+
+    def _written(self, reference: str, node: Node) -> tuple[str, list[str]]:
+        """A node's text, and the nodes that a type needs of those that it names."""
+        if not node.kind:
+            elements = self._metadata.elements(reference)
+            return f"!{{{', '.join(elements)}}}", elements
+        fields = ", ".join(f"{name}: {value}" for name, value in node.fields.items())
+        is_method = node.kind == "DISubprogram"
+        return f"!{node.kind}({fields})", [] if is_method else list(map(node.text, _FOLLOWED))
+
+
+def read_excerpt(text: str) -> Metadata:
+    return Metadata(Source(text.encode("latin-1")), 0)

@@ -1,0 +1,1 @@
+"""C declarations that no compiler has seen together with their definitions, compared as types."""

@@ -1,0 +1,110 @@
+"""Which declarations are worth comparing. No type is read to tell that."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from attrlint.analysis.symbols import is_external_declaration, link_name
+from attrlint.analysis.unit import Unit
+from attrlint.link.members import Member
+from attrlint.link.table import Pair, Program
+from attrlint.model.findings import Location
+
+# The prefixes of C++ symbols, whose types are part of their names.
+_MANGLED = ("_Z", "?")
+
+
+class Written(NamedTuple):
+    """Where a C unit has its declarations. Of headers, only a compilation database tells."""
+
+    # For each symbol, its header; empty for the unit's own file.
+    declarations: Mapping[str, str]
+    # For each symbol that the unit defines, a header of its own that declares it.
+    homes: Mapping[str, str]
+    included: frozenset[str] = frozenset()
+    # The bits of the struct or union at each `FILE:LINE`.
+    record_sizes: Mapping[str, int] = {}
+
+
+def written(unit: Unit) -> Written | None:
+    module = unit.module
+    if not (module.debug.is_present and module.declared.sources):
+        return None
+    if unit.origin.included:
+        return _with_headers(unit)
+    declared = module.declared
+    own = (name for name, file in declared.functions() if declared.path(file) in declared.sources)
+    return Written({link_name(name, unit): "" for name in own if _is_external(unit, name)}, {})
+
+
+def suspects(program: Program) -> Iterator[list[Pair]]:
+    """In groups that have one declaration in common, so that the first may stand for all."""
+    groups: defaultdict[object, list[Pair]] = defaultdict(list)
+    disputes = cache(_disputed_records)
+    for user in program.members:
+        own = user.fact(Written)
+        if own is None:
+            continue
+        for symbol, header in own.declarations.items():
+            for definer in program.winners(symbol):
+                other = definer.fact(Written)
+                if other is None or definer is user:
+                    continue
+                disputed = disputes(user, definer)
+                if header not in other.included or disputed:
+                    pair = Pair(symbol, user, definer, program.target)
+                    groups[symbol, header or user, definer, disputed].append(pair)
+    yield from groups.values()
+
+
+def source_line(place: Location) -> object:
+    """What is equal for one line of source, in whichever unit it was seen."""
+    if place.source is None:
+        return place
+    return os.path.normpath(Path(place.source_folder, place.source.path)), place.source.line
+
+
+def _with_headers(unit: Unit) -> Written:
+    declared, included = (
+        unit.module.declared,
+        frozenset(map(os.path.realpath, unit.origin.included)),
+    )
+    path = cache(lambda file: os.path.realpath(declared.path(file)))
+    found = [(mark.name, mark.file) for mark in declared.marks]
+    found += (each for each in declared.functions() if _is_external(unit, each[0]))
+    declarations, homes = {}, {}
+    for name, file in found:
+        header = "" if declared.path(file) in declared.sources else path(file)
+        if header and header not in included:
+            continue
+        if not _is_defined(unit, name):
+            declarations[link_name(name, unit)] = header
+        elif header:
+            homes[name] = header
+    sizes = {f"{path(file)}:{line}": bits for file, line, bits in declared.record_sizes()}
+    return Written(declarations, homes, included, sizes)
+
+
+def _is_external(unit: Unit, name: str) -> bool:
+    function = unit.module.functions.get(name)
+    return bool(function and is_external_declaration(function) and not name.startswith(_MANGLED))
+
+
+def _is_defined(unit: Unit, name: str) -> bool:
+    if function := unit.module.functions.get(name):
+        return not is_external_declaration(function)
+    variable = unit.module.variables.get(name)
+    return variable.has_initialiser if variable else name in unit.module.symbols.aliases
+
+
+def _disputed_records(user: Member, definer: Member) -> frozenset[tuple[str, int]]:
+    """Macros or flags may give one header's struct another size in each unit."""
+    own, other = user.fact(Written), definer.fact(Written)
+    assert own and other
+    sizes = other.record_sizes
+    return frozenset(
+        (place, bits) for place, bits in own.record_sizes.items() if sizes.get(place, bits) != bits
+    )
