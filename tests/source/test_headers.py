@@ -225,7 +225,7 @@ def test_the_api_takes_headers():
         ('#include "lost.h"', [], "'lost.h' file not found; give that file's folder with -I"),
         ("\nunknown_t f(void);", [], "unknown type name 'unknown_t'"),
         ("int widen(int", [], "does not compile"),
-        ("namespace n { int widen(int); }", [], "does not compile"),
+        ("namespace n { lost widen(int); }", [], "does not compile as C++"),
         ("#error not for you", [], "not for you"),
         (HEADER, ["--clang", "no-such-clang"], "check --clang"),
         (HEADER, ["--clang", "true"], "wrote no IR"),
