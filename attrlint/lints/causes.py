@@ -1,10 +1,15 @@
-"""One finding for a wrong C declaration, in place of one for each unit and call that it harms."""
+"""One fault, one finding: a wrong C declaration, or else the calls that it harms.
+
+In a compilation database the declaration is reported, since that is the line to edit. In IR the
+calls are, if they show the fault, since waivers, baselines and fixes name them.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
+from attrlint.link.rounds import Link
 from attrlint.model.findings import Finding, Location, User, most_serious_first
-from attrlint.source.redeclarations.suspects import source_line
+from attrlint.source.redeclarations.suspects import is_from_source, source_line
 
 _CAUSE = "mismatched-declaration"
 # What shows in IR when a declaration has the wrong type.
@@ -16,23 +21,27 @@ _EFFECTS = frozenset({
 _SHOWN_PLACES = 6
 
 
-def one_for_each_fault(findings: Sequence[Finding]) -> list[Finding]:
-    """A cause is as serious as its worst effect. A mere note gives way to an effect that is not."""
+def one_for_each_fault(link: Link, findings: Sequence[Finding]) -> list[Finding]:
+    """A cause is as serious as its worst effect, but a mere note never stands for an alarm."""
     causes: defaultdict[object, list[Finding]] = defaultdict(list)
-    others = []
+    others: list[Finding] = []
     for finding in findings:
         (causes[finding.location.module] if finding.rule == _CAUSE else others).append(finding)
+    if not causes:
+        return others
+    sources = {member.id for member in link.members if is_from_source(member)}
     effects: defaultdict[Finding, list[Finding]] = defaultdict(list)
     standing, outweighed = [], set()
     for finding in others:
-        found = [
-            each for each in causes.get(finding.location.module, ()) if _explains(each, finding)
-        ]
-        cause = next(iter(most_serious_first(found)), None)
-        if cause and (cause.severity != "note" or finding.severity == "note"):
-            effects[cause].append(finding)
-        else:
+        module = finding.location.module
+        found = most_serious_first(c for c in causes.get(module, ()) if _explains(c, finding))
+        if not found:
             standing.append(finding)
+        elif finding.severity == "note" or (module in sources and found[0].severity != "note"):
+            effects[found[0]].append(finding)
+        else:
+            declared = found[0].location._replace(message="declared here")
+            standing.append(finding._replace(related=(*finding.related, declared)))
             outweighed.update(found)
     by_place: defaultdict[object, list[Finding]] = defaultdict(list)
     for cause in (each for found in causes.values() for each in found if each not in outweighed):
@@ -44,33 +53,27 @@ def one_for_each_fault(findings: Sequence[Finding]) -> list[Finding]:
 
 def _explains(cause: Finding, effect: Finding) -> bool:
     """A callback goes by its own name, so it is known by the call that it is passed in."""
-    if effect.rule not in _EFFECTS:
-        return False
     is_passed = effect.rule == "mismatched-callback" and any(
-        _is_same_call(effect.location, place) for place in cause.related
+        _is_same_line(effect.location, place) for place in cause.related
     )
-    return effect.symbol == cause.symbol or is_passed
+    return effect.rule in _EFFECTS and (effect.symbol == cause.symbol or is_passed)
 
 
-def _is_same_call(first: Location, second: Location) -> bool:
-    return (first.module, first.source) == (second.module, second.source) and bool(first.source)
+def _is_same_line(first: Location, second: Location) -> bool:
+    return first.module == second.module and source_line(first) == source_line(second)
 
 
 def _joined(findings: list[Finding]) -> Finding:
     """The findings of the units and symbols that share one declaration or struct."""
     ordered = most_serious_first(sorted(findings, key=lambda finding: finding.symbol or ""))
     first = ordered[0]
-    places = {
-        (source_line(place), place.message): place
-        for finding in ordered
-        for place in finding.related
+    related = (place for finding in ordered for place in finding.related)
+    places = {(source_line(place), place.message): place for place in related}
+    users = {
+        each.symbol: User(each.symbol, each.related[-1])
+        for each in ordered
+        if each.symbol and each.symbol != first.symbol
     }
-    users = {each.symbol: each.related[1] for each in ordered if each.related[1:]}
     return first._replace(
-        related=tuple(places.values())[:_SHOWN_PLACES],
-        other_users=tuple(
-            User(symbol, place)
-            for symbol, place in users.items()
-            if symbol and symbol != first.symbol
-        ),
+        related=tuple(places.values())[:_SHOWN_PLACES], other_users=tuple(users.values())
     )

@@ -60,7 +60,7 @@ def check_link(rules: Iterable[Rule], link: "Link", serve: "Server") -> list[Fin
     running = [rule for rule in rules if any(runs_on(rule, target) for target in targets)]
     results = link.run([partial(check, rule) for rule in running], serve)
     findings = [finding for found in results for finding in found]
-    return one_for_each_fault(link.run([partial(settle_rivals, link, findings)], serve)[0])
+    return one_for_each_fault(link, link.run([partial(settle_rivals, link, findings)], serve)[0])
 
 
 def check_waivers(rules: Iterable[Rule], idle: IdleWaivers) -> Iterator[Finding]:

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from attrlint.analysis.calls.places import calls_to
@@ -71,9 +72,10 @@ class _UnitTypes(DebugTypes):
         self._declaration = recorded.place
 
     def _at(self, path: str, line: int, name: str) -> Location:
-        at = self._declaration
-        inside = posixpath.normpath(path).removeprefix(f"{at.source_folder}/")
-        return at._replace(source=SourcePosition(inside, line, None))
+        at, whole = self._declaration, PurePosixPath(posixpath.normpath(path))
+        if at.source_folder and whole.is_relative_to(at.source_folder):
+            whole = whole.relative_to(at.source_folder)
+        return at._replace(source=SourcePosition(str(whole), line, None))
 
     def _alias(self, node: Node) -> SourceType:
         alias = super()._alias(node)

@@ -60,6 +60,12 @@ def suspects(program: Program) -> Iterator[list[Pair]]:
     yield from groups.values()
 
 
+def is_from_source(member: Member) -> bool:
+    """Whether it is a unit of a compilation database."""
+    own = member.fact(Written)
+    return bool(own and own.included)
+
+
 def source_line(place: Location) -> object:
     """What is equal for one line of source, in whichever unit it was seen."""
     if place.source is None:

@@ -11,6 +11,7 @@ from attrlint.source.languages.c.spelling import in_c
 from attrlint.source.redeclarations.faults import Blamed, Fault
 from attrlint.source.redeclarations.idioms import SIDES
 from attrlint.source.redeclarations.suspects import Written, source_line
+from attrlint.source.shapes import returns_nothing
 from attrlint.source.wording import words
 
 
@@ -44,6 +45,8 @@ def _words(blamed: Blamed, fault: Fault) -> tuple[str, str]:
     if fault.declared.is_implicit:
         message = f"`{own.name}` is not declared, so it is taken to return `int`"
         message += f", but the definition has `{in_c(fault.defined.type.bare.target)}`"
+    elif difference.cause == "result" and returns_nothing(declared.bare):
+        why = "one side gives a result, and the other has none"
     elif difference.cause == "confused":
         why = f"`{in_c(declared)}` and `{in_c(expected)}` have different layouts"
     elif difference.cause == "depth" and kinds == ("pointer", "array"):

@@ -7,6 +7,7 @@ to the declared type. The text is only skimmed, so a marked file may fail to com
 
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -106,7 +107,8 @@ def _skimmed(path: Path) -> _File | None:
 @lru_cache(maxsize=256)
 def _skim(text: bytes) -> _File:
     """The units of a project share most of their headers."""
-    code = _NOT_CODE.sub(lambda match: match[0].translate(_BLANKED), text)
+    unmarked = text.replace(BOM_UTF8, b"\n" * len(BOM_UTF8), 1)
+    code = _NOT_CODE.sub(lambda match: match[0].translate(_BLANKED), unmarked)
     statements = {match.end(): match.start(1) for match in _PROTOTYPE.finditer(code)}
     statements |= {match.end(): match.start() for match in _EXTERN.finditer(code)}
     declarations = [

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from attrlint.abi.declaration import without_named_types
+from attrlint.abi.prototypes import prototype_of
 from attrlint.analysis.symbols import (
     external_variables,
     functions_by_symbol,
@@ -182,7 +183,7 @@ def _described(
     }
     variables, layout = external_variables(unit), unit.types.layout
     defined = {
-        name: with_struct_sizes(each.type, functions[each.symbol], layout)
+        name: _with_source(each.type, functions[each.symbol], layout)
         for name, each in declared.items()
         if each.symbol in functions
     }
@@ -210,6 +211,11 @@ def _described(
         ),
         {name: struct_extents(declared[name].type, each, layout) for name, each in defined.items()},
     )
+
+
+def _with_source(function: SourceType, lowered: Signature, layout: DataLayout) -> Signature:
+    prototype = prototype_of(function, lowered, layout, in_c)
+    return with_struct_sizes(function, lowered, layout)._replace(prototype=prototype)
 
 
 def _storage(unit: Unit, variable: Variable, of: SourceType) -> Storage:
