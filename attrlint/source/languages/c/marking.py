@@ -156,7 +156,8 @@ def _name_in(tokens: list[bytes], has_type: bool) -> int:
 
 def _with_marks(text: bytes, declarations: Sequence[_Declaration], file: int) -> bytes:
     """A mark is named after the declaration, and says how many lines above it that name is."""
-    pieces, done = [], 0
+    pieces: list[bytes] = []
+    done = 0
     for name, offset, end in declarations:
         lines = text.count(b"\n", offset, end)
         column = end - text.rfind(b"\n", 0, end) - 1
