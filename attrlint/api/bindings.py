@@ -93,10 +93,6 @@ class BindingsProject(Project):
     @cached_property
     def _plan(self) -> Plan:
         options = self._config.options
-        if not options.headers.headers:
-            raise UsageError(
-                "name the C header with --header, or with `headers` in the configuration"
-            )
         if not any(rule.family == "bindings" for rule in self.rules(selected=True).values()):
             raise UsageError("no rule about bindings is selected; add `bindings` to the selection")
         # A workspace's packages are checked one by one, and share their waivers.

@@ -37,7 +37,8 @@ class CompilerSettings(TypedDict, total=False):
 class Settings(CompilerSettings, total=False):
     """What every function takes."""
 
-    target: str | None
+    # Several only for `check`, `lower` and a `Project`.
+    target: str | Iterable[str] | None
     llvm_version: int | None
     # One by default, so that no process is started unasked; None for as many as pay.
     jobs: int | None

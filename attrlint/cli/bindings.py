@@ -1,5 +1,6 @@
 """`attrlint bindings`."""
 
+from itertools import pairwise
 from typing import Any
 
 import click
@@ -27,6 +28,9 @@ from attrlint.support.errors import UsageError
 _crate_options = together(
     click.option("--package", "-p", "packages", multiple=True, metavar="NAME",
                  help="A member of the workspace, or a dependency."),
+    click.option("--workspace", is_flag=True,
+                 help="Every member, also from a member's folder or past `default-members`."),
+    click.option("--exclude", multiple=True, metavar="NAME", help="Leave out this member."),
     click.option("--target", multiple=True, metavar="TRIPLE",
                  help="Check for this Rust target; repeat it for more. [default: Cargo's]"),
     click.option("--features", "-F", multiple=True, metavar="NAMES", help="As for Cargo."),
@@ -39,7 +43,17 @@ _crate_options = together(
 )  # fmt: skip
 
 
-@click.command()
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`pkg-config --cflags` may give `-pthread`, which would be read as `-p thread`."""
+        kept = [
+            f"--clang-arg={word}" if word == "-pthread" and before != "--clang-arg" else word
+            for before, word in pairwise(["", *args])
+        ]
+        return super().parse_args(ctx, kept)
+
+
+@click.command(cls=_Command)
 @click.argument("path", metavar="[FILE|FOLDER]", default=".")
 @header_options
 @_crate_options
@@ -52,6 +66,7 @@ _crate_options = together(
 def bindings(path: str, write_baseline: str | None, **values: Any) -> None:
     """Check a Cargo package or one .rs file against C headers.
 
+    Without --header, the headers and their flags are found from the build, and then listed.
     Build scripts and procedural macros run, as in any Cargo build. The status is 0 when clean,
     1 with findings, and 2 when something could not be checked or nothing was compared.
     `html` and `markdown` are the audit report; without --format, the suffix of --output decides.

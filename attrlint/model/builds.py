@@ -15,7 +15,4 @@ class Build(NamedTuple):
     other_libraries: tuple[str, ...] = ()
     library_dirs: tuple[str, ...] = ()
     include_dirs: tuple[str, ...] = ()
-    # The headers that the build script says it depends on, such as one that it gives bindgen.
-    watched: tuple[str, ...] = ()
-    # Whether it is built for the machine that attrlint runs on.
-    is_native: bool = True
+    defines: tuple[str, ...] = ()

@@ -22,6 +22,7 @@ Lack = Literal[
     "elsewhere",
     "exported",
     "unlinked",
+    "uninstalled",
     "unfound",
 ]
 
@@ -37,6 +38,7 @@ REASONS: dict[Lack, str] = {
     "elsewhere": "in a header that was not named",
     "exported": "in the library, but without a prototype in the headers",
     "unlinked": "neither in the headers nor in the library",
+    "uninstalled": "in the headers, but not in the installed library",
     "unfound": "in no header that was found",
 }
 
@@ -74,6 +76,8 @@ class Absence(NamedTuple):
 
     lack: Lack
     place: Location | None = None
+    # The flags that would declare it, or else a declared name that is spelled much like it.
+    hint: str = ""
 
 
 class Probed(NamedTuple):

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from attrlint.model.findings import Finding, Severity, Waived, at_least, known_severity
 from attrlint.model.ids import ModuleId, ModulePath
+from attrlint.model.options import HeaderOptions
 from attrlint.support.errors import InputError
 
 # What a field or a literal can be.
@@ -84,6 +85,8 @@ class Coverage(NamedTuple):
     # For each module that has any.
     indirect_calls: Mapping[str, IndirectCalls] = {}
     unfinished: Sequence[Unfinished] = ()
+    # What was found for each crate for which no header was named.
+    found_headers: Sequence[HeaderOptions] = ()
 
     @property
     def externs(self) -> int:
@@ -105,6 +108,7 @@ def joined(parts: Iterable[Coverage]) -> Coverage:
         dict(
             sorted((entry for part in parts for entry in part.indirect_calls.items()), reverse=True)
         ),
+        found_headers=tuple(dict.fromkeys(found for p in parts for found in p.found_headers)),
     )
 
 

@@ -1,5 +1,6 @@
 """The lines that close a check: what was found, and what was and was not covered."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -7,6 +8,7 @@ from click import style
 
 from attrlint.model.findings import SEVERITIES
 from attrlint.model.names import demangle, is_mangled
+from attrlint.model.options import HeaderOptions
 from attrlint.model.results import NOT_IR, CheckResult, Coverage, Skipped, Summary
 from attrlint.output.wording import counted, printable, some
 
@@ -44,6 +46,27 @@ def left_out(coverage: Coverage) -> Iterator[str]:
         by_reason[reason].append(f"`{printable(symbol)}`")
     for reason, names in sorted(by_reason.items()):
         yield f"Not compared ({reason}): {', '.join(names)}."
+
+
+def found_headers(coverage: Coverage) -> Iterator[str]:
+    """As TOML for the configuration. A package's targets and programs share one table."""
+    tables: dict[str, HeaderOptions] = {}
+    for found in coverage.found_headers:
+        tables[found.package] = found.extended_by(tables.get(found.package, HeaderOptions()))
+    if tables:
+        yield "Found these headers, which attrlint.toml can name in the same way:"
+    for package, found in tables.items():
+        if package:
+            yield f"  [packages.{package if package.isascii() else _quoted(package)}]"
+        keys = {"headers": found.headers, "include-dirs": found.include_dirs}
+        for key, values in (keys | {"defines": found.defines}).items():
+            if values:
+                yield f"  {key} = [{', '.join(map(_quoted, dict.fromkeys(values)))}]"
+
+
+def _quoted(text: str) -> str:
+    """JSON's escapes are TOML's too."""
+    return printable(json.dumps(text, ensure_ascii=False))
 
 
 def of_bindings(coverage: Coverage) -> str:
@@ -108,6 +131,7 @@ def closing_lines(result: CheckResult, shows_all: bool = False) -> Iterator[str]
     yield f"Checked {checked}: {found or 'no findings'}."
     yield from notes_left_out(summary)
     if is_of_bindings:
+        yield from found_headers(result.coverage)
         yield from left_out(result.coverage)
     else:
         yield from _coverage(summary)

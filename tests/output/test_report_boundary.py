@@ -178,7 +178,7 @@ def test_one_run_of_bindings_writes_pages_beside_its_other_formats():
 
 
 @pytest.mark.parametrize(
-    ("flags", "cause"), [([], "name the C header"), (["--header=gone.h"], "no such header")]
+    ("flags", "cause"), [(["--select=abi"], "no rule about bindings"), (["--header=gone.h"], "no such header")]
 )
 def test_bindings_that_cannot_be_checked_leave_no_stale_page(flags, cause):
     write("a.md", "# attrlint audit: passed")

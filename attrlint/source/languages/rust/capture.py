@@ -1,6 +1,7 @@
 """The program that Cargo runs in place of rustc. It imports nothing of ours.
 
-Dependencies are compiled as usual. For the marked crate, the command is saved and not run.
+Dependencies are compiled as usual, through the user's own wrapper if there is one. For the marked
+crate, the command is saved and not run.
 """
 
 import json
@@ -31,12 +32,14 @@ def _without_linking(command: list[str]) -> list[str]:
     return [word for n, word in enumerate(command) if n not in dropped]
 
 
-def _main(output: str, command: list[str]) -> int:
+def _main(output: str, wrapper: str, command: list[str]) -> int:
     if MARK in (whole := _expanded(command)):
         with open(output, "w", encoding="utf-8") as saved:  # noqa: PTH123
             json.dump([whole, os.getcwd(), dict(os.environ)], saved)  # noqa: PTH109
         return 1
     command = _without_linking(command)
+    if wrapper:
+        command.insert(0, wrapper)
     if sys.platform != "win32":
         os.execvp(command[0], command)
     import subprocess
@@ -45,4 +48,4 @@ def _main(output: str, command: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(_main(sys.argv[1], sys.argv[2:]))
+    sys.exit(_main(sys.argv[1], sys.argv[2], sys.argv[3:]))

@@ -3,34 +3,43 @@
 import json
 import os
 import re
-import shlex
-import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from attrlint.model.builds import Build
 from attrlint.model.ids import ModuleId
 from attrlint.model.options import CrateOptions, HeaderOptions
 from attrlint.model.results import Skipped
 from attrlint.source.compilers import AllowedFiles, Finished, as_shown, run_tool
 from attrlint.source.languages.rust import capture
+from attrlint.source.languages.rust.build_scripts import build_of
+from attrlint.source.languages.rust.captured import Captured, capturing
 from attrlint.source.languages.rust.rustc import Crate, errors_in, explained, find_program
+from attrlint.source.languages.rust.workspace import TREE_FLAGS, Package, Workspace, united_features
 from attrlint.support.errors import InputError
 from attrlint.support.regexes import regex
 
-_ADVICE = "make `cargo build` work first, with the same features and target"
-_LIBRARIES = {"lib", "rlib", "dylib", "cdylib", "staticlib"}
-_DEPENDENCY = {"name": "", "targets": [{"kind": ["lib"]}], "features": {}, "dependencies": []}
-# The flags that decide what a crate means, rather than what is made of it.
-_KEPT = ("--crate-name", "--edition", "--cfg", "--extern", "--target", "--sysroot", "-L", "-Z")
-_KEPT_CODEGEN = ("target-cpu", "target-feature", "panic", "debug-assertions", "metadata")
+_BUILD_FAILS = "`cargo build` fails too, so make it work first, with the same features and target"
+_BUILD_WORKS = "`cargo build` works, so this is a limit of attrlint; please report it"
+# What Cargo says of a wrong option, and what to do about that.
+_MISUSES = {
+    "package ID specification": "-p takes a member or a dependency, as `cargo tree` lists them",
+    "is ambiguous": "add the version, as in `-p NAME@VERSION`",
+    "specification for target": "`rustc --print target-list` gives the values of --target",
+    "features for packages outside": "turn a dependency's features on in Cargo.toml",
+    "not contain th": "check --features, and `features` in the configuration",
+}
 _CAUSE = regex(r"^(?: *error: |Caused by:\n *|.* panicked at .*\n *)(.*)", re.MULTILINE)
 
 
 class Part(NamedTuple):
-    """A package's library, or one of its programs."""
+    """A package's library, or one of its programs, for one target."""
 
-    package: str
+    package: Package
+    target: str | None
+    # The flags that choose its features.
     features: Sequence[str]
     program: str | None = None
 
@@ -43,82 +52,140 @@ class Cargo:
         self._cargo = find_program("cargo")
         # Cargo looks for its configuration from where it runs.
         self._folder = folder
-        self._common = ["--color=never", *_given(offline=options.offline, locked=options.locked)]
-        if options.manifest_path:
-            self._common.append(f"--manifest-path={Path(options.manifest_path).absolute()}")
         self._shown = as_shown(options.manifest_path or Path(folder, "Cargo.toml"))
+        self._workspace = self._read_workspace()
+        self._usual_targets, self._wrapper = self._read_settings()
 
-    def parts(self) -> list[Part]:
-        """Those of the named packages, or else of the ones that `cargo build` would build."""
-        done = self._run(["metadata", "--no-deps", "--format-version=1"])
-        if not done.succeeded:
-            raise self._failure(done, None, "give a package's folder, or one .rs file")
-        try:
-            workspace = json.loads(done.output)
-            usual = workspace.get("workspace_default_members") or workspace["workspace_members"]
-            members = {each["name"]: each for each in workspace["packages"]}
-            wanted = self._options.packages or [n for n in members if members[n]["id"] in usual]
-            members |= {f"{name}@{each['version']}": each for name, each in members.items()}
-            chosen = {package: members.get(package, _DEPENDENCY) for package in wanted}
-            parts = []
-            for package, features in _share_out(self._options.features, chosen):
-                part, targets = Part(package, features), chosen[package]["targets"]
-                parts += [part for each in targets if _LIBRARIES & set(each["kind"])]
-                parts += [part._replace(program=t["name"]) for t in targets if "bin" in t["kind"]]
-        except (ValueError, LookupError, TypeError, AttributeError):
-            problem = "cannot read what `cargo metadata` wrote; check which program cargo is"
-            raise InputError(problem, path=self._shown) from None
-        return parts
+    def skipped(self) -> list[Skipped]:
+        reason = "a member that is not among `default-members`; see --workspace"
+        left_out = self._workspace.left_out()
+        return [Skipped(ModuleId(self._shown, (member.name,)), reason) for member in left_out]
 
-    def crate(self, part: Part, target: str | None, scratch: Path) -> Crate | Skipped:
-        options, saved = self._options, scratch / "command.json"
-        done = self._run(
-            [
-                "rustc",
-                f"--package={part.package}",
-                f"--bin={part.program}" if part.program else "--lib",
-                *([f"--target={target}"] if target else []),
-                *(f"--features={each}" for each in part.features),
-                *_given(
-                    all_features=options.all_features,
-                    no_default_features=options.no_default_features,
-                ),
-                "--message-format=json",
-            ],
-            ["--", capture.MARK],
-            RUSTC_WRAPPER=str(_wrapper(scratch, saved)),
-            RUSTC_WORKSPACE_WRAPPER="",
-        )
+    def parts(self) -> Iterator[Part]:
+        workspace = self._workspace
+        united = cache(self._united_features)
+        for package in workspace.chosen:
+            for target in self._targets_of(package):
+                features = united(target).get(package.name, []) if package.manifest else []
+                features = [*features, *workspace.features_of(package)]
+                part = Part(package, target, self._feature_flags(features, [package]))
+                if package.has_library:
+                    yield part
+                yield from (part._replace(program=name) for name in package.programs)
+
+    def crate(self, part: Part, scratch: Path) -> tuple[Crate, Build] | Skipped:
+        package = part.package
+        selection = [
+            # With its own manifest, features are the package's under every resolver.
+            *self._manifest_flag(package.manifest),
+            f"--package={package.spec}",
+            f"--bin={part.program}" if part.program else "--lib",
+            *_target_flag(part.target),
+            *part.features,
+        ]
+        advice = cache(partial(self._advice, selection))
+        saved = scratch / "command.json"
+        with capturing(saved, self._wrapper, self._workspace.target_dir) as variables:
+            words = ["rustc", *selection, "--message-format=json", "--", capture.MARK]
+            done = self._run(words, **variables)
         if not saved.exists():
             if part.program and "requires the features" in done.messages:
                 id = ModuleId(self._shown, (part.program,))
                 return Skipped(id, "a program whose features are off")
-            is_unknown = "package ID specification" in done.messages
-            advice = "-p takes a member or a dependency, as `cargo tree` lists them"
-            raise self._failure(done, target, advice if is_unknown else _ADVICE)
-        (rustc, *words), folder, environment = json.loads(saved.read_text("utf-8"))
-        # The job server is gone with Cargo.
-        environment.pop("CARGO_MAKEFLAGS", None)
-        beside = Path(rustc).with_name(f"rustdoc{Path(rustc).suffix}")
-        is_beside = beside.is_absolute() and beside.exists() and "RUSTDOC" not in os.environ
-        folders = folder, environment.get("CARGO_MANIFEST_DIR", folder)
-        manifests = [str(Path(each, "Cargo.toml")) for each in folders]
-        return Crate(
-            str(Path(folder, _root(words))),
-            tuple(_meaningful(words)),
-            rustc,
-            str(beside) if is_beside else find_program("rustdoc"),
-            folder,
+            raise self._failure(done, part.target, _misuse(done) or advice())
+        captured, settings = Captured.read(saved), self._workspace.settings_of(package)
+        environment, headers = captured.environment, settings.headers if settings else self._headers
+        manifests = [str(Path(f, "Cargo.toml")) for f in (captured.folder, captured.package_folder)]
+        crate = Crate(
+            captured.root,
+            tuple(captured.meaningful_flags()),
+            captured.rustc,
+            captured.rustdoc(),
+            captured.folder,
             environment,
-            target,
+            part.target,
             self._timeout,
-            _ADVICE,
-            None if "OUT_DIR" in environment else AllowedFiles(self._headers, manifests),
+            advice,
+            None if "OUT_DIR" in environment else AllowedFiles(headers, manifests),
+            self._wrapper,
         )
+        headers = headers._replace(package=package.name, trusted=(*headers.trusted, *manifests))
+        return crate, build_of(captured, done.output, headers)
 
-    def _run(self, words: Sequence[str], rest: Sequence[str] = (), **variables: str) -> Finished:
+    def _read_workspace(self) -> Workspace:
+        done = self._run(["metadata", *self._manifest_flag(), "--no-deps", "--format-version=1"])
+        if not done.succeeded:
+            raise self._failure(done, None, "give a package's folder, or one .rs file")
+        try:
+            return Workspace(json.loads(done.output), self._options, self._folder)
+        except (ValueError, LookupError, TypeError, AttributeError):
+            problem = "cannot read what `cargo metadata` wrote; check which program cargo is"
+            raise InputError(problem, path=self._shown) from None
+
+    def _read_settings(self) -> tuple[Sequence[str], str | None]:
+        """Cargo's `build.target` and `build.rustc-wrapper`. It fails if `build` is not set."""
+        words = ["-Zunstable-options", "config", "get", "--format=json-value", "build"]
+        done = self._run(words, RUSTC_BOOTSTRAP="1")
+        build = json.loads(done.output) if done.succeeded else {}
+        targets = os.environ.get("CARGO_BUILD_TARGET") or build.get("target", ())
+        wrapper = os.environ.get("CARGO_BUILD_RUSTC_WRAPPER", build.get("rustc-wrapper"))
+        wrapper = os.environ.get("RUSTC_WRAPPER", wrapper)
+        targets = [targets] if isinstance(targets, str) else targets
+        return list(map(self._located, targets)), self._located(wrapper) if wrapper else None
+
+    def _located(self, setting: str) -> str:
+        """A path in Cargo's configuration starts from the folder that holds `.cargo`."""
+        if "/" not in setting and not setting.endswith(".json"):
+            return setting
+        start = Path(self._folder).absolute()
+        paths = (folder / setting for folder in (start, *start.parents))
+        return str(next(filter(Path.exists, paths), setting))
+
+    def _targets_of(self, package: Package) -> Sequence[str | None]:
+        settings = self._workspace.settings_of(package)
+        targets = (settings and settings.targets) or self._options.targets or self._usual_targets
+        return list(dict.fromkeys(targets)) or [None]
+
+    def _united_features(self, target: str | None) -> dict[str, list[str]]:
+        """`cargo rustc` takes one package, and so would not see what the others turn on."""
+        members = [package for package in self._workspace.chosen if package.manifest]
+        if len(members) < 2:
+            return {}
+        features = self._feature_flags(list(self._workspace.qualified_features(members)), members)
+        packages = (f"--package={member.spec}" for member in members)
+        words = ["tree", *self._manifest_flag(), *packages, *features, *_target_flag(target)]
+        done = self._run([*words, *TREE_FLAGS])
+        if not done.succeeded:
+            raise self._failure(done, target, _misuse(done) or _BUILD_FAILS)
+        united = united_features(done.output, members)
+        for member in members:
+            settings = self._workspace.settings_of(member)
+            # It asks for a build of its own, without the defaults that this one had.
+            if settings and settings.no_default_features:
+                united.pop(member.name, None)
+        return united
+
+    def _feature_flags(self, features: Sequence[str], packages: Sequence[Package]) -> list[str]:
+        settings = map(self._workspace.settings_of, packages)
+        is_bare = all(setting and setting.no_default_features for setting in settings)
+        switches = _given(
+            all_features=self._options.all_features,
+            no_default_features=self._options.no_default_features or is_bare,
+        )
+        return [*(f"--features={feature}" for feature in dict.fromkeys(features)), *switches]
+
+    def _manifest_flag(self, own: str | None = None) -> list[str]:
+        manifest = own or self._options.manifest_path
+        return [f"--manifest-path={Path(manifest).absolute()}"] if manifest else []
+
+    def _advice(self, selection: Sequence[str]) -> str:
+        """The build is blamed only once it has been seen to fail by itself."""
+        return _BUILD_WORKS if self._run(["build", *selection]).succeeded else _BUILD_FAILS
+
+    def _run(self, words: Sequence[str], **variables: str) -> Finished:
+        switches = _given(offline=self._options.offline, locked=self._options.locked)
         return run_tool(
-            [self._cargo, *words, *self._common, *rest],
+            [self._cargo, "--color=never", *switches, *words],
             self._timeout,
             folder=self._folder,
             environment={**os.environ, **variables},
@@ -128,61 +195,19 @@ class Cargo:
         if first := next(errors_in(done.output), None):
             where = "".join(f" in {s['file_name']}:{s['line_start']}" for s in first["spans"][:1])
             return InputError(explained(first, target, advice, f"rustc{where}"), path=self._shown)
-        causes = [each.strip() for each in _CAUSE.findall(done.messages)]
-        if "specification for target" in done.messages:
-            advice = "`rustc --print target-list` gives the values of --target"
-        said = ": ".join(each for each in causes if not each.startswith("process didn't exit"))
+        causes = [cause.strip() for cause in _CAUSE.findall(done.messages)]
+        said = ": ".join(cause for cause in causes if not cause.startswith("process didn't exit"))
         return InputError(f"cargo fails: {said or 'it gave no reason'}; {advice}", path=self._shown)
+
+
+def _misuse(done: Finished) -> str | None:
+    return next((advice for words, advice in _MISUSES.items() if words in done.messages), None)
+
+
+def _target_flag(target: str | None) -> list[str]:
+    return [f"--target={target}"] if target else []
 
 
 def _given(**switches: bool) -> list[str]:
     """The flags of the switches that are on."""
     return [f"--{name.replace('_', '-')}" for name, is_on in switches.items() if is_on]
-
-
-def _share_out(
-    features: Sequence[str], packages: Mapping[str, Any]
-) -> Iterator[tuple[str, list[str]]]:
-    """As in `cargo build`, each package takes the features that it has. Cargo refuses the rest."""
-    asked = " ".join(features).replace(",", " ").split()
-    owners = {f: [name for name in packages if _has(packages[name], f)] for f in asked}
-    for name in packages:
-        yield name, [each for each in asked if name in owners[each] or not owners[each]]
-
-
-def _has(package: Mapping[str, Any], feature: str) -> bool:
-    owner, slash, _ = feature.partition("/")
-    names = [package["name"], *(d["rename"] or d["name"] for d in package["dependencies"])]
-    return owner.removesuffix("?") in names if slash else feature in package["features"]
-
-
-def _wrapper(scratch: Path, saved: Path) -> Path:
-    command = [sys.executable, "-I", "-S", capture.__file__, str(saved)]
-    if sys.platform == "win32":
-        script, text = (
-            scratch / "rustc.cmd",
-            "@" + " ".join(f'"{each}"' for each in command) + " %*",
-        )
-    else:
-        script, text = scratch / "rustc.sh", f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'
-    script.write_bytes(os.fsencode(text))
-    script.chmod(0o700)
-    return script
-
-
-def _root(words: Sequence[str]) -> str:
-    """Cargo names it right after the crate's name and edition."""
-    return next(each for each in words[words.index("--crate-name") + 2 :] if each[0] != "-")
-
-
-def _meaningful(words: Sequence[str]) -> Iterator[str]:
-    remaining = iter(words)
-    for word in remaining:
-        if word.startswith("-C"):
-            setting = word[2:] or next(remaining, "")
-            if setting.replace("_", "-").startswith(_KEPT_CODEGEN):
-                yield f"-C{setting}"
-        elif word in _KEPT:
-            yield from (word, next(remaining, ""))
-        elif word.startswith(_KEPT) and word != capture.MARK:
-            yield word

@@ -7,12 +7,14 @@ from functools import cached_property
 from pathlib import Path
 
 from attrlint.analysis.symbols import interface_of, link_name
+from attrlint.model.builds import Build
 from attrlint.model.declarations import Absence, Constant, Declaration, Probed, SourceError
 from attrlint.model.findings import Location
 from attrlint.model.ids import ModuleId
 from attrlint.model.interfaces import Described, Interface
 from attrlint.model.source_types import SourceType
 from attrlint.source.compilers import as_shown, make_dependencies, unit_from
+from attrlint.source.languages.rust.build_scripts import linked_libraries
 from attrlint.source.languages.rust.debug_types import RustcTypes
 from attrlint.source.languages.rust.probe import Insertion, beside_blocks, by_path, compile_probes
 from attrlint.source.languages.rust.rustc import Crate
@@ -43,7 +45,8 @@ def read_crate(crate: Crate, scratch: Path) -> Probed:
             crate.require_allowed(files)
             if not (expansion.succeeded and rules.exists()):
                 raise crate.failure(expansion, knows_files=rules.exists())
-            return _Reader(crate, scratch, expansion.output, files, listing).read()
+            probed = _Reader(crate, scratch, expansion.output, files, listing).read()
+            return probed._replace(build=Build(libraries=linked_libraries(expansion.output)))
     except InputError as error:
         raise SourceError(error, (as_shown(Path(crate.folder, file)) for file in files)) from None
 

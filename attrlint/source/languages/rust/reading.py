@@ -3,10 +3,10 @@
 import os
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from attrlint.model.builds import Build
 from attrlint.model.declarations import Probed
 from attrlint.model.options import CrateOptions, HeaderOptions
 from attrlint.model.results import Skipped
@@ -19,8 +19,8 @@ from attrlint.support.errors import InputError
 # A build of many dependencies takes minutes.
 _SECONDS = 1800
 
-# Given a target and an empty folder.
-_Recipe = Callable[[str | None, Path], Crate | Skipped]
+# Given an empty folder.
+_Recipe = Callable[[Path], tuple[Crate, Build] | Skipped]
 
 
 def read_crates(
@@ -29,28 +29,46 @@ def read_crates(
     try:
         # A missing clang is told before a build that may take minutes.
         Clang(headers)
-        recipes = _recipes(options, headers)
+        recipes, skipped = _recipes(options, headers)
     except InputError as error:
         yield error
         return
-    with TemporaryDirectory(prefix="attrlint-") as scratch:
-        for number, (target, recipe) in enumerate(
-            product(dict.fromkeys(options.targets) or [None], recipes)
-        ):
-            folder = Path(scratch, str(number))
-            try:
-                folder.mkdir()
-                crate = recipe(target, folder)
-                yield crate if isinstance(crate, Skipped) else read_crate(crate, folder)
-            except InputError as error:
-                yield error
-            except OSError as error:
-                yield InputError(f"cannot be probed: {error}", path=options.path)
-            except RecursionError:
-                yield InputError("a type or a macro nests too deeply", path=options.path)
+    yield from skipped
+    for recipe in recipes:
+        try:
+            with TemporaryDirectory(prefix="attrlint-") as scratch:
+                found = _read(recipe, Path(scratch))
+            yield from found
+        except InputError as error:
+            yield error
+        except OSError as error:
+            yield InputError(f"cannot be probed: {error}", path=options.path)
+        except RecursionError:
+            yield InputError("a type or a macro nests too deeply", path=options.path)
 
 
-def _recipes(options: CrateOptions, headers: HeaderOptions) -> list[_Recipe]:
+def _read(recipe: _Recipe, scratch: Path) -> list[Probed | Skipped | InputError]:
+    """The crate, and an error for each extern that could not be reached."""
+    planned = recipe(scratch)
+    if isinstance(planned, Skipped):
+        return [planned]
+    crate, build = planned
+    probed = read_crate(crate, scratch)
+    libraries = tuple(dict.fromkeys(probed.build.libraries + build.libraries))
+    unreached = [
+        InputError(
+            f"`{symbol}` was not compared, since no probe of it compiles; "
+            "declare it in a module, or in an `extern` block that this crate spells out",
+            place.line,
+            place.path,
+        )
+        for symbol, (lack, place, _) in probed.absences.items()
+        if lack == "unreached" and place
+    ]
+    return [probed._replace(build=build._replace(libraries=libraries)), *unreached]
+
+
+def _recipes(options: CrateOptions, headers: HeaderOptions) -> tuple[list[_Recipe], list[Skipped]]:
     path, timeout = Path(options.path), headers.timeout or _SECONDS
     if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a forbidden folder)
         raise InputError("no such file or folder", path=options.path)
@@ -58,7 +76,7 @@ def _recipes(options: CrateOptions, headers: HeaderOptions) -> list[_Recipe]:
         options, path = options._replace(manifest_path=options.path), path.parent
     if path.is_dir():
         cargo = Cargo(options, str(path), timeout, headers)
-        return [partial(cargo.crate, part) for part in cargo.parts()]
+        return [partial(cargo.crate, part) for part in cargo.parts()], cargo.skipped()
     if path.suffix != ".rs" or not path.is_file():
         raise InputError(
             "not Rust; give a .rs file, or a Cargo package's folder", path=options.path
@@ -68,4 +86,10 @@ def _recipes(options: CrateOptions, headers: HeaderOptions) -> list[_Recipe]:
             "a lone file is compiled without Cargo; for Cargo's options, give the package's folder"
         )
         raise InputError(problem, path=options.path)
-    return [lambda target, _: lone_file(options.path, options.edition, target, timeout, headers)]
+    trusted = headers._replace(trusted=(*headers.trusted, options.path))
+    build = Build(trusted, (str(path.absolute().parent),))
+
+    def recipe(target: str | None, _scratch: Path) -> tuple[Crate, Build]:
+        return lone_file(options.path, options.edition, target, timeout, headers), build
+
+    return [partial(recipe, target) for target in dict.fromkeys(options.targets) or [None]], []

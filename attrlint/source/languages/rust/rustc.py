@@ -15,6 +15,10 @@ from attrlint.support.errors import InputError
 from attrlint.support.regexes import regex
 
 _INSTALL = "install Rust, and put cargo, rustc and rustdoc on the path"
+_LONE_ADVICE = (
+    "a lone file must compile by itself, with --edition if need be; "
+    "for a file of a Cargo package, give the package's folder"
+)
 _NO_LIBRARY = regex(r"can't find crate for `(?:std|core)`")
 _NO_TARGET = regex(r"could not find specification for target", re.IGNORECASE)
 
@@ -31,10 +35,12 @@ class Crate(NamedTuple):
     # None for the machine's own.
     target: str | None
     timeout: float
-    # What to suggest if it does not compile.
-    advice: str
+    # What to suggest if it does not compile. Finding that out may take a build.
+    advice: Callable[[], str]
     # None if any file is, because the package's own build script has run.
     allowed: AllowedFiles | None
+    # The user's RUSTC_WRAPPER, which may add flags.
+    wrapper: str | None = None
 
     def run(self, program: str, *flags: str) -> Finished:
         with self.started(program, *flags) as finish:
@@ -43,6 +49,8 @@ class Crate(NamedTuple):
     def started(self, program: str, *flags: str) -> AbstractContextManager[Callable[[], Finished]]:
         """Start rustc or rustdoc. The unstable options are only those that list a crate's items."""
         command = [program, *self.flags, "--crate-type=rlib", "--cap-lints=allow"]
+        if self.wrapper and program == self.rustc:
+            command.insert(0, self.wrapper)
         return started_tool(
             [*command, "--error-format=json", *flags, self.root],
             self.timeout,
@@ -71,7 +79,7 @@ class Crate(NamedTuple):
             self.require_allowed(file for file, _ in spans_of(first))
             if any(map(_may_be_in_macro, first["spans"])):
                 first["message"] = f"an error in a macro, which {tool} itself will show"
-        message = explained(first, self.target, self.advice, tool)
+        message = explained(first, self.target, self.advice(), tool)
         span = next((each for each in first["spans"] if each["is_primary"]), None)
         if span is None or _NO_LIBRARY.search(first["message"]):
             return InputError(message, path=as_shown(self.root))
@@ -101,8 +109,7 @@ def lone_file(
         dict(os.environ),
         target,
         timeout,
-        "a lone file must compile by itself, with --edition if need be; "
-        "for a file of a Cargo package, give the package's folder",
+        lambda: _LONE_ADVICE,
         AllowedFiles(headers, [path]),
     )
 
