@@ -7,6 +7,7 @@ from attrlint.model.builds import Build
 from attrlint.model.findings import Location
 from attrlint.model.interfaces import Described
 from attrlint.model.options import HeaderOptions
+from attrlint.model.signatures import Signature
 from attrlint.model.source_types import SourceType
 from attrlint.support.errors import InputError
 
@@ -80,6 +81,23 @@ class Absence(NamedTuple):
     hint: str = ""
 
 
+class CallbackSlot(NamedTuple):
+    """A pointer to a function in a header's parameter or variable."""
+
+    symbol: str
+    # The parameter's, in IR; 0 for a variable.
+    position: int
+    # In bytes, within the variable or behind the parameter. None for the parameter itself.
+    offset: int | None
+    # As C has them, such as `options.on_read` and `int (*)(void *)`.
+    name: str
+    type: str
+    signature: Signature
+    place: Location
+    # Its struct has a field that may say which type the function really has.
+    is_tagged: bool
+
+
 class Probed(NamedTuple):
     """An interface, with the source that it was lowered from."""
 
@@ -98,6 +116,8 @@ class Probed(NamedTuple):
     own: Collection[str] = ()
     # For a crate.
     build: Build = Build()
+    # For headers, if they were asked for.
+    callbacks: Sequence[CallbackSlot] = ()
 
     def absence_of(self, symbol: str) -> Absence:
         return self.absences.get(symbol, Absence("missing"))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from attrlint.analysis.callbacks.slots import Pointers
 from attrlint.link.members import Member
 from attrlint.model.declarations import HeaderUse, Pairing, Probed, kind_of
 from attrlint.model.interfaces import widest_vector
@@ -40,7 +41,9 @@ def attach_headers(members: Sequence[Member], options: Options) -> PartialResult
 def _read_for(group: Sequence[Member], options: Options) -> Probed:
     interfaces = [member.interface for member in group]
     symbols = {symbol for interface in interfaces for symbol in interface.symbols()}
-    return read_headers(options, interfaces[0].platform, symbols, (), widest_vector(interfaces))
+    hands_over = any(found.callbacks for member in group if (found := member.fact(Pointers)))
+    platform, vector_bits = interfaces[0].platform, widest_vector(interfaces)
+    return read_headers(options, platform, symbols, (), vector_bits, with_callbacks=hands_over)
 
 
 def _use_of(headers: Probed, options: Options) -> HeaderUse:

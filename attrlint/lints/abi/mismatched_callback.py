@@ -1,5 +1,7 @@
 """A function whose address is handed on has another signature than its callers will use."""
 
+from typing import TYPE_CHECKING
+
 from attrlint.abi.compare import compare
 from attrlint.analysis.callbacks.mismatches import PointerMismatch, pointer_mismatches
 from attrlint.analysis.callbacks.search import says_nothing
@@ -15,11 +17,25 @@ from attrlint.model.differences import Harm
 from attrlint.model.findings import Location
 from attrlint.model.names import quoted
 
+if TYPE_CHECKING:
+    from attrlint.analysis.callbacks.headers import HeaderMismatch
+
 
 @link_rule("mismatched-callback", facts=[pointers])
 def calls_through_pointers(context: LinkContext) -> None:
     for mismatch in pointer_mismatches(context.link):
         _report(context, mismatch)
+
+
+@link_rule("mismatched-callback")
+def handed_to_a_library(context: LinkContext) -> None:
+    """A header says how the library will call what it is given."""
+    for program in context.link.programs:
+        if any(member.header for member in program.members):
+            from attrlint.analysis.callbacks.headers import header_mismatches
+
+            for mismatch in header_mismatches(program):
+                _report_against_header(context, mismatch)
 
 
 @link_rule("mismatched-callback")
@@ -77,6 +93,24 @@ def _report(context: LinkContext, mismatch: PointerMismatch) -> None:
         why=reason(difference, names),
         help=help,
         related=[defined, other],
+        cause=difference,
+    )
+
+
+def _report_against_header(context: LinkContext, mismatch: "HeaderMismatch") -> None:
+    from attrlint.abi.wording import reason, statement
+
+    difference, symbol, defined, stored, slot = mismatch
+    caller = quoted(slot.symbol) if slot.position else f"a call through {quoted(slot.symbol)}"
+    context.report(
+        statement(difference, symbol, defined.names, caller),
+        at=stored.at._replace(message=""),
+        severity=severity_of(difference.harm),
+        symbol=symbol,
+        parameter=stored.position,
+        why=reason(difference, defined.names),
+        help=f"give the callback the header's type for `{slot.name}`, which is `{slot.type}`",
+        related=[defined.location, slot.place._replace(message="in the header")],
         cause=difference,
     )
 

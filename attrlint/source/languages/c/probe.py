@@ -135,9 +135,9 @@ _EMIT = ("-S", "-emit-llvm", "-O0", "-g", "-fstandalone-debug", "-fno-debug-macr
 
 
 class Question(NamedTuple):
-    """`name` is an identifier that the headers themselves spell."""
+    """`name` is an identifier that the headers themselves spell, or a callback's type."""
 
-    topic: Literal["value", "address", "place", "typedef", "struct", "union"]
+    topic: Literal["value", "address", "place", "typedef", "struct", "union", "callback"]
     name: str
     namespace: str = ""
 
@@ -174,7 +174,8 @@ def ask_with_cache(
 def ask(clang: Clang, questions: Sequence[Question]) -> Answers:
     """A first run finds the places, by clashing with each name, and what cannot be asked."""
     asked = dict(enumerate(questions))
-    first = clang.run(DUMP_FLAGS, _source(asked))
+    has_places = any(each.topic == "place" for each in questions)
+    first = clang.run(DUMP_FLAGS, _source(asked)) if has_places else Finished(True, "", "")
     refusals = _refusals(clang, asked, first)
     places = {
         asked[number].name: notes[0]
@@ -210,7 +211,7 @@ def _source(asked: dict[int, Question]) -> str:
 
 def _lines(number: int, question: Question) -> Iterator[str]:
     """Two for each question."""
-    yield "" if question.topic == "value" else f"#undef {question.name}"
+    yield "" if question.topic in ("value", "callback") else f"#undef {question.name}"
     probe = _probe(number, question)
     yield (
         f'namespace {question.namespace} {{ extern "C" {{ {probe} }} }}'
@@ -224,6 +225,10 @@ def _probe(number: int, question: Question) -> str:
     name = question.name
     if question.topic == "place":
         return f"enum {{ {name} }};"
+    if question.topic == "callback":
+        own = Question("address", f"attrlint_callback_{number}")
+        spelled = re.sub(r"\bva_list\b", "__builtin_va_list", name)
+        return f"extern __typeof__(*({spelled})0) {own.name}; {_probe(number, own)}"
     if question.topic == "address":
         return (
             f"void *{FUNCTION}{number}(void) "

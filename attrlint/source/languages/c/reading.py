@@ -6,6 +6,7 @@ from typing import Any
 
 from attrlint.abi.declaration import without_named_types
 from attrlint.abi.prototypes import prototype_of
+from attrlint.analysis.edges import function_signature
 from attrlint.analysis.symbols import (
     external_variables,
     functions_by_symbol,
@@ -17,7 +18,14 @@ from attrlint.analysis.unit import Unit
 from attrlint.ir.layout import DataLayout
 from attrlint.ir.model import LOCAL_LINKAGES, Variable
 from attrlint.ir.probes import Probe
-from attrlint.model.declarations import Absence, Constant, Declaration, Probed, SourceError
+from attrlint.model.declarations import (
+    Absence,
+    CallbackSlot,
+    Constant,
+    Declaration,
+    Probed,
+    SourceError,
+)
 from attrlint.model.findings import Location
 from attrlint.model.ids import ModuleId
 from attrlint.model.interfaces import Described, Interface, Platform, Storage
@@ -27,6 +35,7 @@ from attrlint.model.signatures import Scalar, Signature, Value
 from attrlint.model.source_types import SourceType
 from attrlint.source.compilers import SourceFiles, as_shown, unit_from
 from attrlint.source.debug_types import DebugTypes
+from attrlint.source.languages.c.callbacks import Pointer, function_pointers
 from attrlint.source.languages.c.clang import Clang
 from attrlint.source.languages.c.probe import (
     Names,
@@ -53,13 +62,17 @@ def read_headers(
     vector_bits: int = 0,
     records: Collection[str] = (),
     with_own: bool = False,
+    with_callbacks: bool = False,
 ) -> Probed:
     """`symbols` are link names or names in C. The interface defines what the headers declare.
 
     `vector_bits` is the widest vector that the other side passes, and `records` are the names of
-    its structs and unions. `with_own` also reads all that the named headers themselves declare.
+    its structs and unions. `with_own` also reads all that the named headers themselves declare,
+    and `with_callbacks` lowers the types of the functions that the declarations take.
     """
-    found = _read(options, platform, symbols, constants, vector_bits, records, with_own)
+    found = _read(
+        options, platform, symbols, constants, vector_bits, records, with_own, with_callbacks
+    )
     linked = {each.symbol for each in found.declarations}
     redirected = {each.name for each in found.declarations}.intersection(symbols) - linked
     if not redirected:
@@ -101,6 +114,7 @@ def _read(
     vector_bits: int,
     records: Collection[str] = (),
     with_own: bool = False,
+    with_callbacks: bool = False,
 ) -> Probed:
     clang = Clang(options.headers, platform, vector_bits)
     try:
@@ -145,6 +159,8 @@ def _read(
             declarations.append(Declaration(name, symbol, of, places[name], False, is_thread_local))
             absences[name] = Absence("renamed", places[name])
     described = _described(unit, platform, declarations, symbols)
+    pointers = function_pointers(declarations, described.interface.definitions)
+    callbacks = _lowered(list(pointers), options, clang, preprocessed) if with_callbacks else []
     values = list(_constants(probe, questions, places | macros))
     read = list(dict.fromkeys(map(as_shown, clang.files)))
     compilers = unit.module.metadata.producers
@@ -153,7 +169,30 @@ def _read(
         described, declarations, values, absences, read, compilers, list(named.values()),
         is_empty=not names.identifiers,
         own={each.name for each in declarations if with_own and each.place.path in own_files},
+        callbacks=callbacks,
     )  # fmt: skip
+
+
+def _lowered(
+    pointers: list[Pointer], options: Options, clang: Clang, preprocessed: str
+) -> list[CallbackSlot]:
+    """Those whose types can be written again, which clang then lowers as declarations."""
+    functions = {in_c(each.type): each.type.bare.target for each in pointers}
+    if not functions:
+        return []
+    questions = [Question("callback", spelled) for spelled in functions]
+    answers = ask_with_cache(options.cache, clang, preprocessed, questions)
+    unit, signatures = unit_from(answers.ir, ModuleId(""), "clang"), {}
+    for answer in unit.module.probe().answers():
+        spelled, declared = questions[answer.question].name, unit.module.functions[answer.symbol]
+        plain = without_named_types(function_signature(unit, declared), declared.shape, unit.types)
+        if (signature := _with_source(functions[spelled], plain, unit.types.layout)).prototype:
+            signatures[spelled] = signature
+    return [
+        each.lowered(signatures[in_c(each.type)])
+        for each in pointers
+        if in_c(each.type) in signatures
+    ]
 
 
 def _labelled(of: SourceType, labels: tuple[str, ...]) -> SourceType:

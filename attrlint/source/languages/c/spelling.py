@@ -11,6 +11,9 @@ def in_c(of: SourceType, declarator: str = "") -> str:
         if of.target.kind == "pointer":
             return in_c(of.target, f"const {declarator}".rstrip())
         return f"const {in_c(of.target, declarator)}"
+    # It is how a `va_list` parameter decays on x86-64.
+    if of.kind == "pointer" and of.target.name == "__va_list_tag":
+        return f"va_list {declarator}".rstrip()
     if of.kind == "pointer":
         binds_loosely = of.target.kind in ("function", "array")
         return in_c(of.target, f"(*{declarator})" if binds_loosely else f"*{declarator}")
