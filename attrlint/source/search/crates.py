@@ -10,7 +10,6 @@ from attrlint.model.declarations import REASONS, Absence, Probed
 from attrlint.model.findings import Location
 from attrlint.model.options import CacheOptions, HeaderOptions
 from attrlint.model.results import Coverage
-from attrlint.source.compilers import as_shown
 from attrlint.source.names import near_spelling
 from attrlint.source.search import places
 from attrlint.source.search.index import Entry, files_under, index_of
@@ -19,7 +18,7 @@ from attrlint.source.search.pkg_config import described_by_pkg_config
 from attrlint.source.search.selection import Selection
 from attrlint.source.search.trials import Choice, Trials
 from attrlint.support.errors import InputError
-from attrlint.support.files import checkout_of
+from attrlint.support.files import as_shown, checkout_of
 from attrlint.support.regexes import regex
 
 _IDENTIFIER = regex(r"[A-Za-z_]\w*", re.ASCII)
@@ -44,6 +43,8 @@ class CrateSearch:
         self._names |= {item.symbol: item.symbol for item in items}
         guess = _PACKAGE.fullmatch(self._build.headers.package)
         self._linked = self._build.libraries or ((guess[1],) if guess else ())
+        # What the paths of the library's headers are likely to hold.
+        self._hints = [name if len(name) > 1 else f"{name}lib" for name in self._linked]
         triple = self._platform.triple
         self._described = described_by_pkg_config(self._build, self._linked, is_native(triple))
         self._libraries = Libraries(self._build, triple, self._described.libraries)
@@ -114,8 +115,7 @@ class CrateSearch:
         return Trials(self._base, self._platform, self._names)
 
     def _selection(self) -> Selection:
-        hints = [name.lower() for name in self._linked if len(name) > 1]
-        return Selection(self._trials, self._names, hints)
+        return Selection(self._trials, self._names, self._hints)
 
     def _look_everywhere(self, selection: Selection) -> None:
         """Vendored headers come last if the library is installed, as their version may differ."""
@@ -147,8 +147,9 @@ class CrateSearch:
             look("the checkout", self._in_checkout(), own - libraries.in_installed)
         foreign = (foreign | self._fields) - standard - self._lacking
         likely = {s for s in foreign if s in libraries.in_installed or _TELLING.fullmatch(s)}
-        look(_SYSTEM, places.of_system(self._trials.system_dirs), likely)
-        look(_SYSTEM, places.of_system(self._trials.system_dirs), foreign - likely, _BEYOND_CHANCE)
+        look(_SYSTEM, self._in_system(named_alike=True), likely)
+        look(_SYSTEM, self._in_system(), likely)
+        look(_SYSTEM, self._in_system(), foreign - likely, _BEYOND_CHANCE)
         if libraries.is_installed:
             look(_OWN, self._in_package(".h"), own - self._lacking)
         if libraries.in_brought:
@@ -160,6 +161,17 @@ class CrateSearch:
             if is_trusted or Path(folder).resolve().is_relative_to(self._checkout):
                 is_own = Path(folder).is_relative_to(self._checkout)
                 yield from files_under(folder, is_system=not is_own)
+
+    def _in_system(self, *, named_alike: bool = False) -> Iterator[str]:
+        """The few that are named like the library are quick to index, and most often enough."""
+        stems = [re.split("[-.]", hint)[0] for hint in self._hints]
+        for path in self._system_headers:
+            if not named_alike or any(stem in path.rpartition("include")[2] for stem in stems):
+                yield path
+
+    @cached_property
+    def _system_headers(self) -> list[str]:
+        return list(places.of_system(self._trials.system_dirs))
 
     def _in_package(self, suffix: str) -> Iterator[str]:
         for folder in self._build.folders:

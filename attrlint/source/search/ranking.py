@@ -56,7 +56,7 @@ class Ranking:
     def _rank(self, candidate: Candidate) -> tuple[int, bool, int, int, int, str]:
         path = candidate.path
         own = sum(file == path for file in candidate.spelled_in.values())
-        is_named = any(hint in path.lower() for hint in self._hints)
+        is_named = any(hint in path for hint in self._hints)
         return -len(candidate.spelled_in), not is_named, -own, path.count(os.sep), len(path), path
 
     def _hits(self, names: Mapping[str, str]) -> dict[str, set[str]]:

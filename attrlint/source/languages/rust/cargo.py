@@ -12,13 +12,14 @@ from attrlint.model.builds import Build
 from attrlint.model.ids import ModuleId
 from attrlint.model.options import CrateOptions, HeaderOptions
 from attrlint.model.results import Skipped
-from attrlint.source.compilers import AllowedFiles, Finished, as_shown, run_tool
+from attrlint.source.compilers import AllowedFiles, Finished, run_tool
 from attrlint.source.languages.rust import capture
 from attrlint.source.languages.rust.build_scripts import build_of
 from attrlint.source.languages.rust.captured import Captured, capturing
 from attrlint.source.languages.rust.rustc import Crate, errors_in, explained, find_program
 from attrlint.source.languages.rust.workspace import TREE_FLAGS, Package, Workspace, united_features
 from attrlint.support.errors import InputError
+from attrlint.support.files import as_shown
 from attrlint.support.regexes import regex
 
 _BUILD_FAILS = "`cargo build` fails too, so make it work first, with the same features and target"

@@ -4,7 +4,7 @@ import os
 import shutil
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -145,7 +145,7 @@ def compile_probes(
     while True:
         ranges = _write_copy(sources, remaining, copy)
         moved = crate._replace(
-            root=str(_copy_of(sources.root, copy)),
+            root=str(copy_of(sources.root, copy)),
             environment=_environment(crate.environment, insertions, copy),
         )
         done = moved.run(crate.rustc, *_EMIT, f"--emit=llvm-ir={output}", f"--out-dir={scratch}")
@@ -172,11 +172,11 @@ def _environment(
     """Generated code is included by an absolute path, which must lead to the copy if probed."""
     generated = given.get("OUT_DIR")
     if generated and any(Path(each.file).is_relative_to(generated) for each in insertions):
-        return {**given, "OUT_DIR": str(_copy_of(generated, copy))}
+        return {**given, "OUT_DIR": str(copy_of(generated, copy))}
     return given
 
 
-def _copy_of(file: str, copy: Path) -> Path:
+def copy_of(file: str, copy: Path) -> Path:
     """`..` is resolved first, so that no path leads out of the copy."""
     whole = Path(os.path.normpath(file))
     return copy / whole.relative_to(whole.anchor)
@@ -185,19 +185,22 @@ def _copy_of(file: str, copy: Path) -> Path:
 def _write_copy(sources: Sources, insertions: Mapping[int, Insertion], copy: Path) -> _Ranges:
     by_file: defaultdict[Path, dict[int, Insertion]] = defaultdict(dict)
     for number, each in insertions.items():
-        by_file[_copy_of(each.file, copy)][number] = each
+        by_file[copy_of(each.file, copy)][number] = each
+    copy_files(sources.paths, copy)
     ranges: _Ranges = {}
     for file in sources.paths:
-        target = _copy_of(file, copy)
-        # A path such as `a/../b.rs` needs `a` to exist.
-        for folder in (*Path(file).parents, Path(file) / ".."):
-            _copy_of(str(folder), copy).mkdir(parents=True, exist_ok=True)
-        if target in by_file:
+        if (target := copy_of(file, copy)) in by_file:
             text, ranges[str(target)] = _with_probes(sources.text(file), by_file[target])
             target.write_bytes(text)
-        else:
-            shutil.copyfile(file, target)
     return ranges
+
+
+def copy_files(files: Iterable[str], copy: Path) -> None:
+    for file in files:
+        # A path such as `a/../b.rs` needs `a` to exist.
+        for folder in (*Path(file).parents, Path(file) / ".."):
+            copy_of(str(folder), copy).mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy_of(file, copy))
 
 
 def _with_probes(text: str, insertions: Mapping[int, Insertion]) -> tuple[bytes, dict[int, range]]:

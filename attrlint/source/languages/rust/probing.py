@@ -13,15 +13,17 @@ from attrlint.model.findings import Location
 from attrlint.model.ids import ModuleId
 from attrlint.model.interfaces import Described, Interface
 from attrlint.model.source_types import SourceType
-from attrlint.source.compilers import as_shown, make_dependencies, unit_from
+from attrlint.source.compilers import make_dependencies, unit_from
 from attrlint.source.languages.rust.build_scripts import linked_libraries
 from attrlint.source.languages.rust.debug_types import RustcTypes
 from attrlint.source.languages.rust.probe import Insertion, beside_blocks, by_path, compile_probes
 from attrlint.source.languages.rust.rustc import Crate
 from attrlint.source.languages.rust.sources import ENCODING, Listing, Sources, listing_items
 from attrlint.source.languages.rust.syntax import Extern, Items
+from attrlint.source.languages.rust.undocumented import without_cfg_doc
 from attrlint.source.languages.rust.written import Written, is_within
 from attrlint.support.errors import InputError
+from attrlint.support.files import as_shown
 
 
 class _Compiled:
@@ -38,13 +40,13 @@ def read_crate(crate: Crate, scratch: Path) -> Probed:
     """Probe a crate's externs, types and constants."""
     files = [crate.root]
     try:
-        with listing_items(crate, scratch) as listing:
-            rules = scratch / "sources.d"
-            expansion = crate.run(crate.rustc, "-Zunpretty=expanded", f"--emit=dep-info={rules}")
-            files += make_dependencies(rules) if rules.exists() else []
-            crate.require_allowed(files)
-            if not (expansion.succeeded and rules.exists()):
-                raise crate.failure(expansion, knows_files=rules.exists())
+        rules, copy = scratch / "sources.d", scratch / "for-rustdoc"
+        expansion = crate.run(crate.rustc, "-Zunpretty=expanded", f"--emit=dep-info={rules}")
+        files += make_dependencies(rules) if rules.exists() else []
+        crate.require_allowed(files)
+        if not (expansion.succeeded and rules.exists()):
+            raise crate.failure(expansion, knows_files=rules.exists())
+        with listing_items(without_cfg_doc(crate, files, copy), scratch, str(copy)) as listing:
             probed = _Reader(crate, scratch, expansion.output, files, listing).read()
             return probed._replace(build=Build(libraries=linked_libraries(expansion.output)))
     except InputError as error:

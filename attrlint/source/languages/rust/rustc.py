@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from attrlint.model.options import HeaderOptions
-from attrlint.source.compilers import AllowedFiles, Finished, as_shown, started_tool
+from attrlint.source.compilers import AllowedFiles, Finished, started_tool
 from attrlint.support.errors import InputError
+from attrlint.support.files import as_shown
 from attrlint.support.regexes import regex
 
 _INSTALL = "install Rust, and put cargo, rustc and rustdoc on the path"

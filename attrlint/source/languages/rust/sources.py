@@ -14,10 +14,11 @@ from itertools import product
 from typing import Any, Literal, NamedTuple
 
 from attrlint.model.findings import Location
-from attrlint.source.compilers import Finished, SourceFiles, as_shown
+from attrlint.source.compilers import Finished, SourceFiles
 from attrlint.source.languages.rust.rustc import Crate
 from attrlint.source.languages.rust.syntax import Path, Token, tokenize
 from attrlint.support.errors import InputError
+from attrlint.support.files import as_shown
 from attrlint.support.regexes import regex
 
 Namespace = Literal["value", "type", "member"]
@@ -53,8 +54,8 @@ class Number(NamedTuple):
 class Listing:
     """Items are known by their path from the crate's root, which ends with their name."""
 
-    def __init__(self, document: Mapping[str, Any]) -> None:
-        self._index = document["index"]
+    def __init__(self, document: Mapping[str, Any], copy: str) -> None:
+        self._index, self._copy = document["index"], copy
         root = self._index[str(document["root"])]
         self.crate_name: str = root["name"]
         self.spans: dict[tuple[Namespace, Path], Span] = {}
@@ -97,27 +98,33 @@ class Listing:
     def _place(self, namespace: Namespace, path: Path, item: Mapping[str, Any]) -> None:
         if span := item["span"]:
             (line, column), (last_line, _) = span["begin"], span["end"]
-            self.spans[namespace, path] = Span(span["filename"], line, max(column, 1), last_line)
+            file = span["filename"].removeprefix(self._copy)
+            self.spans[namespace, path] = Span(file, line, max(column, 1), last_line)
 
 
 @contextmanager
-def listing_items(crate: Crate, scratch: pathlib.Path) -> Iterator[Callable[[], Listing]]:
-    """Start rustdoc, the slowest step, and give a function that waits for its listing."""
+def listing_items(
+    crate: Crate, scratch: pathlib.Path, copy: str
+) -> Iterator[Callable[[], Listing]]:
+    """Start rustdoc, the slowest step, and give a function that waits for its listing.
+
+    `copy` is the folder that the crate lies in, if it is a copy.
+    """
     folder = scratch / "doc"
     with crate.started(crate.rustdoc, *_FLAGS, f"--out-dir={folder}") as finish:
         finished = cache(finish)
-        yield cache(lambda: _listing(crate, finished(), folder))
+        yield cache(lambda: _listing(crate, finished(), folder, copy))
 
 
-def _listing(crate: Crate, done: Finished, folder: pathlib.Path) -> Listing:
+def _listing(crate: Crate, done: Finished, folder: pathlib.Path, copy: str) -> Listing:
     if not done.succeeded:
-        # It also reads what only `cfg(doc)` turns on.
-        raise crate.failure(done, "rustdoc", knows_files=False)
+        # Another crate's macro may still make it read what only `cfg(doc)` turns on.
+        raise crate.failure(done, "rustdoc", copy, knows_files=False)
     version = "unknown"
     try:
         document = json.loads(next(folder.glob("*.json")).read_bytes())
         version = str(document["format_version"])
-        return Listing(document)
+        return Listing(document, copy)
     except (ValueError, LookupError, TypeError, AttributeError, StopIteration) as error:
         raise InputError(
             f"cannot read rustdoc's JSON (format version {version}: {error!r}); "
