@@ -20,6 +20,16 @@
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
 
+- id: attrlint-c
+  name: attrlint (C and C++)
+  description: Check the declarations and calls between the units of compile_commands.json.
+  entry: attrlint check
+  language: python
+  types_or: [c, c++]
+  pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
 - id: attrlint-bindings
   name: attrlint (Rust bindings)
   description: Check the Cargo workspace's externs against the configured C headers.

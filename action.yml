@@ -1,12 +1,12 @@
 name: attrlint
-description: Check LLVM IR or Rust bindings for ABI mismatches, and annotate the source lines.
+description: Check C and C++ projects, LLVM IR or Rust bindings for ABI mismatches, and annotate the source lines.
 
 inputs:
   command:
     description: "`check`, `bindings`, `report` or `snapshot`."
     default: check
   paths:
-    description: Files and folders to check as one program, one a line. By default, those of the configuration.
+    description: Files, folders and compilation databases to check as one program, one a line. By default, those of the configuration.
     default: ""
   headers:
     description: C headers to compare with, one a line.

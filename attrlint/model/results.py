@@ -147,6 +147,8 @@ class Covered(NamedTuple):
     has_target: bool
     id: ModuleId
     has_rules: bool = True
+    # It was compiled from an entry of a compilation database.
+    is_unit: bool = False
 
 
 class FileHash(NamedTuple):

@@ -5,7 +5,7 @@ from attrlint.support.regexes import regex
 
 HOW_TO_GET_IR = (
     "to get IR, compile with clang's `-flto=thin` or `-S -emit-llvm`, "
-    "or build with `RUSTFLAGS=--emit=llvm-ir`"
+    "or build with `RUSTFLAGS=--emit=llvm-ir`; for C or C++, name the build's compile_commands.json"
 )
 NVCC = (
     "only NVIDIA's tools can read nvcc's LTO-IR and fat binaries; to get IR, compile with "

@@ -13,8 +13,9 @@ from attrlint.readers import advice, file_kinds
 from attrlint.readers.binary import archives, bitstream, objects, offload, universal
 from attrlint.readers.binary.offload import Image, images_in_module
 from attrlint.readers.binary.region import Region
-from attrlint.readers.inputs import ARCHIVE_SUFFIXES, has_suffix, unreadable
+from attrlint.readers.inputs import ARCHIVE_SUFFIXES, Input, has_suffix, unreadable
 from attrlint.support.errors import InputError
+from attrlint.support.files import OUTSIDE, checkout_of, lies_in
 
 
 class FoundModule:
@@ -79,11 +80,14 @@ class _Names:
 
 
 class Walk:
-    """One input. `is_named` says that the user gave it as IR, whatever it is called."""
+    """One input."""
 
-    def __init__(self, path: str, is_named: bool, is_piped: bool) -> None:
-        self._top = ModuleId(path)
-        self._is_named, self._is_piped = is_named, is_piped
+    def __init__(self, source: Input) -> None:
+        self._top = ModuleId(source.path)
+        self._folder = source.folder
+        # The user gave it as IR, whatever it is called.
+        self._is_named = source.folder is None
+        self._is_piped = source.data is not None
         self._wasted = 0.0
         self._thin_archives: set[str] = set()
 
@@ -236,10 +240,21 @@ class Walk:
         for name, offsets in wanted:
             yield from self._thin_member(names.take(name), on_disk.parent / name, offsets, depth)
 
+    def _may_follow(self, member: Path) -> bool:
+        """A pull request can add a thin archive that names any file, as it can a link."""
+        home = checkout_of(Path(self._top.file).parent)
+        if not os.path.lexists(home / ".git"):
+            if self._is_named or not lies_in(home, checkout_of(os.curdir)):
+                return True
+            home = checkout_of(os.curdir)
+        return lies_in(member, home) or bool(self._folder and lies_in(member, self._folder))
+
     def _thin_member(
         self, id: ModuleId, path: Path, offsets: set[int], depth: int
     ) -> Iterator[Found]:
         try:
+            if not self._may_follow(path):
+                raise InputError(f"{OUTSIDE}; name that file on the command line to read it")
             if not path.is_file():
                 raise InputError("the file that the thin archive names is missing")
             with path.open("rb") as stream:

@@ -98,7 +98,7 @@ def _by_contents(source: Input, file: Region, options: TargetOptions) -> Iterato
 
 def _modules(source: Input, file: Region) -> Iterator[Read]:
     """A file without IR is skipped if it was found in a folder, and an error if it was named."""
-    walk = Walk(source.path, is_named=source.folder is None, is_piped=source.data is not None)
+    walk = Walk(source)
     skipped: list[Skipped] = []
     is_empty = True
     for found in walk.modules(file):

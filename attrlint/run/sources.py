@@ -1,15 +1,16 @@
 """Move the findings in a database's units to their source, and add the waivers written there."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from attrlint.model.findings import Finding, Location, SourcePosition, Suppression
 from attrlint.model.ids import Origin
+from attrlint.model.names import demangle
 from attrlint.model.options import HeaderOptions
 from attrlint.readers.database.access import QuotableFiles
-from attrlint.readers.database.comments import suppressions_in_source
+from attrlint.readers.database.skimming import declaration_of, suppressions_in_source
 from attrlint.readers.inputs import Input
 from attrlint.run.results import PartialResult
 from attrlint.source.compilers import SourceFiles
@@ -25,6 +26,7 @@ def in_sources(
     return result._replace(
         findings=sources.distinct(map(sources.moved, result.findings)),
         unlinked_findings=list(map(sources.moved, result.unlinked_findings)),
+        modules=[module._replace(is_unit=module.id in sources.units) for module in result.modules],
         suppressions=[*result.suppressions, *sources.suppressions()],
     )
 
@@ -37,13 +39,12 @@ class _Sources:
         databases = {unit.database for unit in units.values()}
         self._quotable = {database: QuotableFiles(options, database) for database in databases}
         self._files = {database: SourceFiles(self._quotable[database]) for database in databases}
-        self._units = {o.id: (units[o.id.file], o) for o in origins if o.id.file in units}
+        self.units = {o.id: (units[o.id.file], o) for o in origins if o.id.file in units}
 
     def moved(self, finding: Finding) -> Finding:
-        name = finding.symbol or ""
         return finding._replace(
-            location=self._in_source(finding.location, name),
-            related=tuple(self._in_source(place, name) for place in finding.related),
+            location=self._in_source(finding.location, finding.symbol),
+            related=tuple(self._in_source(place, finding.symbol) for place in finding.related),
         )
 
     def distinct(self, findings: Iterable[Finding]) -> list[Finding]:
@@ -51,35 +52,31 @@ class _Sources:
         kept: dict[object, Finding] = {}
         for finding in findings:
             at = finding.location
-            is_moved = at.module in self._units and at.is_in_source
+            is_moved = at.module in self.units and at.is_in_source
             about = finding.rule, finding.severity, finding.symbol, finding.parameter
             key = (*about, finding.message, at.source, at.function) if is_moved else finding
             kept.setdefault(key, finding)
         return list(kept.values())
 
     def suppressions(self) -> Iterator[Suppression]:
-        files = {f: unit.database for unit, origin in self._units.values() for f in origin.included}
+        files = {f: unit.database for unit, origin in self.units.values() for f in origin.included}
         for file, database in files.items():
-            # It was compiled a moment ago. Without its waivers, their findings stand.
-            with suppress(OSError):
-                if file in self._quotable[database]:
-                    yield from suppressions_in_source(file, self._files[database])
+            if file in self._quotable[database]:
+                yield from suppressions_in_source(file, self._files[database])
 
-    def _in_source(self, place: Location, name: str) -> Location:
-        """A place without debug info keeps its line of IR, under the name of its unit."""
-        if place.module not in self._units:
+    def _in_source(self, place: Location, symbol: str | None) -> Location:
+        """A place that cannot be found keeps its line of IR, under the name of its unit."""
+        if place.module is None or place.module not in self.units:
             return place
-        assert place.module is not None
-        unit, _ = self._units[place.module]
-        if place.source is None:
+        unit, origin = self.units[place.module]
+        name = _in_code(symbol or place.function or "")
+        position = place.source or declaration_of(_in_code(place.function or name), origin.included)
+        if position is None:
             return place
-        path, line, column = place.source
-        whole = Path(place.source_folder, path)
-        if not whole.is_absolute():
-            # Only `#line` gives such a name, from the folder in which it was generated.
-            whole = Path(unit.folder, whole)
-        word = name if name.isidentifier() and not name.startswith("_Z") else place.source_function
-        found = self._files[unit.database].locate(str(whole), line, word, column or 1)
+        path, line, column = position
+        # Only `#line` gives a relative name, from the folder in which it was generated.
+        whole = Path(unit.folder, place.source_folder, path)
+        found = self._files[unit.database].locate(str(whole), line, name, column or 1)
         return place._replace(
             path=found.path,
             line=line,
@@ -90,3 +87,9 @@ class _Sources:
             underline=found.underline,
             offset=found.offset,
         )
+
+
+def _in_code(symbol: str) -> str:
+    """A link name as its declaration spells it, without namespaces or parameters."""
+    names = re.findall(r"\w+", re.split(r"[(<]", demangle(symbol))[0])
+    return str(names[-1]) if names else symbol

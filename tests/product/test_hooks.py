@@ -6,6 +6,7 @@ import sys
 
 import pytest
 import yaml
+from databases import RIGHT_USE, project
 from scenes import CALLEE, CALLER, faulty, here, write  # noqa: F401
 from services import MANUAL
 from support import ROOT, run, run_tool
@@ -58,6 +59,13 @@ def test_pre_commit_stops_a_bad_commit_and_passes_a_good_one(tmp_path_factory, m
     assert commit("lex.ll", "%option noyywrap\n%%\n. ;\n") == (0, ["Passed", "Passed"])
     assert git("rev-list", "--count", "HEAD").stdout == "4\n"
     assert "attrlint" not in git("checkout", "-b", "other").stderr
+
+    config["repos"][0]["hooks"] = [{"id": "attrlint-c"}]
+    git("add", write(".pre-commit-config.yaml", yaml.safe_dump(config)))
+    project()
+    assert commit("attrlint.toml", 'paths = ["compile_commands.json"]') == (0, ["(no files"])
+    assert commit("scale.h", "long scale(long);\n") == (1, ["Failed"])
+    assert commit("use.c", RIGHT_USE) == (0, ["Passed"])
 
 
 def test_the_hook_passes_files_that_only_look_like_ir():

@@ -39,6 +39,14 @@ def test_old_c_and_flags_that_only_gcc_has():
     assert_compiles(entry("a.c", f"{flags} -Werror -Wall -pedantic-errors -std=c++17"))
 
 
+def test_c_that_only_some_gcc_accepts():
+    assert_compiles(
+        entry(write("main.c", "int main(int count, unsigned char **words) { return 0; }")),
+        entry(write("new.c", "bool is_null(void *p) { return p == nullptr; }"), compiler="gcc-15"),
+        entry(write("old.c", "int old(n) int n; { return undeclared(n); }"), "-std=gnu2x"),
+    )
+
+
 def test_a_feature_that_clang_lacks_is_dropped_alone():
     flags = "-march=nano-x4 -mavx5124fmaps -msse4.2 -mthumb"
     assert_compiles(entry(asserting("__SSE4_2__"), flags, "x86_64-linux-gnu-gcc"))

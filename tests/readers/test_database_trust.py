@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from databases import DEFINITION, WRONG_USE, contents, entry, project, write_database
 from scenes import places, write
-from support import check, run
+from support import check, run, run_tool
 
 SECRET = "hunter2"
 
@@ -100,6 +100,14 @@ def test_an_installed_library_is_read_but_not_quoted(outside):
     write("use.c", "#include <bad.h>\n")
     report = check()
     assert "bad.h:1:1" in report["errors"][0]["message"] and SECRET not in json.dumps(report)
+
+
+def test_a_thin_archive_cannot_lead_outside(outside):
+    write(outside / "notes.ll", f"{SECRET} = 1\n")
+    run_tool("ar", "rcST", write("lib/keep", "").with_name("libx.a"), outside / "notes.ll")
+    report = check()
+    assert "outside the checkout" in report["errors"][0]["message"]
+    assert SECRET not in json.dumps(report)
 
 
 def test_a_build_folder_beside_its_sources(tmp_path, monkeypatch):

@@ -165,6 +165,14 @@ def test_a_comment_waives_its_statement(body, is_waived):
     assert (report["status"], len(report["waived"])) == ((0, 1) if is_waived else (1, 0))
 
 
+def test_a_place_without_debug_info_is_found_in_the_text():
+    write("scale.c", "double factor;\n")
+    write("use.cc", '// factor\n#include "api.h"\nint run() { return factor; }\n')
+    write("api.h", "\nextern int factor;\n")
+    write_database("scale.c", "use.cc")
+    assert places(check()) == [("api.h", 2)]
+
+
 def test_an_idle_comment_is_pointed_out():
     project("// attrlint: ignore[abi]\n" + RIGHT_USE)
     assert [(found["path"], found["line"]) for found in unused(check())] == [("use.c", 1)]

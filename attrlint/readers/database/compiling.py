@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,7 +26,6 @@ _OWN_FLAGS = (
     "-S", "-emit-llvm", "-g", "-gdwarf-5", "-fdebug-compilation-dir=.", "-Wno-everything",
     "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers", "-v",
 )  # fmt: skip
-_NOT_FOUND = "file not found"
 
 
 class Compiled(NamedTuple):
@@ -47,6 +47,10 @@ class _Attempt(NamedTuple):
         errors = (said for said in clang.diagnostics(self.done.messages) if said.is_error)
         return next(errors, clang.Diagnostic("", 0, 0, True, "it gave no reason"))
 
+    @property
+    def lacks_header(self) -> bool:
+        return not self.done.succeeded and self.error.message.endswith("file not found")
+
 
 class UnitCompiler:
     """`triple` takes the place of each entry's target."""
@@ -57,8 +61,8 @@ class UnitCompiler:
         self._program = clang.find_clang(options.clang)
         self._readable: dict[Database, ReadableFiles] = {}
         self._admitted: set[tuple[Database, str]] = set()
-        # For each target, the flags that this clang turned out not to have.
-        self._lacking: set[tuple[str, str]] = set()
+        # The flags that this clang turned out not to have, so that it is asked only once.
+        self._lacking: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
 
     def compile(self, unit: Compilation) -> Compiled:
         """Nothing is written but in a temporary folder."""
@@ -85,24 +89,34 @@ class UnitCompiler:
         marks: list[str] = []
         if unit.language == "c":
             marks = marking_flags(Path(unit.source), flags.include_folders(unit.flags), scratch)
-        failures = []
-        for library in self._libraries(unit):
-            attempt = self._without_lacking(unit, [*library, *marks], scratch)
-            is_lost = attempt.error.message.endswith(_NOT_FOUND)
-            if marks and not (attempt.done.succeeded or is_lost):
-                attempt = self._without_lacking(unit, library, scratch)
-            if attempt.done.succeeded or not is_lost:
-                break
-            failures.append((library, attempt))
+        library, attempt = self._with_library(unit, marks, scratch)
+        if marks and not (attempt.done.succeeded or attempt.lacks_header):
+            library, attempt = self._with_library(unit, [], scratch)
         if attempt.done.succeeded:
             return attempt
-        if is_lost:
-            library, attempt = max(failures, key=lambda failure: _is_of_project(failure[1]))
+        if dialect := _other_dialect(unit, attempt):
+            for more in ([*dialect, *marks], dialect) if marks else (dialect,):
+                if (
+                    other := self._without_lacking(unit, [*library, *more], scratch)
+                ).done.succeeded:
+                    return other
         if attempt.files is None and attempt.error.path:
             # After a missing header, clang lists the others only in this way.
             listing = self._run(unit, [*library, "-M", "-MG"], scratch)
             attempt = attempt._replace(files=listing.files)
         return attempt
+
+    def _with_library(
+        self, unit: Compilation, more: Sequence[str], scratch: Path
+    ) -> tuple[list[str], _Attempt]:
+        """With the first library that has every header; else where the project's own is missing."""
+        failures = []
+        for library in self._libraries(unit):
+            attempt = self._without_lacking(unit, [*library, *more], scratch)
+            if not attempt.lacks_header:
+                return library, attempt
+            failures.append((library, attempt))
+        return min(failures, key=lambda failure: failure[1].error.path.startswith("/usr/"))
 
     def _libraries(self, unit: Compilation) -> list[list[str]]:
         """Where the C library's headers may be. Last come those that only GCC has."""
@@ -112,20 +126,21 @@ class UnitCompiler:
         return [[], *([f"-idirafter{header.parent}"] for header in gccs[-1:])]
 
     def _without_lacking(self, unit: Compilation, more: Sequence[str], scratch: Path) -> _Attempt:
+        lacking = self._lacking[_context(unit)]
         while True:
             attempt = self._run(unit, [*more, "-MD"], scratch)
-            lacking = {(self._target(unit), flag) for flag in _refused(unit.flags, attempt)}
-            if lacking <= self._lacking:
+            if lacking.issuperset(refused := _refused(unit.flags, attempt)):
                 return attempt
-            self._lacking |= lacking
+            lacking.update(refused)
 
     def _run(self, unit: Compilation, more: Sequence[str], scratch: Path) -> _Attempt:
         triple, listing = self._target(unit), scratch / "files.d"
+        lacking = self._lacking[_context(unit)]
         listing.unlink(missing_ok=True)
         command = [
             self._program,
             *clang.target_flags(Platform(triple)),
-            *(flag for flag in unit.flags if (triple, flag) not in self._lacking),
+            *(flag for flag in unit.flags if flag not in lacking),
             *self._options.clang_args,
             *clang.DIAGNOSTIC_FLAGS,
             *_OWN_FLAGS,
@@ -155,7 +170,7 @@ class UnitCompiler:
         if attempt.done.succeeded:
             return InputError("clang wrote no IR; check which program that is, and its flags")
         if not path or path.startswith("<"):
-            advice = "; build first if it is generated" if message.endswith(_NOT_FOUND) else ""
+            advice = "; build first if it is generated" if attempt.lacks_header else ""
             return InputError(f"{start}: {message}{advice}")
         place = "" if path == unit.source else f"{as_shown(path)}:{line}:{column}: "
         if attempt.files is None or path not in QuotableFiles(self._options, unit.database):
@@ -163,7 +178,7 @@ class UnitCompiler:
                 "clang's error is not shown, since that file is outside the checkout; to see it, "
                 f"give `-I {Path(os.path.realpath(path)).parent}` on the command line"
             )
-        elif message.endswith(_NOT_FOUND):
+        elif attempt.lacks_header:
             message += "; build first if it is generated, or else install the library that has it"
         return InputError(f"{start}: {place}{message}", None if place else line)
 
@@ -177,17 +192,32 @@ def _own_files(unit: Compilation, files: Sequence[str], searched: Sequence[str])
     return tuple(dict.fromkeys(map(os.path.abspath, kept)))
 
 
-def _is_of_project(attempt: _Attempt) -> bool:
-    """Whether the error lies outside the system's headers."""
-    return not attempt.error.path.startswith("/usr/")
+def _other_dialect(unit: Compilation, attempt: _Attempt) -> list[str]:
+    """Flags under which clang may take C that it has refused and some GCC accepts."""
+    if unit.language != "c" or attempt.lacks_header or not attempt.error.path:
+        return []
+    if "'main'" in attempt.error.message:
+        return ["-ffreestanding"]
+    standard = next((flag for flag in reversed(unit.flags) if flag.startswith("-std=")), "")
+    # C23 is the default since GCC 15, and GCC lets it have old-style functions.
+    if not standard:
+        return ["-std=gnu2x"]
+    return ["-std=gnu17"] if standard.endswith("2x") else []
+
+
+def _context(unit: Compilation) -> tuple[str, ...]:
+    """What decides whether clang takes one of a unit's flags."""
+    return unit.triple, unit.language, *(f for f in unit.flags if f.startswith(("-m", "-arch")))
 
 
 def _refused(given: Sequence[str], attempt: _Attempt) -> list[str]:
     """The optional flags that clang's errors quote, whole or by their name or value."""
     if attempt.done.succeeded:
         return []
-    said = (each for each in clang.diagnostics(attempt.done.messages) if each.is_error)
-    quoted = {word for error in said if not error.path for word in re.findall("'(.*?)'", error[4])}
+    said = (
+        d.message for d in clang.diagnostics(attempt.done.messages) if d.is_error and not d.path
+    )
+    quoted = {word for message in said for word in re.findall("'(.*?)'", message)}
     return [
         flag
         for flag in filter(flags.is_optional, given)

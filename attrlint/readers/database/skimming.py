@@ -1,11 +1,12 @@
-"""The `attrlint: ignore[rule]` comments of a C or C++ file."""
+"""What only the text of a C or C++ file shows: its waivers, and places that debug info lacks."""
 
+import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from attrlint.analysis.suppressions import WAIVER, reason_of, selectors_in
-from attrlint.model.findings import Suppression
+from attrlint.model.findings import SourcePosition, Suppression
 from attrlint.source.compilers import SourceFiles
 from attrlint.support.regexes import regex
 
@@ -22,10 +23,10 @@ _END_OF_STATEMENT = regex(rb"[;{}]")
 
 def suppressions_in_source(path: str, files: SourceFiles) -> Iterator[Suppression]:
     """A comment covers the statement on its line, or else the next one."""
-    text = Path(path).read_bytes().removeprefix(b"\xef\xbb\xbf")
+    text = _text_of(path)
     if b"attrlint:" not in text:
         return
-    code = _DIRECTIVE.sub(_blanked, _COMMENT_OR_LITERAL.sub(_blanked, text))
+    code = _code_in(text)
     for comment in _COMMENT_OR_LITERAL.finditer(text):
         if not comment[0].startswith(b"/"):
             continue
@@ -40,6 +41,34 @@ def suppressions_in_source(path: str, files: SourceFiles) -> Iterator[Suppressio
                 line, column = _line_of(text, start), start - line_start + 1
                 origin = files.locate(path, line, selector, column)
                 yield Suppression(selector, origin, lines, reason_of(match))
+
+
+def declaration_of(name: str, paths: Sequence[str]) -> SourcePosition | None:
+    """Where the first of these files declares a name `extern`, or else first mentions it."""
+    if not name:
+        return None
+    word = rb"\b(%s)\b" % re.escape(name.encode(errors="replace"))
+    texts = {path: _text_of(path) for path in paths}
+    codes = {path: _code_in(text) for path, text in texts.items() if re.search(word, text)}
+    for pattern in (rb"\bextern\b[^;{}()]*?" + word, word):
+        for path, code in codes.items():
+            if match := re.search(pattern, code):
+                at = match.start(1)
+                return SourcePosition(path, _line_of(code, at), at - code.rfind(b"\n", 0, at))
+    return None
+
+
+def _text_of(path: str) -> bytes:
+    """Empty if it has gone since it was compiled."""
+    try:
+        return Path(path).read_bytes().removeprefix(codecs.BOM_UTF8)
+    except OSError:
+        return b""
+
+
+def _code_in(text: bytes) -> bytes:
+    """With blanks for comments, literals and directives."""
+    return _DIRECTIVE.sub(_blanked, _COMMENT_OR_LITERAL.sub(_blanked, text))
 
 
 def _blanked(match: re.Match[bytes]) -> bytes:
