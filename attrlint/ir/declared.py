@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from attrlint.ir.metadata import Metadata, Node
 from attrlint.ir.text.source import Source, unquote
+from attrlint.model.findings import SourcePosition
 from attrlint.support.regexes import regex
 
 # Starts the name of a variable that was added to a C file to point to a declaration's type.
@@ -76,6 +77,12 @@ class Declared:
             of = self._metadata[node.text("type")].text("baseType")
             marks.append(Mark(match[2], node.text("file"), of, node.number("line") - int(match[1])))
         return marks
+
+    def position(self, mark: Mark) -> tuple[SourcePosition, str]:
+        """Where a marked declaration is, and the directory that a relative path starts from."""
+        file = self._metadata[mark.file]
+        path = posixpath.normpath(file.text("filename"))
+        return SourcePosition(path, mark.line, None), file.text("directory")
 
     def record_sizes(self) -> Iterator[tuple[str, int, int]]:
         """The file's node, the line and the bits of each struct and union."""

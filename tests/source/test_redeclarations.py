@@ -160,6 +160,36 @@ double own(double x) { return x; }
     assert project(app_c=user, lib_c=lib) == []
 
 
+def test_a_declaration_is_found_however_it_is_written():
+    user = """\
+#define UNUSED __attribute__((unused))
+struct rec { int x; };
+typedef struct { int x; } box;
+extern int
+  *first,
+  *second[2] UNUSED;
+extern void (*third)(int);
+extern struct rec *FOURTH;
+extern const box *FIFTH UNUSED UNUSED;
+extern struct { int x; } *sixth;
+extern _Thread_local long seventh;
+int eighth(int *);
+int main(void) {
+  return first || *second || third || FOURTH || FIFTH || sixth || seventh || (long)eighth == 1;
+}
+"""
+    lib = """\
+struct other { double a, b; } *FOURTH, *FIFTH, *sixth;
+long *first, *second[2];
+void (*third)(double);
+_Thread_local int seventh;
+int eighth(long *n) { return 0; }
+"""
+    found = {each["symbol"]: each["line"] for each in project(app_c=user, lib_c=lib)}
+    names = ["first", "second", "third", "FOURTH", "FIFTH", "sixth", "seventh", "eighth"]
+    assert found == dict(zip(names, range(5, 13), strict=True))
+
+
 def test_cxx_is_compared_where_it_declares_a_c_function():
     user = 'extern "C" int count(%s &);\nint main() { %s n = 1; return count(n); }'
     assert verdicts(project(app_cpp=user % ("int", "int"), lib_c=COUNT)) == [(RULE, "error")]

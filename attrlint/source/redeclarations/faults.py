@@ -88,7 +88,7 @@ def _is_pointer_for_array(declared: SourceType, defined: SourceType) -> bool:
 
 def _weighed(blamed: Blamed, uses: Uses) -> Blamed:
     difference = blamed.difference
-    slot, a, b = difference.slot, difference.declared, difference.expected
+    slot = difference.slot
     is_whole = slot.parent is None and slot.pieces is None
     is_result = difference.is_in_signature and slot.position == 0
     if not (uses.calls or uses.is_mentioned):
@@ -97,11 +97,19 @@ def _weighed(blamed: Blamed, uses: Uses) -> Blamed:
         harm, excuse = Harm.NOTE, "harmless while no call uses the result"
     elif is_whole and slot.declared.bare.kind == "int" and slot.declared.bits == BYTE:
         harm, excuse = Harm.NOTE, "harmless while only its address is used"
-    elif is_whole and difference.cause == "length" and a is slot.declared and a.bits < b.bits:
+    elif is_whole and _stays_in_bounds(difference):
         harm, excuse = Harm.WARNING, ""
     else:
         return blamed
     return Blamed(difference._replace(harm=min(harm, difference.harm)), blamed.blame, excuse)
+
+
+def _stays_in_bounds(difference: TypeDifference) -> bool:
+    """An array that is declared too short, or a function that is given more than it reads."""
+    a, b = difference.declared, difference.expected
+    if difference.cause == "count":
+        return len(a.bare.params) > len(b.bare.params)
+    return difference.cause == "length" and a is difference.slot.declared and a.bits < b.bits
 
 
 def _is_by_value(result: Slot) -> bool:

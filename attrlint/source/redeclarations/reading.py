@@ -127,11 +127,8 @@ def _of_variable(unit: Unit, symbol: str) -> Iterator[Recorded]:
 
 def _of_mark(unit: Unit, mark: Mark) -> Recorded:
     """What nothing uses is not in the IR, so the place is one of the source alone."""
-    file = unit.module.metadata[mark.file]
-    source = SourcePosition(posixpath.normpath(file.text("filename")), mark.line, None)
-    place = unit.locate_span(Span(0, 0))._replace(
-        source=source, source_folder=file.text("directory")
-    )
+    source, folder = unit.module.declared.position(mark)
+    place = unit.locate_span(Span(0, 0))._replace(source=source, source_folder=folder)
     return _record(unit, mark.name, mark.type, place)
 
 

@@ -12,7 +12,7 @@ from attrlint.source.redeclarations.faults import Blamed, Fault
 from attrlint.source.redeclarations.idioms import SIDES
 from attrlint.source.redeclarations.suspects import Written, source_line
 from attrlint.source.shapes import returns_nothing
-from attrlint.source.wording import words
+from attrlint.source.wording import in_bytes, words
 
 
 class Said(NamedTuple):
@@ -42,6 +42,8 @@ def _words(blamed: Blamed, fault: Fault) -> tuple[str, str]:
     message, why = words(difference, blamed.blame, own.name, SIDES)
     declared, expected = difference.declared, difference.expected
     kinds = declared.bare.kind, expected.bare.kind
+    # Both sides are for one target, and the sizes follow.
+    message = message.removesuffix(f", {in_bytes(expected.bits)} here")
     if fault.declared.is_implicit:
         message = f"`{own.name}` is not declared, so it is taken to return `int`"
         message += f", but the definition has `{in_c(fault.defined.type.bare.target)}`"

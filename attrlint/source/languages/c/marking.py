@@ -23,7 +23,9 @@ _NOT_CODE = regex(
 )
 _BLANKED = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _INCLUDE = regex(rb'#[ \t]*include[ \t]*(?:"([^"\n\0]+)"|<([^>\n\0]+)>)')
-_EXTERN = regex(rb"extern(?<!\wextern)\s[^;{}=]*+;")
+_EXTERN = regex(
+    rb"extern(?<!\wextern)\s(?:[\w\s]*?\b(?:struct|union|enum)\b[\w\s]*\{[^{}]*\})?[^;{}=]*+;"
+)
 # Outside a function it starts its line, with a type, and follows the end of something else.
 _PROTOTYPE = regex(
     rb"(?:\A\s*?^|(?<=[;}])\s*?^|(?<=;) ?)"
@@ -36,9 +38,8 @@ _NAME_AND_CALL = regex(rb"([A-Za-z_]\w*+)\s*+(\(?)")
 _DEFINED = regex(rb"^(?:\w++[ \t*]++)*(\w++)\s*+\(", re.MULTILINE)
 # What may follow a name in its declaration: an attribute, or a macro that stands for one.
 _DECORATION = regex(rb"__\w+|asm|[A-Z][A-Z0-9_]*")
-_TYPE_WORD = regex(
-    rb"extern|void|char|short|int|long|float|double|(?:un)?signed|const|volatile|struct|union|enum"
-)
+_KEYWORD = regex(rb"void|char|short|int|long|float|double|(?:un)?signed|const|volatile|extern")
+_QUALIFIERS = frozenset({b"extern", b"const", b"volatile", b"_Thread_local", b"__thread"})
 
 
 class _Declaration(NamedTuple):
@@ -124,34 +125,40 @@ def _declared(code: bytes, start: int, end: int) -> Iterator[_Declaration]:
     """Each name that a statement declares. Nothing if its brackets do not pair."""
     if code.count(b"(", start, end) != code.count(b")", start, end):
         return
-    tokens = list(_TOKEN.finditer(code, start, end))
+    body_end = code.rfind(b"}", start, end)
+    tokens = list(_TOKEN.finditer(code, max(start, body_end), end))
     depth = first = 0
     for index, token in enumerate(tokens):
         depth += (token[0] in b"([") - (token[0] in b")]")
         if depth == 0 and token[0] in b",;":
-            declarator, first = tokens[first : index + 1], index + 1
-            if (at := _name_in([each[0] for each in declarator], declarator[0] is tokens[0])) >= 0:
-                name = declarator[at]
-                yield _Declaration(name[0], name.start(), end)
+            declarator, follows_type = tokens[first : index + 1], first > 0 or body_end >= 0
+            at = _name_in([each[0] for each in declarator], follows_type)
+            if at is not None:
+                yield _Declaration(declarator[at][0], declarator[at].start(), end)
+            first = index + 1
 
 
-def _name_in(tokens: list[bytes], has_type: bool) -> int:
-    """The index of a declarator's name, or -1 where a macro may hide it."""
-    at = 0
-    while at < len(tokens) - 1 and (
-        tokens[at] == b"*" or _NAME.fullmatch(tokens[at]) or tokens[at : at + 2] == [b"(", b"*"]
-    ):
+def _name_in(tokens: list[bytes], follows_type: bool) -> int | None:
+    """The index of a declarator's name, unless a macro may hide it."""
+
+    def may_be_the_name(at: int) -> bool:
+        if at < 0 or not _NAME.fullmatch(tokens[at]) or _KEYWORD.fullmatch(tokens[at]):
+            return False
+        is_a_tag = at > 0 and tokens[at - 1] in (b"struct", b"union", b"enum")
+        return not is_a_tag and (follows_type or not _QUALIFIERS.issuperset(tokens[:at]))
+
+    at = -1
+    while _NAME.fullmatch(tokens[at + 1]) or b"*" in (tokens[at + 1], *_opened(tokens, at + 1)):
         at += 1
-    at -= 1
-    is_plain = at > 0 and tokens[at - 1] != b"*" and not _TYPE_WORD.fullmatch(tokens[at - 1])
-    may_be_macro = at >= 0 and _DECORATION.fullmatch(tokens[at]) is not None
-    if may_be_macro and is_plain:
+    while at > 0 and _DECORATION.fullmatch(tokens[at]) and may_be_the_name(at - 1):
         at -= 1
-    elif may_be_macro and tokens[at + 1] == b"(":
-        return -1
-    follows_type = not has_type or any(token != b"extern" for token in tokens[: max(at, 0)])
-    is_name = at >= 0 and _NAME.fullmatch(tokens[at]) and not _TYPE_WORD.fullmatch(tokens[at])
-    return at if is_name and follows_type else -1
+    is_a_macro = _DECORATION.fullmatch(tokens[at]) and tokens[at + 1] == b"("
+    return at if may_be_the_name(at) and not is_a_macro else None
+
+
+def _opened(tokens: list[bytes], at: int) -> list[bytes]:
+    """The token after a parenthesis, which is `*` where that groups and starts no parameters."""
+    return tokens[at + 1 : at + 2] if tokens[at] == b"(" else []
 
 
 def _with_marks(text: bytes, declarations: Sequence[_Declaration], file: int) -> bytes:
