@@ -17,7 +17,7 @@ from attrlint.model.options import HeaderOptions, TargetOptions
 from attrlint.source.parameter_lines import continued
 from attrlint.support.children import running
 from attrlint.support.errors import InputError
-from attrlint.support.files import checkout_of, lies_in
+from attrlint.support.files import as_shown, checkout_of, lies_in
 
 # Names of files and symbols survive the trip, whatever their bytes.
 _ENCODING = ("utf-8", "surrogateescape")
@@ -213,12 +213,6 @@ class SourceFiles:
                     lines = whole.read_bytes().decode("utf-8-sig", "replace").split("\n")
             self._files[path] = as_shown(whole), lines
         return self._files[path]
-
-
-def as_shown(path: Path | str) -> str:
-    """From the current folder if it lies inside, and otherwise absolute."""
-    whole = _absolute(path)
-    return str(whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole)
 
 
 def _odd_names(folder: Path) -> list[str]:

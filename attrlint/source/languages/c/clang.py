@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from attrlint.model.interfaces import Platform
 from attrlint.model.options import HeaderOptions
-from attrlint.source.compilers import AllowedFiles, Finished, as_shown, make_dependencies, run_tool
+from attrlint.source.compilers import AllowedFiles, Finished, make_dependencies, run_tool
 from attrlint.source.languages.c.dialects import (
     C,
     Dialect,
@@ -21,6 +21,7 @@ from attrlint.source.languages.c.dialects import (
 )
 from attrlint.source.languages.c.libraries import FREESTANDING, STAND_INS, is_musl, libraries
 from attrlint.support.errors import InputError
+from attrlint.support.files import as_shown
 from attrlint.support.regexes import regex
 
 # What diagnostics call the generated text.
