@@ -1,6 +1,7 @@
 """What C's debug info says of external functions and variables: where each is, and its type."""
 
 import posixpath
+import re
 from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
@@ -88,6 +89,27 @@ class Declared:
         """The file's node, the line and the bits of each struct and union."""
         found = _RECORD.findall(self._source.text, self._source.metadata_start)
         return ((file, int(line), int(bits)) for file, line, bits in found)
+
+    def makes_objects_of(self, struct: str, size: int) -> bool:
+        """Whether it has a struct on the stack, on the heap, in a global or in another type."""
+        text, end = self._source.text, self._source.metadata_start
+        placed = rf"(?:alloca|[{{,x]) %struct\.{re.escape(struct)}(?![\w*])"
+        allocated = rf"alloc\w*\([^\n)]*\bi[0-9]+ (?:noundef )?{size}\b"
+        variables = self._metadata.of_kind("DIGlobalVariable")
+        return re.compile(f"{placed}|{allocated}").search(text, 0, end) is not None or any(
+            struct in self._names_of(variable.text("type")) for variable in variables
+        )
+
+    def _names_of(self, reference: str) -> Iterator[str]:
+        """Those of a type through its typedefs and arrays, up to a pointer."""
+        seen = {""}
+        while reference not in seen:
+            seen.add(reference)
+            node = self._metadata[reference]
+            if node.text("tag") == "DW_TAG_pointer_type":
+                return
+            yield node.text("name")
+            reference = node.text("baseType")
 
     def excerpt(self, of: str) -> str:
         """The nodes of a type, as text for `read_excerpt`.

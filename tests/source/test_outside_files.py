@@ -124,7 +124,7 @@ def test_the_whole_checkout_and_the_system_s_headers_are_read():
         'compile_error!(include_str!("../private/env"));',
         'compile_error!(include_str!("../private/env")); include!("broken.rs");',
         'include!(include_str!("../private/env"));',
-        'macro_rules! under { ($c:meta) => { #[cfg($c)] compile_error!(include_str!('
+        "macro_rules! under { ($c:meta) => { #[cfg($c)] compile_error!(include_str!("
         '"../private/env")); } } under!(doc);',
         '#[path = "../private/ffi.rs"] mod ffi;',
         'include!("../private/ffi.rs");',

@@ -128,10 +128,31 @@ def test_one_header_with_other_macros_is_compared():
     assert project({"lib.c": ["-DTRACE"], "app.c": ["-DTRACE"]}, **files) == []
 
 
+@pytest.mark.parametrize(
+    ("argument", "severity"),
+    [
+        ("made()", "note"),
+        ("&(conn){0}", "warning"),
+        ("({ static conn c = {1}; &c; })", "warning"),
+        ("malloc(sizeof(conn))", "warning"),
+    ],
+)
+def test_a_struct_may_hide_its_last_fields_from_a_file_that_makes_none(argument, severity):
+    header = "typedef struct {\nchar up; long id;\n#ifdef OWN\nlong fd;\n#endif\n} conn;\n"
+    found = project(
+        lib_h=f"{header}conn *made(void);\nint use(conn *);",
+        app_c=f'#include <stdlib.h>\n#include "lib.h"\nint main() {{ return use({argument}); }}',
+        lib_c='#define OWN\n#include "lib.h"\nint use(conn *c) { return c->fd; }',
+    )
+    assert verdicts(found) == [(RULE, severity)]
+
+
 def test_what_does_no_harm_is_a_note():
-    user = "int never(float);\nvoid get(void);\nextern long idle;\nint main(void) { get(); }"
-    lib = "int never(int x) { return x; }\nint get(void) { return 1; }\nint idle;"
-    assert verdicts(project(app_c=user, lib_c=lib)) == [(RULE, "note")] * 3
+    user = "int never(float);\nvoid get(void);\nextern long idle;\nchar *old();\n"
+    user += "int main(void) { get(); return !old(); }"
+    lib = "int never(int x) { return x; }\nint get(void) { return 1; }\nint idle;\n"
+    lib += "long *old(void) { return 0; }"
+    assert verdicts(project(app_c=user, lib_c=lib)) == [(RULE, "note")] * 4
 
 
 def test_right_idioms_and_dead_declarations_are_silent():

@@ -64,7 +64,9 @@ def variable(declared, defined, use="sink += *(volatile char *)&@;"):
 
 def with_struct(rng, fields, by_value=False):
     before = [f"struct s_@ {{ {each} }};" for each in fields]
-    own, argument = ("struct s_@ $", "(struct s_@){0}") if by_value else ("struct s_@ *$", "0")
+    own, argument = (
+        ("struct s_@ $", "(struct s_@){0}") if by_value else ("struct s_@ *$", "&(struct s_@){0}")
+    )
     return function(rng, own, own, before, argument)
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from attrlint.link.members import Member
 from attrlint.link.table import Pair, Program
 from attrlint.model.declarations import Declaration, kind_of
 from attrlint.model.differences import Harm
@@ -11,8 +12,8 @@ from attrlint.model.source_types import SourceType
 from attrlint.source.compare import TypeComparison
 from attrlint.source.difference import Blame, Slot, TypeDifference, blame
 from attrlint.source.pieces import has_decayed
-from attrlint.source.redeclarations.idioms import SIDES
-from attrlint.source.redeclarations.reading import Side, Uses, side_of, uses_of
+from attrlint.source.redeclarations.idioms import SIDES, is_unprototyped
+from attrlint.source.redeclarations.reading import Side, Uses, makes_objects_of, side_of, uses_of
 from attrlint.source.shapes import BYTE
 from attrlint.targets import Target
 
@@ -59,7 +60,7 @@ def _faults(program: Program, pair: Pair) -> Iterator[Fault]:
         return
     by_item: defaultdict[str, list[Blamed]] = defaultdict(list)
     for difference in differences:
-        blamed = _weighed(Blamed(difference, blame(difference, own, other)), uses)
+        blamed = _weighed(Blamed(difference, blame(difference, own, other)), user, uses)
         by_item[blamed.blame.item.partition(".")[0]].append(blamed)
     for found in by_item.values():
         found.sort(key=lambda each: (-each.difference.harm, not each.difference.is_in_signature))
@@ -86,7 +87,7 @@ def _is_pointer_for_array(declared: SourceType, defined: SourceType) -> bool:
     return (declared.bare.kind, defined.bare.kind) == ("pointer", "array") and holds_others
 
 
-def _weighed(blamed: Blamed, uses: Uses) -> Blamed:
+def _weighed(blamed: Blamed, user: Member, uses: Uses) -> Blamed:
     difference = blamed.difference
     slot = difference.slot
     is_whole = slot.parent is None and slot.pieces is None
@@ -97,11 +98,33 @@ def _weighed(blamed: Blamed, uses: Uses) -> Blamed:
         harm, excuse = Harm.NOTE, "harmless while no call uses the result"
     elif is_whole and slot.declared.bare.kind == "int" and slot.declared.bits == BYTE:
         harm, excuse = Harm.NOTE, "harmless while only its address is used"
+    elif _is_a_public_part(difference) and not makes_objects_of(user, difference.declared.bare):
+        harm, excuse = Harm.NOTE, "harmless while this file only points to what others allocate"
+    elif is_result and _is_old_generic_pointer(slot):
+        harm, excuse = Harm.NOTE, "old C has `char *` for any pointer"
     elif is_whole and _stays_in_bounds(difference):
         harm, excuse = Harm.WARNING, ""
     else:
         return blamed
     return Blamed(difference._replace(harm=min(harm, difference.harm)), blamed.blame, excuse)
+
+
+def _is_a_public_part(difference: TypeDifference) -> bool:
+    """A library may show its users the first fields of a struct, and keep the rest to itself."""
+    a, b = difference.declared.bare, difference.expected.bare
+    own, whole = ([(each.name, each.offset) for each in side.members] for side in (a, b))
+    is_pointed_to = difference.slot.declared.bare.kind == "pointer"
+    is_shorter = difference.cause in ("size", "missing") and len(own) < len(whole)
+    return is_pointed_to and is_shorter and own == whole[: len(own)]
+
+
+def _is_old_generic_pointer(result: Slot) -> bool:
+    """As in `char *allocate();`, which was written before there was `void *`."""
+    assert result.parent
+    function, kinds = result.parent.declared.bare, {result.declared.kind, result.expected.bare.kind}
+    return (
+        is_unprototyped(function) and kinds == {"pointer"} and result.declared.target.name == "char"
+    )
 
 
 def _stays_in_bounds(difference: TypeDifference) -> bool:

@@ -32,7 +32,7 @@ def names_only_bytes(meeting: Meeting) -> bool:
 def without_a_prototype(meeting: Meeting) -> tuple[SourceType, SourceType] | None:
     """`int f();` agrees with any parameters, so only its result is left to compare."""
     a, b = meeting.declared.bare, meeting.expected.bare
-    if a.kind == b.kind == "function" and _is_unprototyped(a) and not _is_unprototyped(b):
+    if a.kind == b.kind == "function" and is_unprototyped(a) and not is_unprototyped(b):
         return replace(a, params=b.params, is_variadic=b.is_variadic), meeting.expected
     return None
 
@@ -47,7 +47,7 @@ def first_field(meeting: Meeting) -> tuple[SourceType, SourceType] | None:
     return None
 
 
-def _is_unprototyped(function: SourceType) -> bool:
+def is_unprototyped(function: SourceType) -> bool:
     return function.is_variadic and not function.params
 
 

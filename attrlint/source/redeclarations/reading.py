@@ -64,6 +64,10 @@ def uses_of(member: Member, symbol: str) -> Uses:
     return next(iter(member.ask(_uses, symbol)), Uses((), False, False))
 
 
+def makes_objects_of(member: Member, struct: SourceType) -> bool:
+    return bool(member.ask(_objects, (struct.name, struct.bits // 8)))
+
+
 class _UnitTypes(DebugTypes):
     """A type has no place in IR, so each is at the declaration, with a source line of its own."""
 
@@ -134,6 +138,10 @@ def _of_mark(unit: Unit, mark: Mark) -> Recorded:
 
 def _record(unit: Unit, name: str, of: str, place: Location) -> Recorded:
     return Recorded(name, place, of, unit.module.declared.excerpt(of), unit.types.layout.text)
+
+
+def _objects(unit: Unit, struct: tuple[str, int]) -> list[bool]:
+    return [True] if unit.module.declared.makes_objects_of(*struct) else []
 
 
 def _uses(unit: Unit, symbol: str) -> list[Uses]:
