@@ -18,6 +18,8 @@ _HEAD = regex(r"!dbg (![0-9]+)[^\n]*\{\n")
 _ATTACHED = regex(r".*!dbg (![0-9]+)")
 _GLOBAL = regex(rf"@(?!llvm\.)({NAME})")
 _NUMBER = regex(rf"^@{NUMBER}(\w+) = [\w ]* i[0-9]+ (-?[0-9]+)", re.MULTILINE)
+_BYTES = regex(rf'^@\S*?{NUMBER}([0-9]+)_\S* = [^"\n]*?c"([^"]*)"'.encode(), re.MULTILINE)
+_ESCAPE = regex(rb"\\([0-9A-F]{2}|\\)")
 
 
 class Answer(NamedTuple):
@@ -34,7 +36,7 @@ class Answer(NamedTuple):
 class Probe:
     def __init__(self, source: Source, symbols: Symbols, nodes: Metadata) -> None:
         self.nodes = nodes
-        self._text = source.text
+        self._text, self._data = source.text, source.data
         self._symbols = symbols
 
     def answers(self) -> Iterator[Answer]:
@@ -61,6 +63,14 @@ class Probe:
     def numbers(self) -> dict[str, int]:
         """The integer globals, by what follows the prefix."""
         return {name: int(value) for name, value in _NUMBER.findall(self._text)}
+
+    def byte_strings(self) -> dict[int, bytes]:
+        """The globals that hold bytes, as rustc's do, by the number that follows the prefix."""
+
+        def byte(escape: re.Match[bytes]) -> bytes:
+            return escape[1] if len(escape[1]) == 1 else bytes([int(escape[1], 16)])
+
+        return {int(number): _ESCAPE.sub(byte, text) for number, text in _BYTES.findall(self._data)}
 
     def _variable_types(self) -> Iterator[tuple[str, str]]:
         for variable in self.nodes.of_kind("DILocalVariable"):

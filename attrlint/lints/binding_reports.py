@@ -10,8 +10,10 @@ from attrlint.model.declarations import Declaration
 from attrlint.model.findings import Finding, Location, User
 from attrlint.model.rules import Rule
 from attrlint.source.bindings import RUST_AND_HEADER, Bindings, bindings_of
+from attrlint.source.bindings.vocabulary import vocabulary_of
 from attrlint.source.difference import Cause
 from attrlint.source.languages.rust.advice import advice
+from attrlint.source.parameter_lines import at_parameter
 from attrlint.source.wording import words
 
 
@@ -49,24 +51,29 @@ def _check_crates(context: LinkContext, check: Callable[[BindingContext], None])
 
 
 def report_type_faults(context: BindingContext, *causes: Cause) -> None:
-    for (binding, _), difference, blame, others in context.bindings.type_faults:
+    for (binding, _), difference, blame, others, effect in context.bindings.type_faults:
         if difference.cause in causes:
             message, why = words(difference, blame, binding.name, RUST_AND_HEADER)
             is_own = blame.place == binding.place or binding.is_type
             positions = [each.position for each in difference.slot.chain[1:2] if not blame.item]
+            severity = severity_of(difference.harm)
+            position = next(iter(positions), None)
+            related = [
+                at_parameter(blame.expected_place, position)._replace(message="in the header")
+            ]
             context.report(
                 message,
-                at=blame.place,
-                severity=severity_of(difference.harm),
+                at=at_parameter(blame.place, position),
+                severity=severity,
                 symbol=binding.symbol,
-                parameter=next(iter(positions), None),
+                parameter=position,
                 item=blame.item,
-                why=why,
-                help=advice(difference, blame, binding, context.bindings.names),
-                related=[
-                    blame.expected_place._replace(message="in the header"),
-                    *[_reached_from(binding)] * (not is_own),
-                ],
+                recorded_as="warning"
+                if difference.cause == "size" and severity == "error"
+                else None,
+                why=effect or why,
+                help=advice(difference, blame, binding, vocabulary_of(context.bindings, binding)),
+                related=related if is_own else [*related, _reached_from(binding)],
                 other_users=[User(each.symbol, _reached_from(each)) for each in others],
             )
 

@@ -64,12 +64,13 @@ class Reporter:
         item: str = "",
         other_users: Iterable[User] = (),
         cause: Difference | None = None,
+        recorded_as: Severity | None = None,
     ) -> None:
         """The severity defaults to that on the rule's page. `Finding` describes the rest."""
         finding = Finding(
             self.rule.id, severity or self.rule.severity, message, at, symbol, parameter, why, help,
             tuple(related), provisional, topic=topic, group=group, item=item,
-            other_users=tuple(other_users), cause=cause,
+            other_users=tuple(other_users), cause=cause, recorded_as=recorded_as,
         )  # fmt: skip
         self.findings.append(finding)
 

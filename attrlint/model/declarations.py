@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from attrlint.model.builds import Build
+from attrlint.model.crates import CrateText
 from attrlint.model.findings import Location
 from attrlint.model.interfaces import Described
 from attrlint.model.options import HeaderOptions
@@ -56,6 +57,8 @@ class Declaration(NamedTuple):
     is_type: bool = False
     # A field of a struct of function pointers, which is filled by name at run time.
     is_table_field: bool = False
+    # The namespaces around it, from the outside in.
+    scope: tuple[str, ...] = ()
 
 
 class Constant(NamedTuple):
@@ -63,13 +66,23 @@ class Constant(NamedTuple):
     value: int
     bits: int
     place: Location
-    # For a variant: the path of its enum.
-    enum: tuple[str, ...] = ()
+    # The modules around it, and then the enum or other type that it belongs to, if `is_member`.
+    scope: tuple[str, ...] = ()
+    is_member: bool = False
+    # The name of its type, as written.
+    type_name: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"{self.scope[-1]}::{self.name}" if self.is_member else self.name
 
     @property
     def full_name(self) -> str:
-        """What a header would call it, but for case and a prefix."""
-        return self.name
+        """What a header would call it, but for case and a prefix.
+
+        bindgen writes the name of an enum before that of each enumerator.
+        """
+        return self.name.removeprefix(f"{self.type_name}_") if self.type_name else self.name
 
 
 class Absence(NamedTuple):
@@ -118,6 +131,7 @@ class Probed(NamedTuple):
     build: Build = Build()
     # For headers, if they were asked for.
     callbacks: Sequence[CallbackSlot] = ()
+    text: CrateText = CrateText()
 
     def absence_of(self, symbol: str) -> Absence:
         return self.absences.get(symbol, Absence("missing"))

@@ -113,6 +113,8 @@ class Finding(NamedTuple):
     expected: str | None = None
     # In a run for several targets, the triples on which it holds.
     targets: tuple[str, ...] = ()
+    # What a baseline records, if the fault is one and the same under several severities.
+    recorded_as: Severity | None = None
 
 
 class Waived(NamedTuple):

@@ -87,6 +87,9 @@ class Coverage(NamedTuple):
     unfinished: Sequence[Unfinished] = ()
     # What was found for each crate for which no header was named.
     found_headers: Sequence[HeaderOptions] = ()
+    # A crate's, each with the reason.
+    uncompared_types: Mapping[str, str] = {}
+    uncompared_constants: Mapping[str, str] = {}
 
     @property
     def externs(self) -> int:
@@ -109,6 +112,10 @@ def joined(parts: Iterable[Coverage]) -> Coverage:
             sorted((entry for part in parts for entry in part.indirect_calls.items()), reverse=True)
         ),
         found_headers=tuple(dict.fromkeys(found for p in parts for found in p.found_headers)),
+        uncompared_types=dict(sorted(e for part in parts for e in part.uncompared_types.items())),
+        uncompared_constants=dict(
+            sorted(e for part in parts for e in part.uncompared_constants.items())
+        ),
     )
 
 

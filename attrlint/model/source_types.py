@@ -56,6 +56,8 @@ class SourceType:
     enumerators: tuple[Enumerator, ...] = ()
     # Those of a Rust enum that holds data.
     variants: tuple[Member, ...] = ()
+    # Where it says which variant it holds. The tag's enumerators are named as the variants are.
+    tag: Member | None = None
     # An integer that is meant to be as wide as a pointer.
     holds_address: bool = False
 
@@ -70,6 +72,8 @@ class SourceType:
     params: tuple[SourceType, ...] = ()
     # The parameters' names, where they are known.
     labels: tuple[str, ...] = ()
+    # As the source spells them, where that is known: the qualifiers, the result, each parameter.
+    written: tuple[str, ...] = ()
     is_variadic: bool = False
     # Such as `C` or `stdcall`; empty if it is not known.
     convention: str = ""

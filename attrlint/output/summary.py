@@ -69,6 +69,14 @@ def _quoted(text: str) -> str:
     return printable(json.dumps(text, ensure_ascii=False))
 
 
+def types_and_constants_left_out(coverage: Coverage) -> Iterator[str]:
+    """The first few of each, since a crate has many that are its own."""
+    lists = {"type": coverage.uncompared_types, "constant": coverage.uncompared_constants}
+    for noun, reasons in lists.items():
+        if names := [f"`{printable(name)}`" for name in reasons]:
+            yield f"Not compared, {counted(len(names), noun)}: {some(names, NAMES_SHOWN)}."
+
+
 def of_bindings(coverage: Coverage) -> str:
     externs = f"{len(coverage.compared):,} of {counted(coverage.externs, 'extern')}"
     compared = f"Compared {externs} and {counted(len(coverage.types), 'type')}"
@@ -133,6 +141,7 @@ def closing_lines(result: CheckResult, shows_all: bool = False) -> Iterator[str]
     if is_of_bindings:
         yield from found_headers(result.coverage)
         yield from left_out(result.coverage)
+        yield from types_and_constants_left_out(result.coverage)
     else:
         yield from _coverage(summary)
         yield from of_calls(result.coverage)

@@ -192,7 +192,7 @@ def _faults(findings: Iterable[Finding], by_name: bool = False) -> _Faults:
         at_calls[holder, (finding.topic, at) if finding.topic else finding].append(finding)
     faults: _Faults = defaultdict(list)
     for (holder, _), same in at_calls.items():
-        faults[holder, same[0].severity].append(same)
+        faults[holder, same[0].recorded_as or same[0].severity].append(same)
     return faults
 
 

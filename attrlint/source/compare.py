@@ -2,11 +2,12 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple, get_args
 
 from attrlint.model.differences import Harm
 from attrlint.model.source_types import SourceType
 from attrlint.source import shapes
-from attrlint.source.difference import Cause, Holder, Slot, TypeDifference
+from attrlint.source.difference import Cause, Holder, RecordCause, Slot, TypeDifference
 from attrlint.source.language import Meeting, Sides, Use
 from attrlint.source.layout import Pair, match_members, pair_by_name, points_to_namesake
 from attrlint.source.pieces import (
@@ -14,10 +15,22 @@ from attrlint.source.pieces import (
     has_decayed,
     is_blob,
     is_storage,
+    pieces_of,
     pointees,
+    truncation,
     unwrapped,
 )
+from attrlint.source.variants import match_variants
 from attrlint.targets import Target
+
+
+class EnumPair(NamedTuple):
+    """Two enums that stand for each other."""
+
+    declared: SourceType
+    expected: SourceType
+    # The declared type, or the enum with data whose tag it is.
+    owner: SourceType
 
 
 class TypeComparison:
@@ -41,6 +54,9 @@ class TypeComparison:
         self._faulty: set[SourceType] = set()
         # For each expected record and enum, the declared type that first stood for it.
         self.counterparts: dict[SourceType, SourceType] = {}
+        # Each with the symbol of the first declaration that reaches it.
+        self.enum_pairs: dict[EnumPair, str] = {}
+        self._symbol = ""
 
     @property
     def records(self) -> set[SourceType]:
@@ -56,7 +72,7 @@ class TypeComparison:
         self, symbol: str, declared: SourceType, expected: SourceType
     ) -> list[TypeDifference]:
         """Between two declarations of a function or a variable."""
-        self._found, self._holder = [], symbol
+        self._found, self._holder, self._symbol = [], symbol, symbol
         self._compare(declared, expected, Slot(declared, expected), "pointed")
         while self._fields:
             self._holder, pair = self._fields.popleft()
@@ -67,6 +83,15 @@ class TypeComparison:
             pieces = each.slot.chain[0].pieces
             self._faulty |= {each.declared.bare, *([pieces[0].owner] if pieces else [])}
         return self._found
+
+    def outside_records(
+        self, declared: SourceType, expected: SourceType, use: Use
+    ) -> list[TypeDifference]:
+        """The differences in how two types are written, without those inside their records."""
+        apart = TypeComparison(self._sides, self._target, self._namesakes)
+        apart._compare(declared, expected, Slot(declared, expected), use)
+        inside = (*get_args(RecordCause), "void")
+        return [difference for difference in apart._found if difference.cause not in inside]
 
     def leading_to(self, holders: Iterable[Holder]) -> set[Holder]:
         """These, and every record and symbol through which they were reached."""
@@ -91,7 +116,7 @@ class TypeComparison:
 
     def _note_counterpart(self, declared: SourceType, expected: SourceType) -> None:
         is_named = expected.is_record or expected.is_enum or expected.kind == "opaque"
-        if is_named and (declared.bare.scope or declared.bare.kind == "void"):
+        if is_named and declared.bare.scope:
             self.counterparts.setdefault(expected, declared)
 
     def _compare(self, declared: SourceType, expected: SourceType, slot: Slot, use: Use) -> None:
@@ -143,6 +168,10 @@ class TypeComparison:
                 self._add("kind", harm, slot, declared, expected)
         elif a.bits != b.bits:
             self._add("width", harm, slot, declared, expected)
+        elif a.enumerators and b.enumerators:
+            record = slot.pieces[0].owner if slot.pieces else a
+            owner = record if record.tag and record.tag.type is a else a
+            self.enum_pairs.setdefault(EnumPair(a, b, owner), self._symbol)
         elif {a.is_signed, b.is_signed} == {True, False}:
             if self._is_extended(a.bits, use):
                 self._add("sign", Harm.ERROR, slot, declared, expected)
@@ -161,10 +190,8 @@ class TypeComparison:
     def _arrays(self, declared: SourceType, expected: SourceType, slot: Slot, use: Use) -> None:
         """Behind a pointer, an array and its first element are one."""
         a, b = declared.bare, expected.bare
-        (declared_element, declared_count), (expected_element, expected_count) = (
-            declared.elements,
-            expected.elements,
-        )
+        declared_element, declared_count = declared.elements
+        expected_element, expected_count = expected.elements
         are_both = a.kind == b.kind
         if are_both and declared_element.bits == expected_element.bits:
             # C's old way to write a flexible array has one element, and no more.
@@ -243,10 +270,13 @@ class TypeComparison:
                 self._add("confused", harm, slot, declared, expected)
             return
         self._holders[a].add(self._holder)
+        if use in ("passed", "returned") and self._ends_early(a, b):
+            return
         if (a, b) in self._seen:
             return
         self._seen.add((a, b))
-        pairs, misfits = ([], []) if shapes.is_one_word(a, b) else match_members(a, b)
+        match = match_variants if a.variants else match_members
+        pairs, misfits = ([], []) if shapes.is_one_word(a, b) else match(a, b)
         self._fields += ((a, pair) for pair in pairs)
         for cause, declared_piece, expected_piece in misfits:
             harm = Harm.ERROR if cause in ("offset", "order") else Harm.WARNING
@@ -261,6 +291,18 @@ class TypeComparison:
             self._found.append(
                 TypeDifference("align", Harm.WARNING, slot, declared, expected, holder=a)
             )
+
+    def _ends_early(self, a: SourceType, b: SourceType) -> bool:
+        """A struct that gives up early will do behind a pointer, but not by value."""
+        if (end := truncation(a)) is None:
+            return False
+        last = pieces_of(a)[-1]
+        if rest := [piece for piece in pieces_of(b) if piece.start >= end]:
+            slot = Slot(last.type, rest[0].type, (last, rest[0]))
+            self._found.append(
+                TypeDifference("void", Harm.ERROR, slot, last.type, rest[0].type, holder=a)
+            )
+        return bool(rest)
 
     def _record_and_other(
         self, declared: SourceType, expected: SourceType, slot: Slot, use: Use

@@ -9,7 +9,7 @@ from attrlint.model.findings import Location
 from attrlint.model.source_types import SourceType
 from attrlint.source.pieces import Piece, plain_name
 
-ValueCause = Literal["width", "kind", "depth", "length", "sign", "confused", "native"]
+ValueCause = Literal["width", "kind", "depth", "length", "sign", "confused", "native", "void"]
 FunctionCause = Literal["count", "result", "variadic", "convention"]
 RecordCause = Literal["offset", "order", "missing", "extra", "size", "align", "unspecified"]
 Cause = ValueCause | FunctionCause | RecordCause
@@ -62,17 +62,19 @@ class Blame(NamedTuple):
     expected_place: Location
     # The item's type on each side, then the parameters that lead to the difference.
     slots: list[Slot]
+    # The namespaces around the item.
+    scope: tuple[str, ...] = ()
 
 
 def blame(difference: TypeDifference, declared: Declaration, expected: Declaration) -> Blame:
     chain = difference.slot.chain
-    found = Blame("", declared.place, expected.place, chain)
+    found = Blame("", declared.place, expected.place, chain, declared.scope)
     if chain[0].pieces:
         found = _at_members(found, *chain[0].pieces)
     for depth, slot in enumerate(chain):
         if slot is not difference.slot or difference.cause in get_args(FunctionCause):
             found = _at_callback(found, chain[depth:])
-        elif difference.cause not in (*get_args(RecordCause), "confused", "native"):
+        elif difference.cause not in (*get_args(RecordCause), "confused", "native", "void"):
             found = _at_namesake(found, slot)
     return _at_record(found, difference) if difference.cause in get_args(RecordCause) else found
 
@@ -85,7 +87,9 @@ def _at_members(found: Blame, declared: Piece | None, expected: Piece | None) ->
     """A member of another crate's record has no place, so the finding stays where it was."""
     if declared:
         item = f"{short_name(declared.owner)}.{declared.member.name}"
-        found = found._replace(item=item, place=declared.member.place or found.place)
+        found = found._replace(
+            item=item, place=declared.member.place or found.place, scope=declared.owner.scope
+        )
     return found._replace(
         expected_place=(expected and expected.member.place) or found.expected_place
     )
@@ -94,7 +98,9 @@ def _at_members(found: Blame, declared: Piece | None, expected: Piece | None) ->
 def _at_record(found: Blame, difference: TypeDifference) -> Blame:
     declared, expected = difference.declared.bare, difference.expected.bare
     if declared.place:
-        found = found._replace(item=short_name(declared), place=declared.place)
+        found = found._replace(
+            item=short_name(declared), place=declared.place, scope=declared.scope
+        )
     found = found._replace(expected_place=expected.place or found.expected_place)
     return _at_members(found, difference.declared_piece, difference.expected_piece)
 
@@ -108,7 +114,11 @@ def _at_callback(found: Blame, slots: list[Slot]) -> Blame:
         expected = slot.expected if slot.declared.bare is alias.bare else _callback(slot.expected)
         own = Slot(alias.target, expected)
         found = Blame(
-            alias.name, alias.place or found.place, found.expected_place, [own, *slots[1:]]
+            alias.name,
+            alias.place or found.place,
+            found.expected_place,
+            [own, *slots[1:]],
+            alias.scope,
         )
     return found
 
@@ -126,7 +136,13 @@ def _at_namesake(found: Blame, slot: Slot) -> Blame:
             and other.bare.kind != "function"
             and _depth(slot.declared, alias) == _depth(slot.expected, other)
         ):
-            found = Blame(alias.name, alias.place, other.place, [Slot(alias.target, other.target)])
+            found = Blame(
+                alias.name,
+                alias.place,
+                other.place,
+                [Slot(alias.target, other.target)],
+                alias.scope,
+            )
     return found
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from itertools import takewhile
 
 from attrlint.support.regexes import regex
 
@@ -18,6 +19,12 @@ def endings(name: str) -> list[str]:
     """The name's letters, whole and then less each leading word."""
     words = words_of(name)
     return ["".join(words[start:]) for start in range(len(words))]
+
+
+def common_words(names: Iterable[str]) -> list[str]:
+    """The words that all the names begin with, leaving each at least one."""
+    columns = zip(*(words_of(name)[:-1] for name in names), strict=False)
+    return [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
 
 
 def letters(name: str) -> str:

@@ -15,7 +15,9 @@ from attrlint.source.difference import (
 from attrlint.source.language import Sides
 from attrlint.source.pieces import Piece, dimensions
 from attrlint.source.shapes import returns_nothing
+from attrlint.support.regexes import regex
 
+_LONG_QUOTE = regex(r"`([^`]{60})[^`]{20,}([^`]{30})`|`[^`]*`")
 _KINDS = {
     "int": "an integer", "float": "a floating-point number", "pointer": "a pointer",
     "function": "a function", "array": "an array", "struct": "a struct", "union": "a union",
@@ -30,6 +32,17 @@ class Words(NamedTuple):
 
 def words(difference: TypeDifference, blame: Blame, name: str, sides: Sides) -> Words:
     """`name` is the declaration's."""
+    return Words(*map(shortened, _in_full(difference, blame, name, sides)))
+
+
+def shortened(text: str) -> str:
+    """Cut the middle out of each long type that a message quotes."""
+    return _LONG_QUOTE.sub(
+        lambda quote: f"`{quote[1]} ... {quote[2]}`" if quote[1] else quote[0], text
+    )
+
+
+def _in_full(difference: TypeDifference, blame: Blame, name: str, sides: Sides) -> Words:
     if difference.cause in get_args(RecordCause):
         return _of_record(difference, sides)
     owner = f"`{blame.item or name}`"
@@ -71,6 +84,9 @@ def _of_value(difference: TypeDifference, subject: str, slot: Slot, sides: Sides
             )
         case "native":
             return Words(message, f"{declared} has no layout that {owner} can rely on")
+        case "void":
+            what = f"{_KINDS[b.bare.kind]} of {in_bytes(b.bits)}"
+            return Words(message, f"{declared} stands for {what}, and the struct goes by value")
         case "length":
             return Words(message, f"{user} has {_shape(a)} elements, and {owner} has {_shape(b)}")
         case "sign":
@@ -124,7 +140,8 @@ def _of_record(difference: TypeDifference, sides: Sides) -> Words:
     (user, owner), authority = sides.actors, sides.authority
     a, b = difference.declared.bare, difference.expected
     declared, expected = f"`{short_name(a)}`", f"`{sides.expected.spell(_without_qualifiers(b))}`"
-    sizes = f"{declared} is {in_bytes(a.bits)}, and {expected} is {in_bytes(b.bits)}"
+    namesake = f"{owner}'s" if declared == expected else expected
+    sizes = f"{declared} is {in_bytes(a.bits)}, and {namesake} is {in_bytes(b.bits)}"
     mine, other = difference.declared_piece, difference.expected_piece
     if mine and other:
         same = "it" if mine.path == other.path else f"`{other.path}`"

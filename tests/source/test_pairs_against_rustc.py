@@ -4,6 +4,7 @@ import re
 
 import pytest
 from crates import TARGETS, bindings, check_together, read_pairs, use_rust_for
+from pasting import paste
 from support import ROOT, X86_64, tool
 
 pytestmark = pytest.mark.slow
@@ -53,23 +54,26 @@ def test_older_versions_of_clang_give_the_same(clang, tmp_path):
         assert not (wrong := surprises(pairs, found, X86_64)), wrong
 
 
-def test_the_declaration_in_the_help_is_right(tmp_path):
-    _, found = check_together(MISTAKES, tmp_path)
-    mended = {}
-    for title, findings in found.items():
-        pair = MISTAKES[title]
-        given = findings and re.fullmatch("declare it as `(.*)`", findings[0]["help"])
-        # Of a record that the binding never names, the help can give only C's name.
-        if (
-            given
-            and not re.search(r"struct|union|enum", pair["c"])
-            and "link_name" not in pair["rust"]
-        ):
-            mended[title] = {"c": pair["c"], "rust": f'extern "C" {{ {given[1]} }}'}
-    assert len(mended) > 40
-    report, found = check_together(mended, tmp_path)
-    assert not (wrong := surprises(mended, found, X86_64)), wrong
-    assert report["summary"]["compared"] == len(mended)
+def test_each_suggestion_compiles_and_is_right_on_every_target(tmp_path, monkeypatch):
+    pairs = {title: {"c": pair["c"], "rust": pair["rust"]} for title, pair in MISTAKES.items()}
+    pasted = set()
+    for _ in range(2):
+        _, found = check_together(pairs, tmp_path)
+        for title, findings in found.items():
+            if findings and (mended := paste(findings[0], pairs[title]["rust"])):
+                pairs[title]["rust"] = mended
+                pasted.add(title)
+    # What is right on x86-64 Linux may be another mistake elsewhere.
+    mended = {
+        title: pairs[title]
+        for title in pasted
+        if not {"on", "is_for_one_target"} & {*MISTAKES[title]}
+    }
+    for target in (X86_64, "i686-linux-android", "x86_64-pc-windows-msvc"):
+        use_rust_for(target, monkeypatch)
+        _, found = check_together(mended, tmp_path, "--target", target)
+        assert not (wrong := surprises(mended, found, target)), wrong
+    assert len(pasted) > 0.8 * len(MISTAKES), MISTAKES.keys() - pasted
 
 
 def test_the_examples_on_the_rules_pages_hold(tmp_path):

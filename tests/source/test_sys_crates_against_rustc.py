@@ -39,11 +39,6 @@ CRATES = {
         208,
         208,
         [
-            "`SQLITE_VERSION_NUMBER` is 3007016",
-            "`SQLITE_TESTCTRL_LAST` is 19",
-            "`SQLITE_DBSTATUS_MAX` is 9",
-            "`sqlite3_file_sqlite3_io_methods` is 136 bytes",
-            "`sqlite3_index_info` is 72 bytes",
             "`sqlite3_module` is 184 bytes",
         ],
     ),
@@ -54,7 +49,6 @@ CRATES = {
         [
             "`ipc_perm.mode` is `c_ushort`",
             "`ucontext_t` is 936 bytes",
-            "`IPPROTO_MAX` is 256",
             "`sysctl` is not in the headers",
             "`basename` is a macro",
             "`__xpg_strerror_r` is not in the headers",

@@ -1,27 +1,31 @@
-"""An integer constant has another value than the macro or enumerator of its name."""
+"""A constant or a variant has another value than the macro or enumerator for it."""
 
 from attrlint.lints.binding_reports import BindingContext, binding_rule
-from attrlint.model.declarations import Constant
+
+_HARMLESS = {
+    "version": "it is a version number, so the header is of another release than the crate binds",
+    "count": "it marks the end of a list of values, which grows with the library",
+}
 
 
 @binding_rule("binding-constant")
 def binding_constant(context: BindingContext) -> None:
-    for binding, header in context.bindings.constants:
-        if not _agree(binding, header):
-            context.report(
-                f"`{binding.name}` is {binding.value}, but the header has {header.value}",
-                at=binding.place,
-                symbol=binding.name,
-                help=f"write {header.value}, or check against the version that the crate binds",
-                related=[header.place._replace(message="in the header")],
-            )
-
-
-def _agree(binding: Constant, header: Constant) -> bool:
-    """`-1` and `0xFFFF_FFFF` are one value, if either side has 32 bits."""
-    return binding.value == header.value or any(
-        abs(binding.value - header.value) == 1 << bits
-        and min(binding.value, header.value) >= -(1 << bits - 1)
-        and max(binding.value, header.value) < 1 << bits
-        for bits in (binding.bits, header.bits)
-    )
+    constants = context.bindings.constants
+    for pair in constants.pairs:
+        if pair.agrees:
+            continue
+        (binding, header), marker = pair, constants.marker(pair)
+        has = (
+            f"{header.value}"
+            if header.name == binding.name
+            else f"{header.value} for `{header.name}`"
+        )
+        context.report(
+            f"`{binding.title}` is {binding.value}, but the header has {has}",
+            at=binding.place,
+            severity="note" if marker else None,
+            symbol=binding.name,
+            why=_HARMLESS[marker] if marker else "",
+            help=f"write {header.value}, or check against the version that the crate binds",
+            related=[header.place._replace(message="in the header")],
+        )

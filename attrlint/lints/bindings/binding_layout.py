@@ -5,4 +5,4 @@ from attrlint.lints.binding_reports import BindingContext, binding_rule, report_
 
 @binding_rule("binding-layout")
 def binding_layout(context: BindingContext) -> None:
-    report_type_faults(context, "offset", "order", "missing", "extra", "size", "align")
+    report_type_faults(context, "offset", "order", "missing", "extra", "size", "align", "void")

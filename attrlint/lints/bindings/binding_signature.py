@@ -5,6 +5,7 @@ from attrlint.lints.binding_reports import BindingContext, binding_rule, report_
 from attrlint.lints.comparisons import severity_of
 from attrlint.source.languages.c.spelling import in_c
 from attrlint.source.languages.rust.spelling import in_rust
+from attrlint.source.wording import shortened
 
 
 @binding_rule("binding-signature")
@@ -16,8 +17,10 @@ def in_source(context: BindingContext) -> None:
 def once_lowered(context: BindingContext) -> None:
     for (binding, header), difference in context.bindings.lowered_faults:
         context.report(
-            f"`{binding.name}` is `{in_rust(binding.type)}`, which is not called as the header's "
-            f"`{in_c(header.type)}` is",
+            shortened(
+                f"`{binding.name}` is `{in_rust(binding.type)}`, which is not called as the "
+                f"header's `{in_c(header.type)}` is"
+            ),
             at=binding.place,
             severity=severity_of(difference.harm),
             symbol=binding.symbol,

@@ -24,6 +24,7 @@ def check_object(result: CheckResult) -> dict[str, Any]:
         "unlinked_programs": [],
         "skipped": map(skipped_object, result.skipped),
         "uncompared": uncompared_objects(result),
+        **_uncompared_in_crates(result),
         "unfinished": [search._asdict() for search in result.coverage.unfinished],
         "summary": summary_object(result),
     }
@@ -38,6 +39,17 @@ def summary_object(result: CheckResult) -> dict[str, Any]:
         "stale_baseline": result.stale_baseline,
         "outdated_baseline": result.outdated_baseline,
         **counts,
+    }
+
+
+def _uncompared_in_crates(result: CheckResult) -> dict[str, list[dict[str, str]]]:
+    coverage = result.coverage
+    if not coverage.is_of_bindings:
+        return {}
+    lists = {"types": coverage.uncompared_types, "constants": coverage.uncompared_constants}
+    return {
+        f"uncompared_{kind}": [{"name": name, "reason": why} for name, why in reasons.items()]
+        for kind, reasons in lists.items()
     }
 
 

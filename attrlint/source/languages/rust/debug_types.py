@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from attrlint.ir.layout import DataLayout
 from attrlint.ir.metadata import Metadata, Node
-from attrlint.model.source_types import Member, SourceType
+from attrlint.model.source_types import Enumerator, Member, SourceType
 from attrlint.source.debug_types import DebugTypes
 from attrlint.support.regexes import regex
 
@@ -16,6 +16,7 @@ _SIGILS = {
 _VOIDS = {"tuple$<>": "()", "never$": "!", "()": "()", "!": "!"}
 _FUNCTION = regex(r'(?:unsafe )?(?:extern "(\w+)(?:-unwind)?" )?fn\(')
 _MSVC_ENUM = regex(r"enum2\$<([^<]*?)(<.*>)? ?>")
+_NUMBER = regex(r"-?\b[0-9]+$")
 _NAMED_CONVENTIONS = (
     "C",
     "Rust",
@@ -98,18 +99,47 @@ class RustcTypes(DebugTypes):
             return replace(
                 record, kind="alias", name=name, inner=payload, members=(), is_wrapper=True
             )
-        tag = Member("", SourceType("opaque", bits=record.bits), 0, record.bits)
-        return replace(record, kind="union", members=(tag, *filled))
+        whole = Member("", SourceType("opaque", bits=record.bits), 0, record.bits)
+        members, tag = (whole, *filled), self._tag(node, variants)
+        return replace(record, kind="union", members=members, variants=(*variants,), tag=tag)
 
     def _variants(self, node: Node, record: SourceType) -> list[Member] | None:
         if enum := _MSVC_ENUM.fullmatch(record.name):
             *scope, name = enum[1].split("::")
             record.scope, record.name = tuple(scope), name + (enum[2] or "")
-            return [value for variant in record.members for value in variant.type.members]
-        for element in self.nodes.nodes_in(node.text("elements")):
-            if element.text("tag") == "DW_TAG_variant_part":
-                return [self._member(field) for field in self._fields(element)]
-        return None
+            values = (value for variant in record.members for value in variant.type.members)
+            return [value._replace(name=value.type.name.partition("<")[0]) for value in values]
+        part = self._variant_part(node)
+        return [self._member(field) for field in self._fields(part)] if part else None
+
+    def _variant_part(self, node: Node) -> Node | None:
+        elements = self.nodes.nodes_in(node.text("elements"))
+        return next((part for part in elements if part.text("tag") == "DW_TAG_variant_part"), None)
+
+    def _tag(self, node: Node, variants: list[Member]) -> Member | None:
+        """None unless each variant has a value of its own."""
+        if part := self._variant_part(node):
+            tags, values = [self.nodes[part.text("discriminator")]], self._fields(part)
+        else:
+            fields = self._fields(node)
+            tags = [field for field in fields if field.text("name") == "tag"]
+            values = [
+                static
+                for field in fields
+                for static in self.nodes.nodes_in(
+                    self.nodes[field.text("baseType")].text("elements")
+                )
+                if static.text("name") == "DISCR_EXACT"
+            ]
+        numbers = [_NUMBER.search(value.text("extraData")) for value in values]
+        known = [int(number[0]) for number in numbers if number]
+        if not (tags and tags[0].kind and len(known) == len(variants)):
+            return None
+        tag = self._member(tags[0])
+        listed = tuple(map(Enumerator, (variant.name for variant in variants), known))
+        return tag._replace(
+            type=replace(tag.type, is_signed=None, is_enum=True, enumerators=listed)
+        )
 
 
 def _first_list(name: str) -> str:

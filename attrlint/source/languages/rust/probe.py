@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from attrlint.ir.probes import FUNCTION, VARIABLE
+from attrlint.source.languages.rust.items import Alias, Extern, Record, Scope
 from attrlint.source.languages.rust.rustc import Crate, errors_in, spans_of
-from attrlint.source.languages.rust.sources import ENCODING, Sources
+from attrlint.source.languages.rust.sources import ENCODING, Namespace, Sources
 from attrlint.source.languages.rust.syntax import (
-    Extern,
-    Record,
     Token,
     Tokens,
     at,
@@ -37,19 +36,29 @@ class Insertion(NamedTuple):
     item_offset: int = 0
 
 
-def by_path(item: Extern | Record, sources: Sources) -> Insertion | None:
-    """At the crate's root; or, for a private item, at the end of the module that holds it."""
-    if item.scope.is_local:
-        return None
-    path = (*item.scope.path, item.name)
-    spelled = "crate" + "".join(f"::r#{name}" for name in path)
-    if isinstance(item, Record):
-        text = _probe(f"&raw const ATTRLINT_USED as *const {spelled}")
-    else:
+def by_path(item: Extern | Record | Alias, sources: Sources) -> Insertion | None:
+    """A probe of an extern's address, or of a type."""
+    spelled = spelled_path((*item.scope.path, item.name))
+    if isinstance(item, Extern):
         text = _probe(_address(spelled, item.is_function))
-    if item.scope.is_open:
+        return in_reach_of(text, item.scope, "value", item.name, sources)
+    text = _probe(f"&raw const ATTRLINT_USED as *const {spelled}")
+    return in_reach_of(text, item.scope, "type", item.name, sources)
+
+
+def spelled_path(path: Sequence[str]) -> str:
+    return "crate" + "".join(f"::r#{name}" for name in path)
+
+
+def in_reach_of(
+    text: str, scope: Scope, namespace: Namespace, name: str, sources: Sources
+) -> Insertion | None:
+    """At the crate's root; or, for a private item, at the end of the module that holds it."""
+    if scope.is_local:
+        return None
+    if scope.is_open:
         return Insertion(sources.root, None, text)
-    span = sources.span("type" if isinstance(item, Record) else "value", path)
+    span = sources.span(namespace, (*scope.path, name))
     if span is None or span.file not in sources.paths:
         return None
     module = _module_around(sources.tokens(span.file), sources.offset(span))

@@ -1,13 +1,16 @@
 """What one crate declares, as probes that rustc compiles tell it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 
 from attrlint.analysis.symbols import interface_of, link_name
 from attrlint.model.builds import Build
+from attrlint.model.crates import CrateText
 from attrlint.model.declarations import Absence, Constant, Declaration, Probed, SourceError
 from attrlint.model.findings import Location
 from attrlint.model.ids import ModuleId
@@ -15,11 +18,13 @@ from attrlint.model.interfaces import Described, Interface
 from attrlint.model.source_types import SourceType
 from attrlint.source.compilers import make_dependencies, unit_from
 from attrlint.source.languages.rust.build_scripts import linked_libraries
+from attrlint.source.languages.rust.constants import Constants
 from attrlint.source.languages.rust.debug_types import RustcTypes
+from attrlint.source.languages.rust.items import Alias, Extern, Items, Record, is_like_c
 from attrlint.source.languages.rust.probe import Insertion, beside_blocks, by_path, compile_probes
 from attrlint.source.languages.rust.rustc import Crate
 from attrlint.source.languages.rust.sources import ENCODING, Listing, Sources, listing_items
-from attrlint.source.languages.rust.syntax import Extern, Items
+from attrlint.source.languages.rust.tables import may_be_a_table, table_fields
 from attrlint.source.languages.rust.undocumented import without_cfg_doc
 from attrlint.source.languages.rust.written import Written, is_within
 from attrlint.support.errors import InputError
@@ -71,7 +76,9 @@ class _Reader:
         self._compiled: list[_Compiled] = []
         # By index among the externs.
         self._found: dict[int, Declaration] = {}
-        self._records: list[SourceType] = []
+        # For the mangled symbol of each WebAssembly import, its name in C.
+        self._imports: dict[str, str] = {}
+        self._types: list[tuple[Record | Alias, SourceType]] = []
 
     @cached_property
     def _written(self) -> Written:
@@ -79,7 +86,8 @@ class _Reader:
 
     def read(self) -> Probed:
         externs = self._items.externs
-        self._probe_by_path(externs)
+        constants = Constants(self._items, self._sources)
+        values = self._probe_by_path(externs, constants)
         for is_expanded in (False, True):
             if missed := [
                 n for n, e in enumerate(externs) if not (n in self._found or e.is_definition)
@@ -101,35 +109,72 @@ class _Reader:
         described = Described(self._id, self._interface(declarations))
         files = list(map(as_shown, self._sources.paths))
         compilers = self._compiled[0].unit.module.metadata.producers
+        records = [(item, of) for item, of in self._types if isinstance(item, Record)]
         types = [
-            Declaration(each.name, each.name, each, each.place, is_type=True)
-            for each in self._records
-            if each.place
+            Declaration(of.name, of.name, of, of.place, is_type=True, scope=of.scope)
+            for record, of in records
+            if of.place and record.may_be_from_c
         ]
-        constants = list(self._constants())
-        return Probed(described, declarations, constants, absences, files, compilers, types)
+        text = self._text(constants.unread)
+        declarations += (field for _, of in records for field in table_fields(of, text.code))
+        return Probed(described, declarations, values, absences, files, compilers, types, text=text)
 
-    def _probe_by_path(self, externs: Sequence[Extern]) -> None:
+    def _probe_by_path(self, externs: Sequence[Extern], constants: Constants) -> list[Constant]:
+        """The externs, the types and the constants, in one run of rustc."""
         planned = [
             (index, insertion)
-            for index, each in enumerate(externs)
-            if not each.is_definition and (insertion := by_path(each, self._sources))
+            for index, extern in enumerate(externs)
+            if not extern.is_definition and (insertion := by_path(extern, self._sources))
         ]
-        records = (each for alike in self._items.records.values() for each in alike)
-        of_types = [by_path(each, self._sources) for each in records if each.may_be_from_c]
-        insertions = [*(each for _, each in planned), *filter(None, of_types)]
-        compiled = self._compile(self._crate, self._sources, insertions)
+        types = [
+            (item, probe)
+            for item in self._wanted_types()
+            if (probe := by_path(item, self._sources))
+        ]
+        insertions = [insertion for _, insertion in (*planned, *types)]
+        compiled = self._compile(self._crate, self._sources, [*insertions, *constants.insertions])
         for answer in compiled.answers:
             of = compiled.types.read(answer.type).target
             if answer.question < len(planned):
                 index = planned[answer.question][0]
                 self._add(index, compiled, answer.symbol, of, self._place(externs[index]))
             else:
-                self._records.append(of)
-        for index, each in enumerate(externs):
-            if each.is_definition and (node := compiled.probe.definition(each.symbol)):
+                self._types.append((types[answer.question - len(planned)][0], of))
+        for index, extern in enumerate(externs):
+            if extern.is_definition and (node := compiled.probe.definition(extern.symbol)):
                 of = compiled.types.read(node.text("type"))
-                self._add(index, compiled, each.symbol, of, self._place(each))
+                self._add(index, compiled, extern.symbol, of, self._place(extern))
+        return constants.read(compiled.probe.byte_strings(), len(insertions))
+
+    def _wanted_types(self) -> Iterator[Record | Alias]:
+        items = self._items
+        for record in chain(*items.records.values()):
+            if record.may_be_from_c or may_be_a_table(record, items):
+                yield record
+        yield from (alias for alias in chain(*items.aliases.values()) if is_like_c(alias.written))
+
+    def _text(self, unread_constants: Mapping[str, str]) -> CrateText:
+        items, sources = self._items, self._sources
+        records = list(chain(*items.records.values()))
+        named: list[Extern | Record | Alias] = [*items.externs, *records]
+        named += chain(*items.aliases.values())
+        heads = {(*item.scope.path, item.name): item.head for item in named}
+        for record in records:
+            path = (*record.scope.path, record.name)
+            heads |= {(*path, name): field.head for name, field in record.fields.items()}
+        aliases = {
+            (*item.scope.path, item.name): self._written.restored(of, item.written, item.scope.path)
+            for item, of in self._types
+            if isinstance(item, Alias)
+        }
+        unexported = {
+            path[-1]: sources.item("value", path) or sources.first_mention(path[-1])
+            for path in items.unexported
+        }
+        namespaces, spellings = dict(items.namespaces), dict(self._written.spellings)
+        return CrateText(
+            namespaces, spellings, heads, aliases, unexported, items.code, unread_constants
+        )
 
     def _expansion(self) -> tuple[Crate, Sources]:
         """It spells out every block, but is the last resort, since it does not always compile."""
@@ -140,7 +185,9 @@ class _Reader:
 
     def _probe_beside_blocks(self, crate: Crate, sources: Sources, missed: Sequence[int]) -> None:
         externs = self._items.externs
-        insertions = list(beside_blocks({externs[n].name for n in missed}, sources))
+        # In the order of the source, which tells apart the externs of like-named methods.
+        names = {externs[n].name for n in missed}
+        insertions = sorted(beside_blocks(names, sources), key=attrgetter("file", "item_offset"))
         if not insertions:
             return
         compiled = self._compile(crate, sources, insertions)
@@ -148,7 +195,7 @@ class _Reader:
         # The deepest choose first, since a shallower one fits their answers too.
         for index in sorted(missed, key=lambda index: -len(externs[index].scope.path)):
             extern = externs[index]
-            fitting = (each for each in unused if each.symbol == extern.symbol)
+            fitting = (each for each in unused if _is_symbol_of(each.symbol, extern))
             answer = next((a for a in fitting if is_within(extern.scope.path, a.scope[1:])), None)
             if answer:
                 unused.remove(answer)
@@ -172,13 +219,20 @@ class _Reader:
         extern, variable = self._items.externs[index], compiled.unit.module.variables.get(symbol)
         if extern.is_function:
             of = replace(of, convention=compiled.types.convention(extern.abi))
+        name = link_name(symbol, compiled.unit)
+        if _is_mangled_import(symbol, extern):
+            # What is imported may have any name, which C then gives in an attribute.
+            name = self._imports[name] = (
+                extern.symbol if extern.symbol.isidentifier() else extern.name
+            )
         self._found[index] = Declaration(
             extern.name,
-            link_name(symbol, compiled.unit),
+            name,
             self._written.restored(of, extern.written, extern.scope.path),
             place,
             extern.is_definition,
             variable is not None and variable.is_thread_local,
+            scope=("crate", *extern.scope.path),
         )
 
     def _place(self, extern: Extern) -> Location:
@@ -188,24 +242,23 @@ class _Reader:
     def _interface(self, declarations: Sequence[Declaration]) -> Interface:
         lowered = [interface_of(each.unit) for each in reversed(self._compiled)]
         symbols = {each.symbol for each in declarations}
+        declared = {
+            self._imports.get(n, n): s for each in lowered for n, s in each.declarations.items()
+        }
         return Interface(
             lowered[0].platform,
             {n: s for each in lowered for n, s in each.definitions.items() if n in symbols},
             frozenset(),
-            {n: s for each in lowered for n, s in each.declarations.items() if n in symbols},
+            {name: signature for name, signature in declared.items() if name in symbols},
             {},
         )
 
-    def _constants(self) -> Iterator[Constant]:
-        pointer_bits = self._compiled[0].unit.types.layout.pointer_bits()
-        for path, value, bits, is_variant in self._listing().numbers:
-            # rustdoc also lists what only `cfg(doc)` turns on.
-            if path in self._items.constants and (place := self._sources.item("value", path)):
-                yield Constant(path[-1], value, bits or pointer_bits, place)
-            enum = path[:-1]
-            if is_variant and self._has_repr(enum) and (owner := self._sources.item("type", enum)):
-                yield Constant(path[-1], value, 64, self._sources.member(path, owner), enum)
 
-    def _has_repr(self, enum: tuple[str, ...]) -> bool:
-        namesakes = self._items.records.get(enum[-1], ())
-        return any(each.reprs and each.scope.path == enum[:-1] for each in namesakes)
+def _is_mangled_import(symbol: str, extern: Extern) -> bool:
+    """rustc mangles an extern of a named WebAssembly module, since two modules may share a name."""
+    is_mangled = symbol.startswith(("_ZN", "_R")) and f"{len(extern.name)}{extern.name}" in symbol
+    return is_mangled and not extern.symbol.startswith(("_ZN", "_R"))
+
+
+def _is_symbol_of(symbol: str, extern: Extern) -> bool:
+    return symbol == extern.symbol or _is_mangled_import(symbol, extern)

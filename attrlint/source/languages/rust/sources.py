@@ -1,4 +1,4 @@
-"""A crate's source files, and from rustdoc's JSON its items' places and constants' values.
+"""A crate's source files, and from rustdoc's JSON its items' places.
 
 That format changes often, so little is taken from it, and any surprise is one clear error.
 """
@@ -13,10 +13,11 @@ from functools import cache
 from itertools import product
 from typing import Any, Literal, NamedTuple
 
+from attrlint.model.crates import Path
 from attrlint.model.findings import Location
 from attrlint.source.compilers import Finished, SourceFiles
 from attrlint.source.languages.rust.rustc import Crate
-from attrlint.source.languages.rust.syntax import Path, Token, tokenize
+from attrlint.source.languages.rust.syntax import Token, tokenize
 from attrlint.support.errors import InputError
 from attrlint.support.files import as_shown
 from attrlint.support.regexes import regex
@@ -31,7 +32,6 @@ _NAMESPACES: dict[str, Namespace] = {
     "function": "value", "static": "value", "constant": "value",
     "struct": "type", "union": "type", "enum": "type", "type_alias": "type",
 }  # fmt: skip
-_INTEGER = regex(r"(-?[0-9_]+)[iu]([0-9]+|size)")
 
 
 class Span(NamedTuple):
@@ -43,14 +43,6 @@ class Span(NamedTuple):
     last_line: int
 
 
-class Number(NamedTuple):
-    path: Path
-    value: int
-    # 0 for a pointer's width, or an enum's.
-    bits: int
-    is_variant: bool = False
-
-
 class Listing:
     """Items are known by their path from the crate's root, which ends with their name."""
 
@@ -59,7 +51,6 @@ class Listing:
         root = self._index[str(document["root"])]
         self.crate_name: str = root["name"]
         self.spans: dict[tuple[Namespace, Path], Span] = {}
-        self.numbers: list[Number] = []
         self._module(root["inner"]["module"], ())
 
     def _module(self, module: Mapping[str, Any], path: Path) -> None:
@@ -73,24 +64,18 @@ class Listing:
                 self._module(inner, whole)
             elif kind in _NAMESPACES:
                 self._place(_NAMESPACES[kind], whole, item)
-            if kind == "constant":
-                if number := _INTEGER.fullmatch(inner.get("const", inner)["value"] or ""):
-                    bits = 0 if number[2] == "size" else int(number[2])
-                    self.numbers.append(Number(whole, int(number[1]), bits))
-            elif kind == "enum":
-                self._variants(inner["variants"], whole)
-            elif kind in ("struct", "union"):
-                for field in self._items(_field_ids(inner)):
-                    self._place("member", (*whole, field["name"]), field)
+            if kind in ("struct", "union", "enum"):
+                self._members(inner, whole)
 
-    def _variants(self, ids: list[Any], path: Path) -> None:
-        value = -1
-        for variant in self._items(ids):
-            inner, whole = variant["inner"]["variant"], (*path, variant["name"])
-            value = int(inner["discriminant"]["value"]) if inner["discriminant"] else value + 1
-            self._place("member", whole, variant)
-            if inner["kind"] == "plain":
-                self.numbers.append(Number(whole, value, 0, is_variant=True))
+    def _members(self, record: Mapping[str, Any], path: Path) -> None:
+        ids = record["variants"] if "variants" in record else _field_ids(record)
+        for member in self._items(ids):
+            self._place("member", (*path, member["name"]), member)
+        impls = (item["inner"]["impl"] for item in self._items(record["impls"]))
+        for impl in impls:
+            for item in self._items([] if impl["trait"] else impl["items"]):
+                if "assoc_const" in item["inner"]:
+                    self._place("value", (*path, item["name"]), item)
 
     def _items(self, ids: list[Any]) -> Iterator[Any]:
         return (self._index[str(each)] for each in ids if str(each) in self._index)
@@ -164,6 +149,7 @@ class Sources:
         self.paths = dict.fromkeys(filter(os.path.isfile, [self.root, *map(self._whole, paths)]))
         self._files = SourceFiles(crate.allowed)
         self._texts: dict[str, str] = {}
+        self._line_starts: dict[str, list[int]] = {}
         self._tokens: dict[str, list[Token]] = {}
 
     def text(self, file: str) -> str:
@@ -186,8 +172,11 @@ class Sources:
         return span and span._replace(file=self._whole(span.file))
 
     def offset(self, span: Span) -> int:
-        before = self.text(span.file).split("\n", span.line - 1)[:-1]
-        return sum(map(len, before)) + len(before) + span.column - 1
+        if span.file not in self._line_starts:
+            ends = re.finditer("\n", self.text(span.file))
+            self._line_starts[span.file] = [0, *(end.end() for end in ends)]
+        starts = self._line_starts[span.file]
+        return starts[min(span.line, len(starts)) - 1] + span.column - 1
 
     def at_offset(self, file: str, offset: int) -> Location:
         text = self.text(file)

@@ -1,18 +1,18 @@
 """Give rustc's types what its debug info drops: aliases, parameters' names, places and `repr`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from attrlint.model.crates import Path
 from attrlint.model.findings import Location
-from attrlint.model.source_types import SourceType
+from attrlint.model.source_types import Member, SourceType
+from attrlint.source.languages.rust.items import Alias, Field, Items, Record, fields_of
 from attrlint.source.languages.rust.sources import Sources
 from attrlint.source.languages.rust.syntax import (
-    Alias,
-    Items,
-    Path,
-    Record,
     Tokens,
     abi_before,
+    as_written,
     at,
     find,
     split,
@@ -26,6 +26,8 @@ class Written:
     def __init__(self, items: Items, sources: Sources, convention: Callable[[str], str]) -> None:
         self._items, self._sources, self._convention = items, sources, convention
         self._open_aliases: list[Alias] = []
+        # For each module, the paths that it has spelled out, by their last name.
+        self.spellings: defaultdict[Path, dict[str, str]] = defaultdict(dict)
 
     def complete(self, named: Iterable[SourceType], crate_name: str) -> None:
         """Records and enums are changed in place, since other types point to them."""
@@ -58,9 +60,10 @@ class Written:
             target = replace(of.target, convention=convention)
             return replace(of, inner=self.restored(target, written, path))
         names = [each.name for each in written if each.text != "::"]
-        if names and all(map(str.isidentifier, names)) and names[-1] != of.name:
-            return self._aliased(of, names, path)
-        return of
+        if not (names and all(map(str.isidentifier, names))):
+            return of
+        self.spellings[path].setdefault(names[-1], as_written(written))
+        return of if names[-1] == of.name else self._aliased(of, names, path)
 
     def _function(self, of: SourceType, written: Tokens, path: Path) -> SourceType:
         index = find(written, find(written, 0, "fn"), "(")
@@ -69,12 +72,16 @@ class Written:
         if index == len(written) or len(params) != len(of.params):
             return of
         labels, types = [], []
+        texts = [as_written(written[: find(written, 0, "fn")]), as_written(written[index + 2 :])]
         for param, each in zip(params, of.params, strict=True):
             colon = find(param, 0, ":") % len(param)
             labels.append(at(param, colon - 1).text if colon == 1 or param[0].text == "mut" else "")
             types.append(self.restored(each, param[colon + 1 :] if colon else param, path))
+            texts.append(as_written(param))
         result = self.restored(of.target, written[index + 2 :], path)
-        return replace(of, inner=result, params=tuple(types), labels=tuple(labels))
+        return replace(
+            of, inner=result, params=tuple(types), labels=tuple(labels), written=tuple(texts)
+        )
 
     def _aliased(self, of: SourceType, names: Sequence[str], path: Path) -> SourceType:
         alias, place = self._alias(names, path), None
@@ -86,6 +93,7 @@ class Written:
         return SourceType(
             "alias",
             names[-1],
+            ("crate", *alias.scope.path) if alias else (),
             bits=of.bits,
             align=of.align,
             inner=of,
@@ -114,14 +122,28 @@ class Written:
         of.place = self._sources.item("type", path)
         is_fixed = bool(record.reprs - {"packed", "align", "Rust", "(", ","})
         of.has_fixed_layout = is_fixed or not of.bits
-        if record.keyword != "enum":
+        if record.keyword == "enum":
+            of.variants = tuple(self._variant(variant, record, of.place) for variant in of.variants)
+        else:
             of.members = tuple(
-                each._replace(
-                    type=self.restored(each.type, record.fields.get(each.name, ()), path[:-1]),
-                    place=self._member_place(path, each.name, of.place),
+                self._member(member, record.fields, path)._replace(
+                    place=self._member_place(path, member.name, of.place)
                 )
-                for each in of.members
+                for member in of.members
             )
+
+    def _member(self, member: Member, fields: Mapping[str, Field], owner: Path) -> Member:
+        written = fields[member.name].written if member.name in fields else ()
+        return member._replace(type=self.restored(member.type, written, owner[:-1]))
+
+    def _variant(self, variant: Member, enum: Record, owner: Location | None) -> Member:
+        path, fields = (
+            (*enum.scope.path, enum.name),
+            fields_of(at(enum.variants.get(variant.name, ()), 0)),
+        )
+        members = tuple(self._member(member, fields, path) for member in variant.type.members)
+        place = self._member_place(path, variant.name, owner)
+        return variant._replace(type=replace(variant.type, members=members), place=place)
 
     def _member_place(self, path: Path, name: str, owner: Location | None) -> Location | None:
         listed = name[2:] if name[2:].isdecimal() and name.startswith("__") else name

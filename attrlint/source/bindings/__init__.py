@@ -1,7 +1,8 @@
 """Compare what a crate declares with what the headers do, for one target."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -10,7 +11,6 @@ from attrlint.link.members import Member
 from attrlint.model.declarations import (
     REASONS,
     Absence,
-    Constant,
     Declaration,
     Pairing,
     Probed,
@@ -18,17 +18,25 @@ from attrlint.model.declarations import (
 )
 from attrlint.model.differences import Difference, Harm
 from attrlint.model.results import Coverage
+from attrlint.model.source_types import SourceType
+from attrlint.source.bindings import growth
+from attrlint.source.bindings.constants import ConstantMatching
+from attrlint.source.bindings.crossings import Crossings
 from attrlint.source.compare import TypeComparison
 from attrlint.source.difference import Blame, Holder, TypeDifference, blame
 from attrlint.source.language import Sides
 from attrlint.source.languages.c.idioms import C
 from attrlint.source.languages.c.spelling import in_c
 from attrlint.source.languages.rust.idioms import RUST
+from attrlint.source.languages.rust.tables import is_looked_up
 from attrlint.source.layout import pair_by_name
+from attrlint.source.pieces import named_pieces
 from attrlint.source.shapes import is_nothing
 from attrlint.targets import target_of
 
 RUST_AND_HEADER = Sides(RUST, C, "the header")
+
+_NO_DEFINITION = "not defined in the headers, or reached only as opaque"
 
 
 class Match(NamedTuple):
@@ -43,6 +51,8 @@ class TypeFault(NamedTuple):
     blame: Blame
     # The other externs that reach it.
     others: list[Declaration]
+    # What comes of it, where the way that the crate uses the type shows that.
+    effect: str = ""
 
 
 class LoweredFault(NamedTuple):
@@ -62,26 +72,37 @@ class Bindings:
         # The externs that were probed, and that the headers lack.
         self.undeclared: list[tuple[Declaration, Absence]] = []
         self._match()
-        self._named_types = list(self._types_by_name())
-        namesakes = {binding.type: header.type.bare for binding, header in self._named_types}
-        comparison = TypeComparison(RUST_AND_HEADER, self._target, namesakes)
+        named = list(self._types_by_name())
+        self._named_types = [match for match in named if match.binding.type.has_fixed_layout]
+        self._unordered = [match for match in named if not match.binding.type.has_fixed_layout]
+        # For some of the crate's records, the header's of the same name.
+        self.namesakes = {binding.type: header.type.bare for binding, header in self._named_types}
+        self.comparison = TypeComparison(RUST_AND_HEADER, self._target, self.namesakes)
         self.type_faults: list[TypeFault] = []
         self.lowered_faults: list[LoweredFault] = []
-        self._compare(comparison)
-        self.records, self.record_pairs = comparison.records, comparison.record_pairs
-        # The crate's names for C's types.
-        self.names = {c: RUST.spell(own) for c, own in comparison.counterparts.items()}
-        self.constants = list(self._constants_by_name())
+        # The fields of tables that the headers have no function for.
+        self._unknown_fields: list[str] = []
+        self._compare(self.comparison)
+        self.records, self.record_pairs = self.comparison.records, self.comparison.record_pairs
+        self.constants = ConstantMatching(crate, headers, self.comparison.enum_pairs)
+
+    @cached_property
+    def crossings(self) -> Crossings:
+        return Crossings((match.binding for match in self.matches), self.crate.text.code)
 
     def coverage(self) -> Coverage:
         absences = {extern.symbol: absence for extern, absence in self.undeclared}
+        absences |= dict.fromkeys(self._unknown_fields, Absence("missing"))
         absences |= self.crate.absences
+        unpaired = {constant.title: REASONS["missing"] for constant in self.constants.unpaired}
         return Coverage(
             frozenset(match.binding.symbol for match in self.matches),
             {symbol: REASONS[absence.lack] for symbol, absence in sorted(absences.items())},
             is_of_bindings=True,
-            types=frozenset("::".join((*record.scope, record.name)) for record in self.records),
-            constants=frozenset(constant.name for constant, _ in self.constants),
+            types=frozenset(map(_path_of, self.records)),
+            constants=frozenset(constant.title for constant, _ in self.constants.pairs),
+            uncompared_types=dict.fromkeys(self._uncompared_types(), _NO_DEFINITION),
+            uncompared_constants={**self.crate.text.unread_constants, **unpaired},
             sides={match.binding.symbol: "header" for match in self.matches},
         )
 
@@ -93,10 +114,13 @@ class Bindings:
                 for own, in_c in self.matches
             ),
             *(
-                Pairing("type", "::".join((*own.scope, own.name)), in_c.place, own.place)
+                Pairing("type", _path_of(own), in_c.place, own.place)
                 for own, in_c in self.record_pairs
             ),
-            *(Pairing("constant", own.name, in_c.place, own.place) for own, in_c in self.constants),
+            *(
+                Pairing("constant", own.title, in_c.place, own.place)
+                for own, in_c in self.constants.pairs
+            ),
         ]
 
     def _match(self) -> None:
@@ -104,7 +128,8 @@ class Bindings:
         header = {each.name: each for each in self.headers.declarations}
         header |= {each.symbol: each for each in self.headers.declarations}
         exported = {each.symbol for each in self.crate.declarations if each.is_definition}
-        for binding in sorted(self.crate.declarations, key=lambda each: each.symbol):
+        externs = (each for each in self.crate.declarations if not each.is_table_field)
+        for binding in sorted(externs, key=lambda each: each.symbol):
             if binding.symbol in header:
                 self.matches.append(Match(binding, header[binding.symbol]))
             elif not binding.is_definition:
@@ -117,8 +142,7 @@ class Bindings:
         faults: dict[object, TypeFault] = {}
         holders: defaultdict[object, set[Holder]] = defaultdict(set)
         explained = set()
-        # Types come last, for the sake of those that travel as `void *`.
-        for match in (*self.matches, *self._named_types):
+        for match in self._in_turn():
             holder = "" if match.binding.is_type else match.binding.symbol
             for difference in comparison.differences(holder, match.binding.type, match.header.type):
                 blamed = blame(difference, *match)
@@ -131,7 +155,9 @@ class Bindings:
                 if difference.harm > Harm.NOTE and difference.is_in_signature:
                     explained.add(holder)
         self.type_faults += (
-            fault._replace(others=self._others(fault, comparison.leading_to(holders[key])))
+            self._judged(fault)._replace(
+                others=self._others(fault, comparison.leading_to(holders[key]))
+            )
             for key, fault in faults.items()
         )
         for match in self.matches:
@@ -150,18 +176,52 @@ class Bindings:
             if other and pair_by_name(binding.type, other.type.bare):
                 yield Match(binding, other)
 
-    def _constants_by_name(self) -> Iterator[tuple[Constant, Constant]]:
-        """A variant such as `Token::EOF` may share a name by chance, unless most of its enum do."""
-        header = {each.name: each for each in self.headers.constants}
-        shared = [each for each in self.crate.constants if each.name in header]
-        sizes, counts = (Counter(c.enum for c in each) for each in (self.crate.constants, shared))
-        for each in shared:
-            if (
-                not each.enum
-                or "_" in each.name
-                or counts[each.enum] > max(sizes[each.enum] / 2, 1)
-            ):
-                yield each, header[each.name]
+    def _in_turn(self) -> Iterator[Match]:
+        """What is paired only by its name comes after all that might give it another partner."""
+        yield from self.matches
+        # These are for the sake of types that travel as `void *`.
+        yield from self._named_types
+        fields = list(self._table_fields())
+        self.matches += fields
+        yield from fields
+        bound = {expected for _, expected in self.comparison.record_pairs}
+        for match in self._unordered:
+            if match.header.type.bare not in bound and _has_the_same_fields(*match):
+                yield match
+
+    def _table_fields(self) -> Iterator[Match]:
+        """A struct is a table if it binds none of C's, and most of its fields name a function."""
+        functions = {
+            each.name: each for each in self.headers.declarations if kind_of(each) == "function"
+        }
+        bound = {(*record.scope, record.name) for record in self.comparison.records}
+        tables = defaultdict(list)
+        for field in self.crate.declarations:
+            if field.is_table_field and field.scope not in bound:
+                tables[field.scope].append(field)
+        for fields in tables.values():
+            known = [field for field in fields if field.name in functions]
+            is_plural = len(known) > 1 or any(
+                is_looked_up(f.name, self.crate.text.code) for f in known
+            )
+            if is_plural and 2 * len(known) >= len(fields):
+                yield from (Match(field, functions[field.name]) for field in known)
+                self._unknown_fields += (f.name for f in fields if f.name not in functions)
+
+    def _judged(self, fault: TypeFault) -> TypeFault:
+        difference = fault.difference
+        if difference.cause not in growth.CAUSES or difference.declared.bare.variants:
+            return fault
+        verdict = growth.judge(difference, self.crossings, self.comparison.records)
+        if verdict is None:
+            return fault
+        return fault._replace(difference=difference._replace(harm=verdict.harm), effect=verdict.why)
+
+    def _uncompared_types(self) -> list[str]:
+        tables = {match.binding.scope for match in self.matches if match.binding.is_table_field}
+        compared = {*map(_path_of, self.records), *map("::".join, tables)}
+        fixed = (each.type for each in self.crate.types if each.type.has_fixed_layout)
+        return sorted(set(map(_path_of, fixed)) - compared)
 
     def _others(self, fault: TypeFault, holders: set[Holder]) -> list[Declaration]:
         symbols = holders - {fault.match.binding.symbol}
@@ -177,6 +237,20 @@ class Bindings:
                 binding = binding._replace(result=header.result)
             found = against_header(header, binding, self._target, match.binding.is_definition)
             yield from (each for each in found if each.harm > Harm.NOTE)
+
+
+def _path_of(record: SourceType) -> str:
+    return "::".join((*record.scope, record.name))
+
+
+def _has_the_same_fields(binding: Declaration, header: Declaration) -> bool:
+    """By name, size and kind, which a struct that only mirrors C's in safe types has not."""
+
+    def outline(record: SourceType) -> dict[str, tuple[int, str]]:
+        pieces = named_pieces(record.bare).items()
+        return {name: (piece.bits, piece.type.bare.kind) for name, piece in pieces}
+
+    return outline(binding.type) == outline(header.type)
 
 
 _known: WeakKeyDictionary[Member, Bindings] = WeakKeyDictionary()
