@@ -94,7 +94,9 @@ def test_a_fault_in_a_dependency_s_type_is_shown_at_the_extern():
     package(".", "app", source, '[dependencies]\ndep = { path = "dep" }')
     report = against()
     assert places(report) == [("send", "src/lib.rs", 1)]
-    assert report["findings"][0]["help"] == "in the crate `dep`, write `delay: c_longlong`"
+    assert report["findings"][0]["help"] == (
+        "in the crate `dep`, write `delay: core::ffi::c_longlong`"
+    )
 
 
 def test_a_workspace_is_checked_member_by_member():
