@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from attrlint.analysis.fast_isel.predict import fallbacks
-from attrlint.analysis.gpu.kernels import kernel_footprints
+from attrlint.analysis.gpu.footprints import kernel_footprints
 from attrlint.analysis.unit import Unit
 from attrlint.ir.model import Shape
 from attrlint.model.audits import Kernel, ModuleStatistics, PassedObject

@@ -5,6 +5,7 @@ from functools import cache, partial, wraps
 from typing import Any, TypeVar
 
 from attrlint.abi.signature import signature_of
+from attrlint.analysis.gpu.triples import implied_triple
 from attrlint.flow import ModuleFlow
 from attrlint.ir.layout import DataLayout, parse_layout
 from attrlint.ir.model import Function, Instruction, Shape, Site, Span
@@ -30,7 +31,7 @@ class Unit:
         self.path = str(origin.id)
         self.is_text = origin.is_text
         self.options = options
-        self.triple = options.triple or module.triple
+        self.triple = options.triple or module.triple or implied_triple(module)
         self._stated_version = options.llvm_version or _producer_version(module)
         self.llvm_version = self._stated_version or NEWEST_LLVM
         self.target: Target | None = find_target(self.triple, self.llvm_version)

@@ -5,7 +5,7 @@ from math import gcd
 from typing import NamedTuple
 
 from attrlint.ir.body import Body
-from attrlint.ir.model import Instruction, Type
+from attrlint.ir.model import VOID, Instruction, Type
 from attrlint.ir.types import TypeTable
 from attrlint.ir.values import integer
 
@@ -120,3 +120,12 @@ def member_at(aggregate: Type, index: int | None, types: TypeTable) -> tuple[int
     if outer.kind == "array" and (size := types.size(outer.members[0])) is not None:
         return index * size, outer.members[0]
     return None
+
+
+def named_member(step: Instruction, types: TypeTable) -> tuple[int, Type]:
+    """The offset and type of what an `extractvalue` or `insertvalue` names; void if it is none."""
+    start, of_type = 0, step.operands[0].type
+    for index in step.operands[1 + (step.opcode == "insertvalue") :]:
+        offset, of_type = member_at(of_type, integer(index.value), types) or (0, VOID)
+        start += offset
+    return start, of_type

@@ -4,11 +4,19 @@ from collections.abc import Callable, Iterable, Iterator
 from math import gcd
 from typing import Literal, NamedTuple, TypeVar
 
-from attrlint.flow.addresses import CASTS, OFFSETS, Access, Address, advance, loaded_type, member_at
+from attrlint.flow.addresses import (
+    CASTS,
+    OFFSETS,
+    Access,
+    Address,
+    advance,
+    loaded_type,
+    named_member,
+)
 from attrlint.flow.functions import FunctionFlow
 from attrlint.ir.constants import pointers_in_constant
 from attrlint.ir.model import Instruction, Operand, Type
-from attrlint.ir.values import global_name, integer, is_expression, is_local
+from attrlint.ir.values import global_name, is_expression, is_local
 
 # More sets of opcodes to see through. `load` stands for a value's stay in a local.
 COPIES = CASTS | {"inttoptr", "ptrtoint", "select", "phi", "load", "extractvalue", "insertvalue"}
@@ -313,14 +321,11 @@ def _written(flow: FunctionFlow, write: Access, read: Access) -> _Node:
 
 def _member(flow: FunctionFlow, step: Instruction, part: Part | None) -> _Node | None:
     """What an `extractvalue` yields, or a part of what an `insertvalue` does."""
-    aggregate, *rest = step.operands
-    inserted = rest.pop(0) if step.opcode == "insertvalue" else None
-    start, of_type = 0, aggregate.type
-    for index in rest:
-        member: tuple[int, Type] | None = member_at(of_type, integer(index.value), flow.types)
-        if member is None:
-            return None
-        start, of_type = start + member[0], member[1]
+    aggregate = step.operands[0]
+    inserted = step.operands[1] if step.opcode == "insertvalue" else None
+    start, of_type = named_member(step, flow.types)
+    if of_type.kind == "void":
+        return None
     size = flow.types.size(of_type) or 0
     if inserted is None:
         offset, size = part or (0, size)

@@ -28,6 +28,7 @@ class Kernel(NamedTuple):
     symbol: str
     parameter_bytes: int
     limit: int | None
+    # What stays in every thread's local or scratch memory: the largest copy of each parameter.
     copied_bytes: int
     path: ModulePath
     line: int | None

@@ -35,6 +35,9 @@ _FIELDS: dict[str, object] = {
     "count": _Count,
 }
 
+# Their severity is a forecast of one and the same copy's cost, so a higher one is no new fault.
+_ESTIMATES = frozenset({"nvptx-local-copy", "amdgpu-scratch-copy"})
+
 
 class _Document(NamedTuple):
     version: int
@@ -145,7 +148,7 @@ def match_calls(
         _faults(findings, by_name).items(),
         key=lambda item: (-SEVERITIES.index(item[0][1]), -len(item[1])),
     ):
-        for level in SEVERITIES[SEVERITIES.index(severity) :]:
+        for level in _covering(holder.key.rule, severity):
             if faults and (holder, level) not in left:
                 left[holder, level] = _take_closest(free[holder.key, level], len(faults))
             if taken := min(len(faults), left.get((holder, level), 0)):
@@ -154,6 +157,12 @@ def match_calls(
                 left[holder, level] -= taken
                 stale[holder.key.rule] -= taken
     return Matched(covered, stale)
+
+
+def _covering(rule: str, severity: Severity) -> tuple[Severity, ...]:
+    """The severities of the entries that can accept a finding, the closest first."""
+    index = SEVERITIES.index(severity)
+    return SEVERITIES[index:] + (SEVERITIES[:index] if rule in _ESTIMATES else ())
 
 
 def match_first_version(entries: Counter[Entry], findings: Iterable[Finding]) -> Matched:

@@ -6,7 +6,7 @@ import pytest
 from oracles.gpu import AMDGPU, llc
 from support import lint, run_tool, verdicts
 
-from attrlint.analysis.gpu.kernels import kernel_footprints
+from attrlint.analysis.gpu.footprints import kernel_footprints
 from attrlint.analysis.unit import Unit
 from attrlint.ir.module import Module
 from attrlint.model.ids import ModuleId, Origin

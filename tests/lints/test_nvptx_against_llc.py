@@ -7,7 +7,7 @@ from oracles.gpu import LLVM_VERSIONS, NVPTX, copied_parameters, declared_parame
 from oracles.gpu_programs import nvptx_function, nvptx_module
 from support import lint, sample_size
 
-from attrlint.analysis.gpu.kernels import kernel_footprints
+from attrlint.analysis.gpu.footprints import kernel_footprints
 from attrlint.analysis.gpu.nvptx import parameter_slots
 from attrlint.analysis.unit import Unit
 from attrlint.ir.module import Module

@@ -74,20 +74,20 @@ def test_a_grid_constant_is_offered_only_where_it_would_work(ir, options):
     assert "__grid_constant__" not in finding["help"]
 
 
-def test_small_and_unoptimised_copies_are_notes():
-    assert severities("nvptx", kernel(ESCAPE, suffix="noinline optnone")) == ["note"]
-    for size, severity in ((32, "note"), (33, "warning")):
-        ir = kernel(ESCAPE).replace("byval(%struct.Job)", f"byval([{size} x i8])")
-        assert severities("nvptx", ir) == [severity]
+def test_an_escape_is_a_warning_however_small_or_unoptimised():
+    assert severities("nvptx", kernel(ESCAPE, suffix="noinline optnone")) == ["warning"]
+    ir = kernel(ESCAPE).replace("byval(%struct.Job)", "byval([8 x i8])")
+    assert severities("nvptx", ir) == ["warning"]
 
 
 def test_device_functions_go_by_version():
     choice = device("%s = select i1 %c, ptr %p, ptr %out\n%v = load i32, ptr %s")
-    for ir in (device(ESCAPE), choice):
-        copied = [llvm for llvm in range(14, 23) if found("nvptx", ir, llvm)]
-        assert copied == list(range(14, 21))
+    assert [llvm for llvm in range(14, 23) if found("nvptx", choice, llvm)] == list(range(14, 21))
+    for llvm, words in ((20, "is copied to"), (21, "keeps its 48 bytes")):
+        [finding] = found("nvptx", device(ESCAPE), llvm)
+        assert finding["severity"] == "warning" and words in finding["message"]
     indexed = "%g = getelementptr i32, ptr %p, i64 %i\n%v = load i32, ptr %g"
-    assert severities("nvptx", device(indexed)) == ["note"]
+    assert severities("nvptx", device(indexed)) == ["warning"]
     assert severities("nvptx", device(indexed.replace("%i", "3"))) == []
     assert severities("nvptx", kernel(indexed)) == []
 
@@ -107,7 +107,7 @@ def test_unhandled_uses_of_a_field_crash_llvm_22(use):
     ir = kernel(FIELD + use.replace("$", "%g"))
     assert verdicts(found("nvptx", ir)) == [("nvptx-unhandled-use", "error")]
     assert ptx_of(ir) is None
-    assert verdicts(found("nvptx", ir, 19)) == [("nvptx-local-copy", "warning")]
+    assert verdicts(found("nvptx", ir, 19)) == [("nvptx-local-copy", "note")]
     hidden = kernel(FIELD + use.replace("$", "%g") + f"\n{ESCAPE}")
     assert found("nvptx-unhandled-use", hidden) == []
     assert ptx_of(hidden)
@@ -130,7 +130,7 @@ def test_long_transfers_become_loops_first(function, source, length):
     ir = kernel(FIELD + call).replace("[8 x i32]", "[80 x i32]")
     assert severities("nvptx", ir) == ([] if ptx_of(ir) else ["error"])
     is_copied = "alloca" in llc(ir, "-stop-after=nvptx-lower-args", llvm=19).stdout
-    assert severities("nvptx", ir, 19) == ["warning"] * is_copied
+    assert bool(found("nvptx-local-copy", ir, 19)) == is_copied
 
 
 def test_an_atomic_is_one_error_whether_or_not_a_marker_is_honoured():
@@ -169,7 +169,7 @@ def test_a_written_implicit_grid_constant():
     ir = kernel(f"{FIELD}store i32 1, ptr %g", "readonly captures(none)")
     assert verdicts(found("nvptx", ir)) == [("nvptx-param-write", "error")]
     assert ptx_of(ir) is None
-    assert verdicts(found("nvptx", ir, 19)) == [("nvptx-local-copy", "warning")]
+    assert verdicts(found("nvptx", ir, 19)) == [("nvptx-local-copy", "note")]
 
 
 def test_a_write_is_followed_through_choices_and_callees():

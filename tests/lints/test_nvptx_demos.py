@@ -12,14 +12,14 @@ OPTIMISED = [
     ("fir_outlined", "nvptx-local-copy", "warning", OUTLINED),
     ("fir_notch", "nvptx-local-copy", "warning", NOTCH),
     ("histogram", "nvptx-assumed-global", "warning", CHOOSE),
-    ("histogram", "nvptx-local-copy", "note", CHOOSE),
+    ("histogram", "nvptx-local-copy", "warning", CHOOSE),
     ("reset_ranges", "nvptx-unhandled-use", "error", "this != &other"),
     ("_Z5rootsffPU3AS5fS0_", "amdgpu-out-argument", "note", "*near ="),
     ("_Z5rootsffPU3AS5fS0_", "amdgpu-out-argument", "note", "*far ="),
 ]
 UNOPTIMISED = [
-    ("fir_outlined", "nvptx-local-copy", "note", OUTLINED),
-    ("fir_notch", "nvptx-local-copy", "note", NOTCH),
+    ("fir_outlined", "nvptx-local-copy", "warning", OUTLINED),
+    ("fir_notch", "nvptx-local-copy", "warning", NOTCH),
     ("histogram", "nvptx-assumed-global", "warning", CHOOSE),
     ("histogram", "nvptx-local-copy", "note", CHOOSE),
     ("reset_ranges", "nvptx-local-copy", "note", "ranges[i] = presets"),

@@ -17,7 +17,8 @@ from nvptx_scenes import (
 from oracles.gpu import LLVM_VERSIONS, NVPTX, ptx_of
 from support import lint, verdicts
 
-from attrlint.analysis.gpu.kernels import is_kernel, kernel_footprints
+from attrlint.analysis.gpu.footprints import kernel_footprints
+from attrlint.analysis.gpu.kernels import is_kernel
 from attrlint.analysis.unit import Unit
 from attrlint.ir.module import Module
 from attrlint.model.ids import ModuleId, Origin

@@ -26,7 +26,7 @@ Kind = Literal[
 _CONSTANT_ESCAPES = ("choice", "call", "stored", "cast")
 _ESCAPES = (*_CONSTANT_ESCAPES, "write", "integer")
 # From LLVM 17, a longer or variable `memcpy` or `memmove` is a loop by the time the pass runs.
-_MAX_UNEXPANDED_BYTES = 64
+MAX_UNEXPANDED_BYTES = 64
 _KINDS: dict[str, Kind] = {
     "load": "load", "phi": "choice", "select": "choice", "ptrtoint": "integer",
     "addrspacecast": "cast", "icmp": "compare",
@@ -169,7 +169,7 @@ def _transfer_kind(call: Instruction, callee: str, llvm: int) -> Kind:
         return "source"
     destination, source, length = call.operands[:3]
     size = integer(length.value)
-    if size is not None and size <= _MAX_UNEXPANDED_BYTES:
+    if size is not None and size <= MAX_UNEXPANDED_BYTES:
         return "source"
     if callee.startswith("llvm.memcpy.p"):
         return "load"

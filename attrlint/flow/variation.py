@@ -1,0 +1,144 @@
+"""Whether a value will still be unknown once calls are inlined and counted loops unrolled."""
+
+from collections.abc import Iterator
+
+from attrlint.flow.addresses import Access
+from attrlint.flow.backward import COPIES, Source, sources
+from attrlint.flow.forward import uses
+from attrlint.flow.inlined import Inlined, Reach, Read, Scope, Value, called, is_stepped
+from attrlint.ir.model import LOCAL_LINKAGES, Instruction
+from attrlint.ir.values import global_name
+
+_TARGET_INTRINSICS = ("llvm.nvvm.", "llvm.amdgcn.")
+_FOLDED = ("llvm.is.constant", "llvm.objectsize", "llvm.nvvm.reflect", "__nvvm_reflect")
+_WIDENED = COPIES | {"sext", "zext", "trunc"}
+
+# True stands for something that only the running program knows.
+_Node = Value | Read | bool
+
+
+class Variation:
+    """The answer is yes only with evidence: whatever cannot be followed may be a constant."""
+
+    def __init__(self, inlined: Inlined) -> None:
+        self._inlined = inlined
+        self._callers = {inlined.root.flow.function.offset: inlined.root}
+        self._loops: dict[tuple[Scope, int], bool] = {}
+        self._known: dict[_Node, bool] = {True: True, False: False}
+
+    def varies(self, value: Value) -> bool:
+        pending: list[_Node] = [value]
+        seen = set(pending)
+        while pending and self._inlined.spend(value):
+            node = pending.pop()
+            if self._known.get(node):
+                self._known[value] = True
+                return True
+            if isinstance(node, bool) or node in self._known:
+                continue
+            inputs = self._inputs(node) if isinstance(node, Value) else self._contents(node)
+            fresh = [found for found in dict.fromkeys(inputs) if found not in seen]
+            pending += fresh
+            seen.update(fresh)
+        self._known.update(dict.fromkeys(seen, False))
+        return False
+
+    def offset_varies(self, step: Reach) -> bool:
+        """For a `getelementptr`."""
+        scope, instruction = step.scope, step.instruction
+        if any(self.varies(Value(scope, index.value)) for index in instruction.operands[1:]):
+            return True
+        return is_stepped(scope.flow, instruction) and self._is_uncounted(scope, instruction)
+
+    def offset_is_fixed(self, step: Reach) -> bool:
+        """Whether each index of a `getelementptr` is one constant, so that no loop is involved."""
+        scope, instruction = step.scope, step.instruction
+        pending = [Value(scope, index.value) for index in instruction.operands[1:]]
+        seen = set(pending)
+        while pending:
+            scope, name = pending.pop()
+            for source in sources(scope.flow, name):
+                earlier = self._inlined.passed(Value(scope, source.value))
+                made = scope.flow.body.definition(source.value) if source.value else None
+                if earlier is None and source.kind == "computed" and made:
+                    earlier = [Value(scope, operand.value) for operand in made.operands]
+                if source.choice or (earlier is None and source.kind != "constant"):
+                    return False
+                pending += [value for value in earlier or () if value not in seen]
+                seen.update(earlier or ())
+        return not is_stepped(step.scope.flow, instruction)
+
+    def _inputs(self, value: Value) -> Iterator[_Node]:
+        scope = value.scope
+        for source in sources(scope.flow, value.name, through=COPIES):
+            found = Value(scope, source.value)
+            if (earlier := self._inlined.passed(found)) is not None:
+                yield from earlier
+            elif source.kind == "parameter" and not scope.caller:
+                yield from self._arguments(scope, source.value)
+            elif source.kind == "load" and source.access:
+                yield from _read_by(scope, source.access)
+            elif source.kind in ("call", "computed"):
+                yield from self._operands(scope, source)
+
+    def _operands(self, scope: Scope, source: Source) -> Iterator[_Node]:
+        step = scope.flow.body.definition(source.value)
+        if step is None or step.opcode in ("extractvalue", "insertvalue"):
+            return
+        if step.call:
+            callee = called(scope.flow, step)
+            name = callee.name if callee else ""
+            if name.startswith(_FOLDED):
+                return
+            yield name.startswith(_TARGET_INTRINSICS) or not name.startswith("llvm.")
+        elif source.choice:
+            yield self._is_uncounted(scope, step)
+        yield from (Value(scope, operand.value) for operand in step.operands)
+
+    def _is_uncounted(self, scope: Scope, step: Instruction) -> bool:
+        """Whether a loop's step is repeated until its result meets a bound that varies."""
+        key = scope, step.offset
+        if key not in self._loops:
+            self._loops[key] = False
+            bounds = [
+                Value(scope, use.instruction.operands[1 - use.operand].value)
+                for use in uses(scope.flow, step.name, through=_WIDENED)
+                if use.instruction.opcode == "icmp"
+                and not scope.flow.blocks.always_leads(use.instruction.offset, step.offset)
+            ]
+            self._loops[key] = bool(bounds) and all(map(self.varies, bounds))
+        return self._loops[key]
+
+    def _arguments(self, scope: Scope, parameter: str) -> Iterator[_Node]:
+        """Those of a function that no caller's scope holds. LLVM may learn them from its calls."""
+        function, owner = scope.flow.function, scope.flow.owner
+        index = scope.flow.body.parameters.index(parameter)
+        if function.shape.params[index].pointee:
+            return
+        groups = [group for group in owner.module.calls.groups if group.callee == function.name]
+        yield not groups or not (
+            function.linkage in LOCAL_LINKAGES or self._inlined.inlines(function)
+        )
+        for call in (call for group in groups for call in group.calls()):
+            if (flow := owner.at(call.offset)) and index < len(call.shape.params):
+                caller = self._callers.setdefault(flow.function.offset, Scope(flow))
+                yield Value(caller, flow.operand(call, index + 1))
+
+    def _contents(self, read: Read) -> Iterator[_Node]:
+        yield read.pointer
+        for found in self._inlined.contents(read):
+            if isinstance(found, Value):
+                yield found
+                continue
+            scope, name = found.pointer
+            variable = scope.flow.owner.module.symbols.variable(global_name(name) or "")
+            if variable:
+                yield variable.is_externally_initialised or not variable.is_constant
+            else:
+                yield name in scope.flow.body.parameters
+
+
+def _read_by(scope: Scope, read: Access) -> Iterator[_Node]:
+    yield Read.of(scope, read)
+    if read.address.stride and read.instruction.opcode == "load":
+        yield Value(scope, read.instruction.operands[0].value)

@@ -1,0 +1,13 @@
+"""Aggregate parameters that end up in scratch memory."""
+
+from attrlint.analysis.gpu.frames import residents
+from attrlint.lints.context import Context
+from attrlint.lints.registry import rule
+from attrlint.lints.resident_reports import report_copy
+
+
+@rule("amdgpu-scratch-copy")
+def check(context: Context) -> None:
+    for resident in residents(context.unit).values():
+        otherwise = "keep the object in device memory and pass a pointer to it"
+        report_copy(context, resident, "scratch memory", otherwise)
