@@ -1,5 +1,7 @@
 """`attrlint query`."""
 
+import shutil
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
@@ -15,7 +17,7 @@ from attrlint.cli.options import (
 )
 from attrlint.output import tables
 
-_RENDERERS = {
+_RENDERERS: dict[str, Callable[[Sequence[str], tables.Rows], str]] = {
     "table": tables.render_table,
     "markdown": tables.render_markdown,
     "csv": tables.render_csv,
@@ -24,6 +26,8 @@ _RENDERERS = {
 _USUAL_COLUMNS = (
     "site", "symbol", "function", "parameter", "type", "attrs", "size", "path", "line",
 )  # fmt: skip
+# A pipe's reader may search for a name, so its table stays whole if any terminal could show it.
+_WIDEST_TERMINAL, _USUAL_TERMINAL = 200, 120
 
 
 @click.command()
@@ -74,8 +78,20 @@ def query(
     for problem in result.errors:
         complain(problem)
     rows = [list(row.values()) for row in result.rows]
-    emit(_RENDERERS[format_name](result.columns, rows), output, color)
+    whole = _RENDERERS[format_name](result.columns, rows)
+    width = _width_for(whole) if format_name == "table" and output in (None, "-") else None
+    emit(tables.render_table(result.columns, rows, width) if width else whole, output, color)
+    if width:
+        remark("Long cells are shortened to fit; `--format csv` or `--output` keeps them whole.")
     if len(rows) < result.total and format_name == "table":
         remark(f"Showing {len(rows):,} of {result.total:,} rows.")
     remark_on_skipped(result.skipped)
     raise SystemExit(result.exit_status())
+
+
+def _width_for(table: str) -> int | None:
+    """What to fit a table to; None if it fits already."""
+    terminal = shutil.get_terminal_size(fallback=(0, 0)).columns
+    if max(map(len, table.splitlines())) <= (terminal or _WIDEST_TERMINAL):
+        return None
+    return terminal or _USUAL_TERMINAL

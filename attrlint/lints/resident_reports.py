@@ -2,7 +2,13 @@
 
 from attrlint.analysis.gpu.frames import Doubt, Resident
 from attrlint.analysis.gpu.kernels import is_kernel
-from attrlint.analysis.gpu.user_code import Definition, function_around, is_in_library, users_line, users_type
+from attrlint.analysis.gpu.user_code import (
+    Definition,
+    function_around,
+    is_in_library,
+    users_line,
+    users_type,
+)
 from attrlint.ir.model import Instruction
 from attrlint.lints.context import Context
 from attrlint.model.findings import Location
@@ -123,7 +129,9 @@ def _named(owner: Definition) -> str:
     return f"{name} ({owner.position.path}:{owner.position.line})" if owner.position else name
 
 
-def _cure(context: Context, resident: Resident, owner: Definition | None, after_inlining: str) -> str:
+def _cure(
+    context: Context, resident: Resident, owner: Definition | None, after_inlining: str
+) -> str:
     copy, function = resident.copy, resident.function
     if resident.cause == "constant":
         return "nothing, unless the compiler reports a frame"

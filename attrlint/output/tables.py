@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Iterable, Sequence
 
+from attrlint.model.names import demangle, is_mangled
 from attrlint.model.results import Cell, spell
 from attrlint.output.wording import inert_json, printable
 from attrlint.support.regexes import regex
@@ -15,13 +16,22 @@ Rows = Sequence[Sequence[Cell]]
 # mentions, references and emoji on GitHub, and `www.` a link.
 _MARKDOWN = regex(r"[\\`*\[\]<>|&~$@#]|(?<![^\W_])_|_(?![^\W_])|(?<!:):(?=[/a-z])|(?<=www)\.")
 _FORMULA_STARTS = ("=", "+", "-", "@")
-_WIDEST_COLUMN = 100
+_INNERMOST_BRACKETS = regex(r"<[^<>()]*>|(?<!operator)\([^<>()]*\)")
+_NARROWEST_COLUMN, _WIDEST_COLUMN = 8, 100
+# `tabulate` leaves this much between columns, and beside a heading.
+_PADDING = 2
 # No cell can hold this, since `printable` spells out characters for private use.
 _STAND_IN = "\ue000" * _WIDEST_COLUMN
 
 
-def render_table(columns: Sequence[str], rows: Rows) -> str:
-    return _tabulate(columns, rows, ([printable(spell(c)) for c in row] for row in rows), "simple")
+def render_table(columns: Sequence[str], rows: Rows, width: int | None = None) -> str:
+    """The widest cells are shortened as far as it takes to fit a width, if one is given."""
+    cells = [[printable(spell(cell)) for cell in row] for row in rows]
+    if width is not None:
+        room = _room_for_a_cell(columns, cells, width)
+        rooms = [max(room, len(heading) + _PADDING) for heading in columns]
+        cells = [list(map(_fitted, row, rooms)) for row in cells]
+    return _tabulate(columns, rows, cells, "simple")
 
 
 def render_markdown(columns: Sequence[str], rows: Rows) -> str:
@@ -56,6 +66,36 @@ def _inert(cell: Cell) -> str:
     text = printable(spell(cell))
     is_formula = not isinstance(cell, int) and text.lstrip().startswith(_FORMULA_STARTS)
     return f"'{text}" if is_formula else text
+
+
+def _room_for_a_cell(columns: Sequence[str], cells: list[list[str]], width: int) -> int:
+    """The most that any one column may take. None is narrower than its heading."""
+    headings = [len(heading) + _PADDING for heading in columns]
+    needs = [max(map(len, column)) for column in zip(*cells, strict=True)] or headings
+    for room in range(min(max(needs), _WIDEST_COLUMN), _NARROWEST_COLUMN, -1):
+        taken = map(max, headings, (min(need, room) for need in needs))
+        if sum(taken) + _PADDING * (len(columns) - 1) <= width:
+            return room
+    return _NARROWEST_COLUMN
+
+
+def _fitted(cell: str, room: int) -> str:
+    """The end says most: a path's file, or a function's name once it is demangled."""
+    if len(cell) <= room:
+        return cell
+    if is_mangled(cell):
+        cell = printable(_bare_name(cell))
+        return cell if len(cell) <= room else f"...{cell[3 - room :]}"
+    start = (room - 3) // 3
+    return f"{cell[:start]}...{cell[start + 3 - room :]}"
+
+
+def _bare_name(symbol: str) -> str:
+    """A demangled name without its template arguments and parameters."""
+    name = demangle(symbol)
+    while (shorter := _INNERMOST_BRACKETS.sub("", name)) != name:
+        name = shorter
+    return name
 
 
 def _tabulate(columns: Sequence[str], rows: Rows, cells: Iterable[list[str]], style: str) -> str:

@@ -21,7 +21,7 @@ UNOPTIMISED = [
     ("fir_outlined", "nvptx-local-copy", "warning", OUTLINED),
     ("fir_notch", "nvptx-local-copy", "warning", NOTCH),
     ("histogram", "nvptx-assumed-global", "warning", CHOOSE),
-    ("histogram", "nvptx-local-copy", "note", CHOOSE),
+    ("histogram", "nvptx-local-copy", "warning", CHOOSE),
     ("reset_ranges", "nvptx-local-copy", "note", "ranges[i] = presets"),
 ]
 

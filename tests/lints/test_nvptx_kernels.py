@@ -75,9 +75,9 @@ def test_a_footprint_has_the_bytes_the_limit_and_the_copies():
 def test_options_outrank_the_attributes():
     choice = "%s = select i1 %c, ptr %p, ptr %out\n%v = load i32, ptr %s"
     ir = kernel(choice, suffix='"target-cpu"="sm_60" "target-features"="+sm_60,+ptx78"')
-    assert severities("nvptx", ir, sm=None, ptx=None) == ["warning"]
+    assert severities("nvptx", ir, sm=None, ptx=None) == ["note"]
     assert severities("nvptx", ir, sm=70, ptx=None) == []
-    assert severities("nvptx", ir, sm=70, ptx="7.6") == ["warning"]
+    assert severities("nvptx", ir, sm=70, ptx="7.6") == ["note"]
 
 
 # -- nvptx-param-size --

@@ -12,8 +12,8 @@ from attrlint.lints.catalogue import examples
 
 pytestmark = pytest.mark.usefixtures("here")
 
-# Two are about a parameter as a whole, and only shown at a use of it. One is about waivers.
-LEFT_OUT = ("amdgpu-out-argument", "nvptx-local-copy", "unused-suppression")
+# Three are about a parameter as a whole, and only shown at a use of it. One is about waivers.
+LEFT_OUT = ("amdgpu-out-argument", "amdgpu-scratch-copy", "nvptx-local-copy", "unused-suppression")
 ENDS_A_BLOCK = re.compile(r"\s*(?:%\S+ = )?(?:ret|br|switch|unreachable|invoke|musttail)\b")
 
 
