@@ -56,8 +56,8 @@ def report_copy(context: Context, resident: Resident, memory: str, after_inlinin
     if user := _user_of(context, resident, owner):
         cause += f", in {_named(user)}"
     why = f"registers have no addresses, so the whole copy stays in {memory}"
-    if resident.count > 1:
-        why += f"; {resident.count} such copies are made, which may share their space"
+    if resident.copies > 1:
+        why += f"; {resident.copies} such copies are made, which may share their space"
     report_resident(
         context,
         resident,

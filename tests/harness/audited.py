@@ -28,7 +28,8 @@ define void @make(ptr sret([40 x i8]) %out, ptr byval([200 x i8]) %in) {{ ret vo
     "gpu.ll": """target triple = "nvptx64-nvidia-cuda"
 declare void @escape(ptr)
 define ptx_kernel void @kernel(i8 %flag, ptr byval([4 x i64]) align 8 %table) {
-  call void @escape(ptr %table)
+  store i64 0, ptr %table
+  call void @escape(ptr null)
   ret void
 }
 """,

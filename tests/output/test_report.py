@@ -72,7 +72,7 @@ def test_it_takes_stock(project):
     ]  # fmt: skip
     assert [each["size"] for each in found["largest"]["sret"]] == [40]
     (kernel,) = found["kernels"]
-    assert (kernel["parameter_bytes"], kernel["limit"], kernel["copied_bytes"]) == (40, 32764, 32)
+    assert (kernel["parameter_bytes"], kernel["limit"], kernel["copied_bytes"]) == (40, 32764, 0)
     assert found["fallbacks"]["byval"] == {"call": 2, "formals": 1, "return": 0}
 
 

@@ -32,7 +32,7 @@ class Resident(NamedTuple):
     use: Reach
     doubt: Doubt
     # How many copies of the parameter certainly stay in memory.
-    count: int = 0
+    copies: int = 0
 
     @property
     def certain_bytes(self) -> int:
@@ -53,7 +53,7 @@ def residents(unit: Unit) -> dict[tuple[str, int], Resident]:
             if staying := list(judge.residents(position)):
                 worst = max(staying, key=lambda r: (r.certain_bytes, r.cause != "constant"))
                 count = sum(not resident.doubt for resident in staying)
-                found[function.name, position] = worst._replace(count=count)
+                found[function.name, position] = worst._replace(copies=count)
     return found
 
 
