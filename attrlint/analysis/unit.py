@@ -5,8 +5,8 @@ from functools import cache, partial, wraps
 from typing import Any, TypeVar
 
 from attrlint.abi.signature import signature_of
-from attrlint.ir.gpu_triples import implied_triple
 from attrlint.flow import ModuleFlow
+from attrlint.ir.gpu_triples import implied_triple
 from attrlint.ir.layout import DataLayout, parse_layout
 from attrlint.ir.model import Function, Instruction, Shape, Site, Span
 from attrlint.ir.module import Module

@@ -33,7 +33,8 @@ def assert_inert(log):
 
 
 @pytest.mark.parametrize("command", COMMANDS, ids=" ".join)
-def test_symbols_and_paths(command):
+def test_symbols_and_paths(command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "1000")
     write("lib.ll", CALLEE)
     done = run(*command, write("::warning::##[group].ll", exporting(SYMBOL)))
     assert "planted" in done.stdout
@@ -67,7 +68,8 @@ def test_a_path_that_is_not_utf8_leaves_a_services_json_well_formed(name):
 
 
 @pytest.mark.parametrize("name", ["table", "markdown"])
-def test_one_long_name_does_not_pad_every_row(name):
+def test_one_long_name_does_not_pad_every_row(name, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "4000")
     names = ["a", "x" * 3000, "b"]
     write("long.ll", "".join(f"declare void @{each}()\n" for each in names))
     lines = run("query", "parameter == 0", "long.ll", "--format", name).stdout.splitlines()
