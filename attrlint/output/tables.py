@@ -17,8 +17,8 @@ Rows = Sequence[Sequence[Cell]]
 _MARKDOWN = regex(r"[\\`*\[\]<>|&~$@#]|(?<![^\W_])_|_(?![^\W_])|(?<!:):(?=[/a-z])|(?<=www)\.")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _INNERMOST_BRACKETS = regex(r"<[^<>()]*>|(?<!operator)\([^<>()]*\)")
-_NARROWEST_COLUMN, _WIDEST_COLUMN = 8, 100
-# `tabulate` leaves this much between columns, and beside a heading.
+_NARROWEST_COLUMN, _WIDEST_COLUMN = 7, 100
+# `tabulate` leaves this much between columns.
 _PADDING = 2
 # No cell can hold this, since `printable` spells out characters for private use.
 _STAND_IN = "\ue000" * _WIDEST_COLUMN
@@ -27,11 +27,14 @@ _STAND_IN = "\ue000" * _WIDEST_COLUMN
 def render_table(columns: Sequence[str], rows: Rows, width: int | None = None) -> str:
     """The widest cells are shortened as far as it takes to fit a width, if one is given."""
     cells = [[printable(spell(cell)) for cell in row] for row in rows]
-    if width is not None:
-        room = _room_for_a_cell(columns, cells, width)
-        rooms = [max(room, len(heading) + _PADDING) for heading in columns]
-        cells = [list(map(_fitted, row, rooms)) for row in cells]
-    return _tabulate(columns, rows, cells, "simple")
+    if width is None or not rows:
+        return _tabulate(columns, rows, cells, "simple")
+    room = _room_for_a_cell(columns, cells, width)
+    rooms = [max(room, len(heading)) for heading in columns]
+    fitted = [list(map(_fitted, row, rooms)) for row in cells]
+    # As a row, the headings get no padding of their own. The rule above them goes below.
+    rule, headings, *lines, _ = _tabulate((), rows, [list(columns), *fitted], "simple").splitlines()
+    return "\n".join([headings, rule, *lines, ""])
 
 
 def render_markdown(columns: Sequence[str], rows: Rows) -> str:
@@ -70,8 +73,8 @@ def _inert(cell: Cell) -> str:
 
 def _room_for_a_cell(columns: Sequence[str], cells: list[list[str]], width: int) -> int:
     """The most that any one column may take. None is narrower than its heading."""
-    headings = [len(heading) + _PADDING for heading in columns]
-    needs = [max(map(len, column)) for column in zip(*cells, strict=True)] or headings
+    headings = list(map(len, columns))
+    needs = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for room in range(min(max(needs), _WIDEST_COLUMN), _NARROWEST_COLUMN, -1):
         taken = map(max, headings, (min(need, room) for need in needs))
         if sum(taken) + _PADDING * (len(columns) - 1) <= width:
@@ -103,7 +106,7 @@ def _tabulate(columns: Sequence[str], rows: Rows, cells: Iterable[list[str]], st
 
     aligns = [
         "right" if any(type(row[index]) is int for row in rows) else "left"
-        for index in range(len(columns))
+        for index in range(len(rows[0]) if rows else 0)
     ]
     wide: list[str] = []
 
