@@ -3,7 +3,8 @@
 `check`, `query`, `snapshot` and `diff` take paths, IR text or llvmlite modules, and `load` names
 an input that is held in memory. A `Project` adds the configuration, baselines, fixes and the
 report. `bindings` and `BindingsProject` do the same for a Rust crate and its C headers.
-Each name is imported when it is first used, to keep start-up quick.
+`lower` says how a header's functions are declared in IR. Each name is imported when it is first
+used, to keep start-up quick.
 """
 
 from importlib import import_module
@@ -12,18 +13,19 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from attrlint.api.bindings import BindingsProject, bindings
     from attrlint.api.files import load
-    from attrlint.api.functions import check, diff, query, snapshot
+    from attrlint.api.functions import check, diff, lower, query, snapshot
     from attrlint.api.project import Project
     from attrlint.model.audits import Audit
     from attrlint.model.changes import Change, DiffResult
     from attrlint.model.findings import Finding, Location
+    from attrlint.model.lowering import LowerResult
     from attrlint.model.results import CheckResult, FixResult, QueryResult
     from attrlint.support.errors import InputError, UsageError
 
 __all__ = [
     "Audit", "BindingsProject", "Change", "CheckResult", "DiffResult", "Finding", "FixResult",
-    "InputError", "Location", "Project", "QueryResult", "UsageError", "bindings", "check", "diff",
-    "load", "query", "snapshot",
+    "InputError", "Location", "LowerResult", "Project", "QueryResult", "UsageError", "bindings",
+    "check", "diff", "load", "lower", "query", "snapshot",
 ]  # fmt: skip
 
 _HOMES = {
@@ -36,6 +38,7 @@ _HOMES = {
     "FixResult": "model.results",
     "InputError": "support.errors",
     "Location": "model.findings",
+    "LowerResult": "model.lowering",
     "Project": "api.project",
     "QueryResult": "model.results",
     "UsageError": "support.errors",

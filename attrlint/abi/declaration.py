@@ -45,7 +45,7 @@ def attributes_of(value: Value) -> list[str]:
     words = [name for name in _WRITTEN if name in value.attrs]
     pointee = value.pointee
     if pointee is None:
-        return words
+        return [*words, f"alignstack({value.stack_align})"] if value.stack_align else words
     of = _stand_in(pointee) if "%" in pointee.type else pointee.type
     typed = [f"{name}({of})" if name in MEMORY_ATTRIBUTES else name for name in words]
     return [*typed, f"align {pointee.align}"]

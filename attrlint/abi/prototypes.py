@@ -17,6 +17,8 @@ _MOST_FIELDS = 256
 _LONGEST_LISTED_ARRAY = 32
 # x86-64 passes nothing for a first eightbyte that is all padding.
 _EIGHTBYTE = 8
+# The most padding between the pieces of a value that is not passed field by field.
+_WIDEST_GAP = 32
 
 
 class _Reading(NamedTuple):
@@ -163,16 +165,27 @@ def _readings(
     if first.lone and first.lone.kind == "ptr" and _may_go_by_address(source, first.lone):
         is_unmarked = marks_defined and "noundef" not in first.attrs
         yield _by_address("indirect", source, position)._replace(doubts=int(is_unmarked))
-    for count in range(1, min(len(rest), max(source.size, 1)) + 1):
-        values = rest[:count]
-        last = values[-1][1]
-        if last.memory or ("inreg" in last.attrs) != ("inreg" in first.attrs):
-            return
+    is_record = any(field.path.startswith(".") for field in source.fields)
+    for values in _runs(source, rest):
         pieces = _pieces(source, values, layout)
         if pieces is not None:
             marked = sum("noundef" in value.attrs for _, value in values)
-            is_record = any(field.path.startswith(".") for field in source.fields)
-            yield _Reading("direct", pieces, count, marked if is_record else 0)
+            yield _Reading("direct", pieces, len(values), marked if is_record else 0)
+
+
+def _runs(
+    source: SourceValue, rest: Sequence[tuple[int, Value]]
+) -> Iterator[Sequence[tuple[int, Value]]]:
+    """The runs of IR parameters that are about as large as a value. MIPS makes thousands of one."""
+    filled = max((field.offset + field.size for field in source.fields), default=0)
+    size = 0
+    for count, (_, value) in enumerate(rest, 1):
+        is_alike = ("inreg" in value.attrs) == ("inreg" in rest[0][1].attrs)
+        if value.memory or not is_alike or size > source.size:
+            return
+        size += value.size or 0
+        if count <= len(source.fields) or size + _WIDEST_GAP >= filled:
+            yield rest[:count]
 
 
 def _by_address(passing: Passing, source: SourceValue, position: int) -> _Reading:
@@ -199,7 +212,8 @@ def _pieces(
     if all("inreg" in value.attrs for _, value in values) and _ends_in_filler(source, parts):
         del parts[-1], offsets[-1]
     if _is_field_by_field(source, parts):
-        return _cut(source, parts, [field.offset for field in source.fields])
+        pairs = zip(parts, source.fields, strict=True)
+        return _cut(source, parts, [_start(part, field, layout) for part, field in pairs])
     starts = [0]
     if source.fields and source.fields[0].offset >= _EIGHTBYTE:
         starts.append(_EIGHTBYTE)
@@ -235,6 +249,12 @@ def _holds(part: _Part, field: Field) -> bool:
     # x87's 80 bits are padded in memory, as is a `_BitInt`.
     is_padded = field.size // 2 < part.size < field.size and part.size not in (4, 8)
     return kind == field.kind and (part.size == field.size or is_padded)
+
+
+def _start(part: _Part, field: Field, layout: DataLayout) -> int:
+    """A `_BitInt` has its bits at the low end of a wider integer."""
+    is_at_end = layout.is_big_endian and field.kind == "int"
+    return field.offset + field.size - part.size if is_at_end else field.offset
 
 
 def _offsets_in_a_struct(parts: Sequence[_Part], layout: DataLayout) -> list[int]:

@@ -12,6 +12,7 @@ from attrlint.support.errors import InputError, UsageError
 
 if TYPE_CHECKING:
     from attrlint.model.changes import DiffResult
+    from attrlint.model.lowering import LowerResult
     from attrlint.model.results import CheckResult, QueryResult, Skipped
     from attrlint.snapshots.sections import Snapshot
 
@@ -32,7 +33,7 @@ def check(
     """
     from attrlint.api.project import Project
 
-    options_from(settings, CheckSettings)
+    options_from({**settings, "target": None}, CheckSettings)
     require_some(sources)
     project = Project(
         *sources,
@@ -46,6 +47,18 @@ def check(
         **settings,
     )
     return project.check()
+
+
+def lower(*functions: str, **settings: Unpack[CheckSettings]) -> LowerResult:
+    """How C functions are declared in IR on each `target`, and where their values travel.
+
+    Without names, it takes every function that the `headers` themselves declare. An unknown name,
+    or a header that cannot be read, is among the result's `errors`.
+    """
+    from attrlint.api.project import Project
+
+    options_from({**settings, "target": None}, CheckSettings)
+    return Project(isolated=True, **settings).lower(*functions)
 
 
 def query(

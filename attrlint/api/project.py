@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Unpack
 
@@ -14,13 +15,17 @@ from attrlint.api.settings import (
     refuse_outside,
     rule_files,
 )
+from attrlint.cache.store import trimmed_afterwards
 from attrlint.lints.catalogue import catalogue, find_rule, inapplicable_rules, selected_rules
 from attrlint.project.programs import Group, Plan, options_in, plan_for
+from attrlint.project.targets import for_each_target
 from attrlint.project.verdict import run_plan, unwaived, verdict
+from attrlint.support.errors import UsageError
 
 if TYPE_CHECKING:
     from attrlint.model.audits import Audit
     from attrlint.model.findings import Severity
+    from attrlint.model.lowering import LowerResult
     from attrlint.model.results import CheckResult, FixResult
     from attrlint.model.rules import Rule, Trial
 
@@ -38,7 +43,9 @@ class Project:
         self._outputs = Outputs(names(settings.get("outputs", ())))
         self._outputs.refuse([*self._paths, settings.get("config"), settings.get("baseline")])
         self._outputs.refuse([settings.get("clang")])
-        self._config = config = configured(self._paths, settings)
+        self._targets = _triples(settings.get("target"))
+        first: ProjectSettings = {"target": next(iter(self._targets), None)}
+        self._config = config = configured(self._paths, settings | first)
         self._outputs.refuse([config.path, config.baseline, *config.options.headers.headers])
         self._outputs.refuse(rule_files(config.options.rule_dirs))
         if config.path:
@@ -74,6 +81,8 @@ class Project:
         """Make calls in text IR agree with their callees. Sources in memory are never written."""
         from attrlint.project.fixing import fix_plan
 
+        if len(self._targets) > 1:
+            raise UsageError("a fix for one target may be wrong for another; give --target once")
         return fix_plan(self._plan, write, self._paths)
 
     def report(self) -> Audit:
@@ -83,6 +92,21 @@ class Project:
         stdin = self._settings.get("stdin_filename") or "<stdin>"
         paths = [stdin if path == "-" else path for path in self._paths]
         return run_audit(self._plan, [*paths, *(each.path for each in self._loaded)])
+
+    def lower(self, *functions: str) -> LowerResult:
+        """How the headers' functions are declared in IR; without names, all of their own."""
+        from attrlint.run.lowering import run_lowering
+
+        options = self._config.options
+        if not options.headers.headers:
+            raise UsageError(
+                "name the C header with --header, or with `headers` in the configuration"
+            )
+        triples = self._targets or _triples(options.target.triple)
+        with trimmed_afterwards(options.cache):
+            result = run_lowering(options, triples, list(dict.fromkeys(functions)))
+        self._outputs.refuse(result.files)
+        return result
 
     def rules(self, *, selected: bool = False) -> dict[str, Rule]:
         """The built-in and the custom rules by id, or only those that would run."""
@@ -116,4 +140,12 @@ class Project:
             Group(self._outputs.left_out_of(each.inputs), options_in(plan, each))
             for each in plan.groups
         ]
-        return plan._replace(groups=groups, refuse_outputs=self._outputs.refuse)
+        plan = plan._replace(groups=groups, refuse_outputs=self._outputs.refuse)
+        return for_each_target(plan, self._targets) if len(self._targets) > 1 else plan
+
+
+def _triples(given: str | Iterable[str] | None) -> tuple[str, ...]:
+    triples = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(each, str | None) for each in triples):
+        raise TypeError(f"target must be str, several of them or None, not {given!r}")
+    return tuple(dict.fromkeys(filter(None, triples)))

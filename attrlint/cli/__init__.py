@@ -9,7 +9,7 @@ from attrlint.cli.compiler_flags import with_clang_args
 from attrlint.cli.console import complain
 from attrlint.support.errors import InputError, UsageError
 
-COMMANDS = ("check", "bindings", "query", "report", "snapshot", "diff", "rules", "explain")
+COMMANDS = ("check", "bindings", "lower", "query", "report", "snapshot", "diff", "rules", "explain")
 
 
 class _Commands(click.Group):

@@ -37,9 +37,15 @@ def format_option(*formats: str) -> Callable[[F], F]:
 
 
 def reading_options(command: F) -> F:
-    """How inputs are read."""
+    """How inputs are read, for one target."""
     return together(
         single_option("--target", metavar="TRIPLE", help="Use this triple, not the module's."),
+        _running_options,
+    )(command)  # fmt: skip
+
+
+def _running_options(command: F) -> F:
+    return together(
         single_option("--llvm-version", type=click.IntRange(min=3), metavar="N",
                       help="The LLVM that compiles the IR. [default: clang's, else the newest]"),
         click.option("--jobs", "-j", type=click.IntRange(min=1), metavar="N",
@@ -131,7 +137,9 @@ def project_options(command: F) -> F:
     """Everything that decides what `check` finds."""
     return together(
         rule_options,
-        reading_options,
+        click.option("--target", multiple=True, metavar="TRIPLE",
+                     help="Use this triple, not the module's; repeat it to check for several."),
+        _running_options,
         config_options,
         click.option("--program", "programs", multiple=True, metavar="NAME",
                      help="Check only this program of the configuration."),

@@ -14,6 +14,7 @@ from attrlint.model.options import Options
 from attrlint.model.results import Coverage, FileHash
 from attrlint.model.rules import Rule
 from attrlint.project.programs import Plan
+from attrlint.project.targets import shown_module
 from attrlint.project.verdict import run_plan, verdict
 from attrlint.run.results import merged
 
@@ -33,7 +34,11 @@ def run_audit(plan: Plan, given: Sequence[str]) -> Audit:
         config.baseline,
         *_rules(config.options),
         [HashedFile(*each, modules[each.path]) for each in hashes.values()],
-        {str(id): survey for id, survey in whole.surveys.items()},
+        {
+            shown_module(plan, id, survey.triple): survey
+            for run in runs
+            for id, survey in run.result.surveys.items()
+        },
         Counter(symbol for symbol, _ in sorted(whole.unresolved)),
         sum(declared.resolved for declared in whole.declared if not declared.is_linked),
         _subject(config, given),

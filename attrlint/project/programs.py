@@ -37,6 +37,8 @@ class Plan(NamedTuple):
     # A hook must pass when it is handed only excluded files, or only those of other targets.
     is_for_hook: bool = False
     is_all_excluded: bool = False
+    # The triples, if there are several. Each group is then there once for each.
+    targets: tuple[str, ...] = ()
     # Told what a compiler read, which no listing shows. It raises if one is to be written.
     refuse_outputs: Callable[[Iterable[str]], None] = lambda files: None
 

@@ -14,6 +14,7 @@ from attrlint.model.ids import ModuleId
 from attrlint.model.results import CheckResult, Covered
 from attrlint.model.rules import selectors_of
 from attrlint.project.programs import Plan
+from attrlint.project.targets import across_targets
 from attrlint.project.waivers import apply_comments
 from attrlint.run.check import Run, run_check
 from attrlint.run.results import PartialResult, merged
@@ -31,7 +32,7 @@ def run_plan(plan: Plan, for_audit: bool = False) -> list[Run]:
         runs = [run_check(group.inputs, group.options, for_audit) for group in plan.groups]
     for run in runs:
         plan.refuse_outputs(files_read(run.result.header_uses, run.result.errors))
-    return runs
+    return across_targets(plan, runs) if plan.targets else runs
 
 
 def verdict(plan: Plan, runs: Sequence[Run]) -> CheckResult:
@@ -151,7 +152,7 @@ def grouped(findings: Sequence[Finding]) -> list[Finding]:
     """Each group's first finding of the highest severity stands for the others."""
     groups = defaultdict(list)
     for index, each in enumerate(findings):
-        key = each.location.module, each.rule, each.group, each.symbol, each.parameter
+        key = each.location.module, each.rule, each.group, each.symbol, each.parameter, each.targets
         groups[key if each.group else index].append(index)
     if len(groups) == len(findings):
         return list(findings)

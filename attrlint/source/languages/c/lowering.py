@@ -1,0 +1,150 @@
+"""Ask clang how it declares some of the headers' functions on one target."""
+
+from collections.abc import Callable, Container, Sequence
+from functools import cache
+
+from attrlint.abi.declaration import declaration_of
+from attrlint.abi.packing import ir_value, lowered_values
+from attrlint.abi.prototypes import prototype_of
+from attrlint.analysis.unit import Unit
+from attrlint.model.declarations import Declaration, Lack, Probed, kind_of
+from attrlint.model.ids import ModuleId
+from attrlint.model.interfaces import Platform
+from attrlint.model.lowering import LeftOut, LoweredFunction, LoweredTarget, LowerResult
+from attrlint.model.options import Options
+from attrlint.model.source_types import SourceType
+from attrlint.source.compilers import unit_from
+from attrlint.source.languages.c.clang import Clang
+from attrlint.source.languages.c.functions import DUMP_FLAGS, parameter_names
+from attrlint.source.languages.c.reading import read_headers
+from attrlint.source.languages.c.spelling import in_c
+from attrlint.support.errors import InputError, did_you_mean
+
+_WHY_NOT: dict[Lack, str] = {
+    "macro": "is a macro; name the function that it calls",
+    "static": "is static, so there is no symbol to declare",
+    "other": "is not a function with an address",
+    "renamed": "is a variable",
+}
+_INCOMPLETE = "takes or returns an incomplete type; add the header that defines it"
+_UNMATCHED = "is lowered in a way that attrlint cannot match with its parameters"
+_NONE_OWN = (
+    "the headers themselves declare no function that can be called; "
+    "name the functions, or give the headers that they include"
+)
+
+
+def lower_headers(options: Options, triple: str, names: Sequence[str]) -> LowerResult:
+    """Without names, all that the named headers declare themselves. An empty triple is clang's.
+
+    Raises an `InputError` if the headers cannot be read.
+    """
+    platform = Platform(triple)
+    probed = read_headers(options, platform, names, with_own=not names)
+    clang = Clang(options.headers, platform)
+    empty = _empty_module(clang)
+    target, headers = triple or empty.triple, ", ".join(options.headers.headers)
+    lowerer = _Lowerer(probed, empty, target)
+    known = cache(lambda: parameter_names(clang.run(DUMP_FLAGS).output))
+    functions, errors, skipped = [], [], []
+    for name in names or _own_functions(probed, known):
+        found = lowerer.lower(name)
+        if isinstance(found, LoweredFunction):
+            functions.append(found)
+        elif found is None:
+            hint = did_you_mean(name, known())
+            errors.append(InputError(f"no function `{name}` is declared{hint}", path=headers))
+        elif names or found == _UNMATCHED:
+            errors.append(InputError(f"`{name}` {found}", path=headers))
+        else:
+            skipped.append(LeftOut(name, target, found))
+    if not (functions or errors):
+        errors.append(InputError(_NONE_OWN, path=headers))
+    compiler = next(iter(probed.compilers), "")
+    made = LoweredTarget(
+        target, empty.triple, empty.types.layout.text, empty.platform.abi, compiler
+    )
+    return LowerResult(functions, [made], errors, skipped, probed.files)
+
+
+def _empty_module(clang: Clang) -> Unit:
+    """It says what clang makes of the target and the flags."""
+    clang.preprocess()
+    done = clang.run(["-S", "-emit-llvm", "-fno-lto"])
+    if not done.succeeded:
+        raise clang.failure(done)
+    return unit_from(done.output, ModuleId(""), "clang")
+
+
+def _own_functions(probed: Probed, known: Callable[[], Container[str]]) -> list[str]:
+    """In the order of the headers, with the static ones. `known` gives every function's name."""
+    own = [each for each in probed.declarations if each.name in probed.own]
+    places = {each.name: each.place for each in own if kind_of(each) == "function"}
+    files = {each.place.path for each in own}
+    for name, absence in probed.absences.items():
+        at = absence.place
+        if absence.lack == "static" and at and at.path in files and name in known():
+            places[name] = at
+    ranks = {file: rank for rank, file in enumerate(probed.files)}
+    return sorted(places, key=lambda name: (ranks.get(places[name].path, 0), places[name].offset))
+
+
+class _Lowerer:
+    def __init__(self, probed: Probed, empty: Unit, target: str) -> None:
+        self._probed, self._empty, self._target = probed, empty, target
+        self._signatures = probed.described.interface.definitions
+        # Of two with one name, the first is what C code that includes the headers would call.
+        self._functions = {
+            each.name: each for each in probed.declarations[::-1] if each.symbol in self._signatures
+        }
+        self._texts = {
+            each.symbol: declaration_of(each.symbol, self._signatures[each.symbol])
+            for each in self._functions.values()
+        }
+        # Read back, they give the type of each scalar within an aggregate.
+        text = "\n".join([f'target triple = "{empty.triple}"', *self._texts.values(), ""])
+        self._shapes = {
+            symbol: function.shape
+            for symbol, function in zip(
+                self._texts,
+                unit_from(text, ModuleId(""), "clang").module.functions.values(),
+                strict=True,
+            )
+        }
+
+    def lower(self, name: str) -> LoweredFunction | str | None:
+        """The function; or why it has no declaration; or None if the headers lack the name."""
+        declared = self._functions.get(name)
+        if declared is None:
+            return _WHY_NOT.get(self._probed.absence_of(name).lack)
+        function, signature = declared.type.bare, self._signatures[declared.symbol]
+        if any(each.bare.kind == "opaque" for each in (function.target, *function.params)):
+            return _INCOMPLETE
+        prototype = prototype_of(function, signature, self._empty.types.layout, in_c)
+        if prototype is None:
+            return _UNMATCHED
+        shape = self._shapes[declared.symbol]
+        result, *parameters = lowered_values(prototype, signature, shape, self._empty.target)
+        return LoweredFunction(
+            name,
+            declared.symbol,
+            self._target,
+            _in_c(declared, function),
+            declared.place,
+            self._texts[declared.symbol],
+            signature.convention,
+            ir_value(signature.result),
+            tuple(map(ir_value, signature.params)),
+            signature.variadic,
+            result,
+            tuple(parameters),
+        )
+
+
+def _in_c(declared: Declaration, function: SourceType) -> str:
+    labels = function.labels or ("",) * len(function.params)
+    params = list(map(in_c, function.params, labels))
+    if params and function.is_variadic:
+        params.append("...")
+    listed = ", ".join(params) if params or function.is_variadic else "void"
+    return in_c(function.target, f"{declared.name}({listed})")
