@@ -266,12 +266,17 @@ def _driver(machine):
 
 
 def run_calls(machine, prototypes, ir, folder, level="-O1"):
-    """For each prototype, whether every argument and the result arrived.
+    """For each prototype, whether every argument and the result arrived."""
+    return run_program(machine, callees(prototypes), len(prototypes), ir, folder, level)
+
+
+def run_program(machine, c, count, ir, folder, level="-O1"):
+    """Whether each function in the C side's array `calls` returns true.
 
     The C side is compiled once for a folder.
     """
     folder, triple = Path(folder), machine.elf_triple or machine.triple
-    source, text = folder / "callees.c", callees(prototypes) + _driver(machine)
+    source, text = folder / "callees.c", c + _driver(machine)
     if not source.exists() or source.read_text() != text:
         source.write_text(text)
         run_tool(
@@ -292,5 +297,5 @@ def run_calls(machine, prototypes, ir, folder, level="-O1"):
         timeout=300,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CORE, (0, 0)),
     )
-    assert done.returncode == 0 and len(done.stdout) == len(prototypes), done.stderr[-2000:]
+    assert done.returncode == 0 and len(done.stdout) == count, done.stderr[-2000:]
     return [verdict == "y" for verdict in done.stdout]
