@@ -57,6 +57,28 @@ def test_indirect_calls_that_were_all_proved_are_no_gap(project):
     assert "Every indirect call was compared with a function that reaches it" in output
 
 
+@pytest.mark.parametrize("name", ["text", "markdown", "html", "json"])
+def test_a_search_that_ran_out_is_named(project, monkeypatch, name):
+    steps = "".join(f"  %p{n + 1} = getelementptr i8, ptr %p{n}, i64 1\n" for n in range(50))
+    (project / "long.ll").write_text(
+        f"define void @walk(ptr readonly %p0) {{\n{steps}  store i8 0, ptr %p50\n  ret void\n}}"
+    )
+    monkeypatch.setattr("attrlint.flow.budget.STEPS", 20)
+    output = run("report", "long.ll", "--no-cache", "--format", name).stdout
+    if name == "json":
+        assert {search["function"] for search in json.loads(output)["unfinished"]} == {"walk"}
+    else:
+        verdict, _, table = output.partition("Searches that ran out")
+        assert "Not checked in full" in verdict and "walk" in table.partition("Rules not run")[0]
+
+
+def test_an_incomplete_run_does_not_say_that_there_are_no_findings(project):
+    assert "None was looked for" in run("report", "gone.ll").stdout
+    output = run("report", "lib.ll", "gone.ll", "--select=abi").stdout
+    assert "There are none in what could be checked." in output
+    assert "Every declared function has a definition" not in output
+
+
 def test_a_snapshot_counts_as_an_input_that_resolves_declarations(project):
     run("snapshot", "lib.ll", "-o", "lib.json")
     found = audit("--link", "app.ll", "lib.json")

@@ -160,6 +160,37 @@ def test_bindings_have_a_page_of_their_own(show):
     assert rows(page, "inputs")[0][2] == hashlib.sha256(CRATE.encode()).hexdigest()
 
 
+SPREAD_HEADER = """int blend(int (*mix)(int, int), /* a, b */
+          long weight, // in percent, or 0
+          const char *name);
+int count(void);
+"""
+SPREAD_CRATE = """extern "C" {
+    pub fn blend(
+        mix: Option<unsafe extern "C" fn(a: i32, b: i32) -> i32>,
+        weight: i16,
+        name: *const i8,
+    ) -> i32;
+    pub fn count()
+        -> i64;
+}
+"""
+
+
+def test_the_excerpts_show_the_line_of_the_faulty_parameter(show):
+    files = write("spread.rs", SPREAD_CRATE), "--header", write("spread.h", SPREAD_HEADER)
+    page = show(*files, "--also=text=a.txt", "--also=markdown=a.md", command="bindings")
+    assert page.visible("article mark") == [
+        *("blend", "weight: i16", "blend", "long weight"),
+        *("count", "i64", "count"),
+    ]
+    assert page.visible(".line", "e.dataset.line") == ["2", "4", "1", "2", "7", "8"]
+    text, markdown = Path("a.txt").read_text(), Path("a.md").read_text()
+    assert " 4 |         weight: i16,\n   |         ^^^^^^^^^^^\n" in text
+    assert " 2 |           long weight, // in percent, or 0\n   |           -----------\n" in text
+    assert "weight: i16" in markdown and "name: *const" not in text + markdown
+
+
 def test_the_json_of_bindings_is_their_audit():
     found = json.loads(run("bindings", "ffi.rs", *WITH_HEADER, "--format=json").stdout)
     assert (found["verdict"], found["summary"]["compared"]) == ("failed", 3)
