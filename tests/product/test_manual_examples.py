@@ -1,4 +1,4 @@
-"""Every example on the manual's pages about queries, rules, reports, diff and the API runs.
+"""Every example on the manual's pages about queries, rules, reports, fixes and the like runs.
 
 A block after a line that ends in a file's name and a colon is that file. In a `console` block,
 `...` stands for any lines, and a command must succeed unless `echo $?` follows it.
@@ -39,7 +39,9 @@ def run_python(transcript):
     assert outcome.attempted and not outcome.failed
 
 
-@pytest.mark.parametrize("page", ["query", "custom-rules", "report", "diff", "api"])
+@pytest.mark.parametrize(
+    "page", ["query", "custom-rules", "report", "diff", "fix", "baselines", "api"]
+)
 def test_examples_run_as_shown(page, tmp_path, monkeypatch):
     shutil.copytree(CORPUS / "cases", tmp_path / "corpus" / "cases")
     monkeypatch.chdir(tmp_path)

@@ -163,8 +163,12 @@ function nameFilter(filter) {
   const text = filter.isSet ? `Filtered to ${parts.join(", and ")}: ${one("#matches").value}.` : "";
   one("#filtered").hidden = !filter.isSet;
   one("#filtered b").textContent = text;
-  // For the margin of every printed page.
-  document.documentElement.style.setProperty("--filter", `"${CSS.escape(text)}"`);
+}
+
+// Only before printing, because it makes the browser style the whole page again.
+function nameFilterInMargin() {
+  const text = CSS.escape(one("#filtered b").textContent);
+  document.documentElement.style.setProperty("--filter", `"${text}"`);
 }
 
 function draw(currentChapter) {

@@ -59,6 +59,7 @@ addEventListener("keydown", (event) => {
   search.select();
 });
 addEventListener("popstate", followAddress);
+addEventListener("beforeprint", nameFilterInMargin);
 addEventListener("storage", restoreTheme);
 
 new ResizeObserver(measureBar).observe(bar);

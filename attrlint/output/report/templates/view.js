@@ -126,7 +126,7 @@ function chapterToShow(present, wantsFindings = !currentFilter().words.length) {
 function filtersChanged(control) {
   const present = chapterInSight();
   // The browser notes the scroll position for Back now, so this comes before the page changes.
-  if (!(isTyping && control === search)) history.pushState(null, "", location.hash || "#");
+  if (!(isTyping && control === search)) history.pushState(null, "", location.href);
   isTyping = control === search;
   mark(null);
   explainAbsence("");
