@@ -137,6 +137,40 @@ def test_the_verdict_names_what_kept_the_run_from_finishing(show):
     assert page.visible("h2") == ["Findings", "Not covered"]
 
 
+def test_a_databases_units_are_listed_apart_from_those_that_were_not_compiled(show):
+    sources = {
+        "a.c": "int one(void);\nint main(void) { return one(); }\n",
+        "b.c": "int one(void) { return 1; }\n",
+        "broken.c": "int two(void) { return lost; }\n",
+        "start.s": "nop\n",
+    }
+    entries = [
+        {"directory": str(Path.cwd()), "file": str(write(name, text)), "command": f"cc -c {name}"}
+        for name, text in sources.items()
+    ]
+    database = write("compile_commands.json", json.dumps(entries))
+    page = show(database, "ir/lib.ll", "--also=json=a.json", "--also=markdown=a.md")
+    compiled = "Compiled 2 units of a compilation database"
+    assert compiled in page.visible("header")[0] and compiled in Path("a.md").read_text()
+    assert rows(page, "units-of-the-compilation-database") == [["a.c", "2", "1"], ["b.c", "1", "0"]]
+    assert rows(page, "inputs-that-could-not-be-checked")[0][0].startswith("broken.c")
+    assert [name for name, _ in rows(page, "skipped-inputs")] == ["start.s"]
+    units = json.loads(Path("a.json").read_text())["units"]
+    assert [unit["path"] for unit in units] == ["a.c", "b.c"]
+
+
+def test_the_audit_says_which_headers_attrlint_found_itself(show):
+    tool("cargo")
+    write("sys/Cargo.toml", '[package]\nname = "ffi"\nversion = "0.1.0"\nedition = "2021"\n')
+    write("sys/src/lib.rs", CRATE), write("sys/api.h", HEADER), write("sys/point.h", POINT)
+    page = show("sys", "--offline", "--also=json=a.json", command="bindings")
+    assert "Header that attrlint found: sys/api.h" in page.visible("header")[0]
+    assert rows(page, "headers")[0][:3] == ["sys/api.h", "attrlint", "ffi"]
+    [use] = json.loads(Path("a.json").read_text())["headers"]
+    assert (use["found"], use["package"]) == (True, "ffi")
+    assert audit(*WITH_HEADER)["headers"][0]["found"] is False
+
+
 def test_rules_for_bindings_are_not_said_to_have_run_on_ir():
     found = audit()
     assert "binding-type" not in found["rules_run"] + found["rules_not_run"]
@@ -209,7 +243,8 @@ def test_one_run_of_bindings_writes_pages_beside_its_other_formats():
 
 
 @pytest.mark.parametrize(
-    ("flags", "cause"), [(["--select=abi"], "no rule about bindings"), (["--header=gone.h"], "no such header")]
+    ("flags", "cause"),
+    [(["--select=abi"], "no rule about bindings"), (["--header=gone.h"], "no such header")],
 )
 def test_bindings_that_cannot_be_checked_leave_no_stale_page(flags, cause):
     write("a.md", "# attrlint audit: passed")

@@ -9,7 +9,7 @@ from attrlint.model.results import Cell
 from attrlint.model.signatures import ABI_ATTRIBUTES
 from attrlint.output.annotations import Entry
 from attrlint.output.report.boundary import boundary_chapter, uncompared_table
-from attrlint.output.report.parts import Chapter, Table
+from attrlint.output.report.parts import Chapter, Table, units_of
 from attrlint.output.report.verdict import gaps, inputs_checked
 from attrlint.output.summary import by_reason
 from attrlint.output.wording import counted, place
@@ -187,6 +187,12 @@ def _coverage(audit: Audit) -> Chapter:
             [(*key, count) for key, count in targets.most_common()],
         ),
         Table("Producers", ("producer", "modules"), producers.most_common()),
+        Table(
+            "Units of the compilation database",
+            ("unit", "functions", "calls"),
+            [(unit.path, unit.functions, unit.calls) for unit in units_of(audit)],
+            "Those that compiled. Any others are under Not covered.",
+        ),
         Table("Settings", ("setting", "file"), [row for row in settings if row[1]]),
         Table("Rules run", ("rule", "family", "finds"), rules),
         Table("Inputs", ("file", "modules", "bytes", "SHA-256"), inputs).without_empty_columns(),

@@ -10,6 +10,7 @@ from attrlint.model.results import Coverage, Side
 from attrlint.output.check.json import check_object
 from attrlint.output.documents import Document, Settings, json_pieces
 from attrlint.output.report.chapters import FALLBACK_SITES, SITES
+from attrlint.output.report.parts import units_of
 from attrlint.output.wording import tool_version
 
 
@@ -25,6 +26,10 @@ def render(audit: Audit, settings: Settings) -> Document:
         "rules_not_run": [rule.id for rule in audit.rules_not_run],
         "inputs": (each._asdict() for each in audit.files),
         "modules": iter(_modules(audit)),
+        "units": (
+            {"path": unit.path, "functions": unit.functions, "calls": unit.calls}
+            for unit in units_of(audit)
+        ),
         "unresolved": dict(audit.unresolved),
         "unlinked": audit.unlinked,
         "compared": _compared(audit.result.coverage),

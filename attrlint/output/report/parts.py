@@ -8,7 +8,7 @@ from typing import NamedTuple
 from attrlint.model.audits import Audit
 from attrlint.model.findings import SEVERITIES, Finding, Location, Severity
 from attrlint.model.names import shown_name
-from attrlint.model.results import Cell
+from attrlint.model.results import Cell, Covered
 from attrlint.output.annotations import Entry, Repository, entries
 from attrlint.output.wording import counted, place
 from attrlint.support.regexes import regex
@@ -100,6 +100,11 @@ def listing_of(audit: Audit, note_limit: int | None) -> Listing:
     ]
     groups.sort(key=lambda group: ([-count for count in group.counts.values()], group.rule))
     return Listing(groups, list(identified))
+
+
+def units_of(audit: Audit) -> list[Covered]:
+    """The modules that attrlint compiled from a compilation database."""
+    return [module for module in audit.result.modules if module.is_unit]
 
 
 def severity_counts(findings: Iterable[Finding]) -> dict[Severity, int]:

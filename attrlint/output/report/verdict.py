@@ -9,6 +9,7 @@ from typing import NamedTuple
 from attrlint.model.audits import Audit
 from attrlint.model.findings import at_least
 from attrlint.output.report import boundary
+from attrlint.output.report.parts import units_of
 from attrlint.output.summary import (
     by_reason,
     how_many,
@@ -125,6 +126,8 @@ def _sentence(audit: Audit) -> str:
 
 
 def _compared(audit: Audit) -> Iterator[str]:
+    if units := units_of(audit):
+        yield f"Compiled {counted(len(units), 'unit')} of a compilation database with clang."
     if audit.result.summary.modules:
         yield from boundary.how_much(audit)
     yield from notes_left_out(audit.result.summary)
