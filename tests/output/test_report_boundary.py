@@ -222,16 +222,20 @@ def test_the_excerpts_show_the_line_of_the_faulty_parameter(show):
     text, markdown = Path("a.txt").read_text(), Path("a.md").read_text()
     assert " 4 |         weight: i16,\n   |         ^^^^^^^^^^^\n" in text
     assert " 2 |           long weight, // in percent, or 0\n   |           -----------\n" in text
-    assert "weight: i16" in markdown and "name: *const" not in text + markdown
+    assert "|         weight: i16," in markdown and "|         name:" not in text + markdown
 
 
-def test_the_json_of_bindings_is_their_audit():
-    found = json.loads(run("bindings", "ffi.rs", *WITH_HEADER, "--format=json").stdout)
+def test_the_json_of_bindings_is_their_audit_and_each_format_names_what_was_left():
+    write("ffi.rs", crate := CRATE + "pub const OWN: i32 = 7;\n")
+    done = run("bindings", "ffi.rs", *WITH_HEADER, "--format=json", "--also=markdown=a.md")
+    found = json.loads(done.stdout)
+    verdict, _, table = Path("a.md").read_text().partition("Types and constants not compared")
+    assert "Not compared, 1 constant: `OWN`" in verdict and "| OWN " in table
     assert (found["verdict"], found["summary"]["compared"]) == ("failed", 3)
     assert {"name": "draw", "kind": "function", "header": {"path": "api.h", "line": 4}} in [
         {key: each[key] for key in ("name", "kind", "header")} for each in found["pairings"]
     ]
-    assert found["inputs"][0]["sha256"] == hashlib.sha256(CRATE.encode()).hexdigest()
+    assert found["inputs"][0]["sha256"] == hashlib.sha256(crate.encode()).hexdigest()
 
 
 def test_one_run_of_bindings_writes_pages_beside_its_other_formats():

@@ -9,7 +9,13 @@ from attrlint.model.findings import Location
 from attrlint.model.options import HeaderOptions
 from attrlint.model.results import Cell, Coverage, Side
 from attrlint.output.report.parts import Chapter, Table
-from attrlint.output.summary import c_names_first, indirect_calls, of_bindings, short_name
+from attrlint.output.summary import (
+    c_names_first,
+    indirect_calls,
+    of_bindings,
+    short_name,
+    types_and_constants_left_out,
+)
 from attrlint.output.wording import counted, place, some
 
 _NAMED = 3
@@ -55,6 +61,14 @@ def left_out(audit: Audit) -> Iterator[str]:
     ]
     if found:
         yield f"Compared with nothing: {' and '.join(found)}."
+    yield from types_and_constants_left_out(audit.result.coverage)
+
+
+def uncompared_types_table(audit: Audit) -> Table:
+    coverage = audit.result.coverage
+    kinds = {"type": coverage.uncompared_types, "constant": coverage.uncompared_constants}
+    rows = [(name, kind, why) for kind, reasons in kinds.items() for name, why in reasons.items()]
+    return Table("Types and constants not compared", ("name", "kind", "reason"), rows)
 
 
 def uncompared_table(audit: Audit) -> Table:

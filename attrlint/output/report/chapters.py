@@ -8,7 +8,11 @@ from attrlint.model.names import shortened
 from attrlint.model.results import Cell
 from attrlint.model.signatures import ABI_ATTRIBUTES
 from attrlint.output.annotations import Entry
-from attrlint.output.report.boundary import boundary_chapter, uncompared_table
+from attrlint.output.report.boundary import (
+    boundary_chapter,
+    uncompared_table,
+    uncompared_types_table,
+)
 from attrlint.output.report.parts import Chapter, Table, units_of
 from attrlint.output.report.verdict import gaps, inputs_checked
 from attrlint.output.summary import by_reason
@@ -75,6 +79,7 @@ def _gaps(audit: Audit) -> Chapter:
         ).without_empty_columns(),
         Table("Skipped inputs", ("input", "reason"), skipped),
         uncompared_table(audit),
+        uncompared_types_table(audit),
         _uncalled_table(audit),
         Table("Unchecked indirect calls", ("module", "unchecked", "indirect"), indirect),
         Table(
