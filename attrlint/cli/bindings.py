@@ -1,6 +1,5 @@
 """`attrlint bindings`."""
 
-from itertools import pairwise
 from typing import Any
 
 import click
@@ -43,17 +42,7 @@ _crate_options = together(
 )  # fmt: skip
 
 
-class _Command(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """`pkg-config --cflags` may give `-pthread`, which would be read as `-p thread`."""
-        kept = [
-            f"--clang-arg={word}" if word == "-pthread" and before != "--clang-arg" else word
-            for before, word in pairwise(["", *args])
-        ]
-        return super().parse_args(ctx, kept)
-
-
-@click.command(cls=_Command)
+@click.command()
 @click.argument("path", metavar="[FILE|FOLDER]", default=".")
 @header_options
 @_crate_options

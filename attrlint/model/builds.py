@@ -16,3 +16,5 @@ class Build(NamedTuple):
     library_dirs: tuple[str, ...] = ()
     include_dirs: tuple[str, ...] = ()
     defines: tuple[str, ...] = ()
+    # The root of the Cargo workspace that it is a member of.
+    workspace: str | None = None

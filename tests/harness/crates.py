@@ -7,6 +7,7 @@ import tomllib
 from bisect import bisect_right
 from pathlib import Path
 
+from scenes import write
 from support import ROOT, X86_64, run, tool, unavailable
 
 # tests/source/install-tools has a Rust with the library of each.
@@ -26,6 +27,12 @@ def bindings(*args):
     tool("rustc")
     result = run("bindings", "--format", "json", "--clang", tool("clang-22"), *args)
     return json.loads(result.stdout) | {"status": result.exit_code}
+
+
+def package(folder, name, source, manifest="", root="lib.rs"):
+    head = f'[package]\nname = "{name}"\nversion = "0.1.0"\nedition = "2021"\n'
+    write(f"{folder}/Cargo.toml", head + manifest)
+    write(f"{folder}/src/{root}", source)
 
 
 def installed(name):

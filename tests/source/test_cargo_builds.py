@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from crates import bindings, use_rust_for
+from crates import bindings, package, use_rust_for
 from scenes import here, write  # noqa: F401
 from support import ROOT, X86_64, run, tool
 
@@ -40,12 +40,6 @@ def header(here):  # noqa: F811
     for name in ("clang-22", "cargo", "rustc"):
         tool(name)
     write("api.h", HEADER)
-
-
-def package(folder, name, source, manifest="", root="lib.rs"):
-    head = f'[package]\nname = "{name}"\nversion = "0.1.0"\nedition = "2021"\n'
-    write(f"{folder}/Cargo.toml", head + manifest)
-    write(f"{folder}/src/{root}", source)
 
 
 def against(*args):

@@ -42,9 +42,10 @@ class CrateSearch:
         self._names = {item.name: item.symbol for item in labelled}
         self._names |= {item.symbol: item.symbol for item in items}
         guess = _PACKAGE.fullmatch(self._build.headers.package)
-        self._linked = self._build.libraries or ((guess[1],) if guess else ())
+        guessed = (guess[1],) if guess else ()
+        self._linked = self._build.libraries or guessed
         # What the paths of the library's headers are likely to hold.
-        self._hints = [name if len(name) > 1 else f"{name}lib" for name in self._linked]
+        self._hints = [name if len(name) > 1 else f"{name}lib" for name in self._linked + guessed]
         triple = self._platform.triple
         self._described = described_by_pkg_config(self._build, self._linked, is_native(triple))
         self._libraries = Libraries(self._build, triple, self._described.libraries)
@@ -102,7 +103,8 @@ class CrateSearch:
     def _base(self) -> HeaderOptions:
         """The user's folders are searched first, and the user's macros win."""
         given, build, described = self._build.headers, self._build, self._described
-        found = map(os.path.normpath, (*build.include_dirs, *described.include_dirs))
+        beside = (str(Path(folder, "../include")) for folder in build.library_dirs)
+        found = map(os.path.normpath, (*build.include_dirs, *described.include_dirs, *beside))
         folders = tuple(f for f in found if f not in _USUAL and os.path.isdir(f))  # noqa: PTH112
         return given._replace(
             include_dirs=tuple(dict.fromkeys((*given.include_dirs, *map(as_shown, folders)))),
@@ -124,7 +126,8 @@ class CrateSearch:
         own = everything - standard
 
         def look(where: str, files: Iterable[str], symbols: set[str], at_least: int = 1) -> None:
-            if missing := symbols - selection.brought_by.keys():
+            missing = symbols - selection.brought_by.keys()
+            if len(missing) >= at_least:
                 self._tried.append(where)
                 is_glibc = where == _C_LIBRARY and "-linux-" in self._platform.triple
                 selection.extend(
@@ -181,6 +184,8 @@ class CrateSearch:
         """Bindings often lie in a folder of the C library's own repository."""
         if Path(self._build.folders[0]).resolve().is_relative_to(self._checkout):
             yield from files_under(str(self._checkout))
+        if self._build.workspace:
+            yield from files_under(self._build.workspace)
 
     @cached_property
     def _checkout(self) -> Path:

@@ -20,6 +20,7 @@ _C_LIBRARIES = ("c", "m", "pthread", "dl", "rt", "util", "gcc_s")
 # A symbol with one `@` is an old version, which serves only programs that are already linked.
 _EXPORT = regex(r"^([^\s@]+)(?:@@\S+)? [A-Za-z] ", re.MULTILINE)
 _SCRIPT_INPUTS = regex(r"\b(?:GROUP|INPUT)\s*\((.*)\)")
+_PREFIXES = ("/usr/", "/opt/", "/nix/")
 _ARCHIVE, _ELF = b"!<arch>\n", b"\x7fELF"
 
 
@@ -89,7 +90,10 @@ class Libraries:
         return self._exports(f for f in self._files.values() if f and not self._is_installed(f))
 
     def _is_installed(self, file: str) -> bool:
-        return os.path.realpath(Path(file).parent) in self._system
+        folder = Path(file).parent.resolve()
+        own = filter(None, (*self._build.folders, self._build.workspace))
+        is_own = any(folder.is_relative_to(Path(path).resolve()) for path in own)
+        return str(folder) in self._system or (str(folder).startswith(_PREFIXES) and not is_own)
 
     def _find(self, name: str) -> str | None:
         """As the linker does: in each folder in turn, a shared library before an archive."""

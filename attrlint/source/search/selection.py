@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
+from statistics import mode
 
 from attrlint.source.search.index import Entry
 from attrlint.source.search.ranking import Candidate, Ranking
@@ -105,6 +106,7 @@ class Selection:
         self, choice: Choice, refusal: Refusal, index: Mapping[str, Entry]
     ) -> Iterator[Choice]:
         error = refusal.error
+        entry = index.get(os.path.normpath(error.path))
         if lost := _NOT_FOUND.match(error.message):
             ending = os.sep + os.path.normpath(lost[1])
             folders = [path.removesuffix(ending) for path in index if path.endswith(ending)]
@@ -114,15 +116,15 @@ class Selection:
         elif "type name" in error.message or "undeclared" in error.message:
             prelude = filter(None, map(self._in_system, _PRELUDE))
             yield _with(choice._replace(headers=tuple(prelude)), choice.headers)
-        elif "defin" in error.message.lower() and not index.get(error.path, _OUTER).is_inner:
+        elif "defin" in error.message.lower() and entry and not entry.is_inner:
             # An `#error` that asks for a macro, as PCRE2's does for the width of its names' ending.
             macros = _MACRO.findall(error.message)[:1]
             yield _with(choice, defines=[f"{macro}={self._ending()}" for macro in macros])
 
     def _ending(self) -> str:
-        """The number that most symbols end in, or else 1."""
+        """The most common number at the end of a symbol, or else 1."""
         found = (re.search("_([0-9]+)$", symbol) for symbol in self._names.values())
-        return Counter(match[1] if match else "1" for match in found).most_common(1)[0][0]
+        return mode([match[1] for match in found if match] or ["1"])
 
     def _in_system(self, name: str) -> str | None:
         paths = (str(Path(folder, name)) for folder in self._trials.system_dirs)
@@ -134,9 +136,6 @@ class Selection:
             parents = list(map(str, Path(path).parents))
             if set(parents).isdisjoint(self._trials.system_dirs):
                 yield from [parent for parent in parents[:3] if Path(parent).name == "include"][:1]
-
-
-_OUTER = Entry("", "", is_inner=False)
 
 
 def _with(

@@ -18,6 +18,7 @@ _INSTRUCTION = regex(r"^cargo::?(?:metadata=)?([\w-]+)=(.*?)\r?$", re.MULTILINE)
 # The `cc` crate may print each command, with its words quoted.
 _COMMAND = regex(r"^running: (.*)", re.MULTILINE)
 _FLAG = regex(r'"-([ID])(?:" ")?((?:[^"\\]|\\.)+)"')
+_LINKER_ARGUMENT = regex(r"[ =,]-l(\S+)")
 _INCLUDE_KEYS = ("include", "include_dir", "include_dirs", "include_path", "include_paths")
 _BRANCHES = ("if", "else", "match", "cfg")
 
@@ -43,14 +44,16 @@ def build_of(captured: Captured, messages: str, headers: HeaderOptions) -> Build
         *(path for other in others for path in _include_dirs(other)),
     ]
     library_dirs = (v for v in captured.values_of("-L") if not v.startswith("dependency="))
+    by_argument = _LINKER_ARGUMENT.findall(" ".join(captured.values_of("-C", "--codegen")))
     return Build(
         headers,
         (folder, made) if made else (folder,),
         _names([*captured.values_of("-l"), *own_libraries]),
-        _names(name for script in scripts for name in script["linked_libs"]),
+        _names([*(name for script in scripts for name in script["linked_libs"]), *by_argument]),
         _folders(captured.folder, (re.sub(r"^[a-z]+=", "", value) for value in library_dirs)),
         _folders(folder, include_dirs),
         tuple(dict.fromkeys(re.sub(r"\\(.)", r"\1", v) for flag, v in flags if flag == "D")),
+        captured.folder,
     )
 
 
