@@ -147,6 +147,14 @@ def test_a_vendored_library_is_judged_by_its_own_headers_and_flags():
     }
 
 
+def test_names_that_only_macros_make_are_found():
+    write("renamed.h", "#define start gauge_start\nvoid start(void);")
+    write("pasted.h", "#define BOTH(t) void t##_new(void), t##_free(void);\nBOTH(dial)")
+    source = externs("gauge_start()", "dial_new()", "dial_free()")
+    report = bindings(write("ffi.rs", source), *SMALL_SYSTEM)
+    assert (used(report)["headers"], report["uncompared"]) == (["renamed.h", "pasted.h"], [])
+
+
 def test_a_search_that_fails_says_what_it_tried_and_takes_no_header_by_chance():
     write(".system/chance.h", "int setup(double);")
     write("broken.h", "void gauge_open(void), gauge_close(void) syntax error")

@@ -157,6 +157,11 @@ class CrateSearch:
             look(_OWN, self._in_package(".h"), own - self._lacking)
         if libraries.in_brought:
             look("its C files", self._in_package(".c"), own & libraries.in_brought)
+        missing = self._imports - standard - self._lacking - selection.brought_by.keys()
+        if 2 * len(missing) > len(self._imports):
+            is_installed = libraries.is_installed
+            rest = self._in_system(named_alike=True) if is_installed else self._in_package(".h")
+            selection.guess(index_of([*self._in_include_dirs(), *rest], self._cache), missing)
 
     def _in_include_dirs(self) -> Iterator[str]:
         for folder in map(os.path.abspath, self._base.include_dirs):

@@ -22,7 +22,8 @@ _COMMENT = regex(r"/\*[^*]*+(?>(?:\*(?!/)[^*]*+)*)\*/|//.*")
 _LINKAGE = regex(r'extern\s*"C"\s*\{|#\s*if.*__cplusplus.*\s*\}')
 _DIRECTIVE = regex(r"#[ \t]*(\w*)[ \t]*(.*)")
 _INCLUDED = regex(r'["<](?:\.\.?/)*([^">]+)')
-_LOWERCASE_NAME = regex(r"\w*[a-z]\w*")
+# A macro that may be a function's name, and the symbol that it may stand for.
+_RENAMING = regex(r"(\w*[a-z]\w*)(?:\s+([A-Za-z_]\w*)\s*$)?")
 _REFUSAL = regex(r"directly|never (?:use|include)|only .* included", re.IGNORECASE)
 _BODY = regex(r"\{[^{}]*\}")
 _DECLARED = regex(r"\b\w++(?=\s*+[(;\[]|\s++[A-Z_])")
@@ -80,8 +81,8 @@ def _entry(path: str) -> Entry:
     code = _LINKAGE.sub("\n", code_of(path))
     names, includes, is_inner = set(), [], False
     for verb, rest in _DIRECTIVE.findall(code):
-        if verb == "define" and (name := _LOWERCASE_NAME.match(rest)):
-            names.add(name[0])
+        if verb == "define" and (renaming := _RENAMING.match(rest)):
+            names.update(filter(None, renaming.groups()))
         elif verb == "include" and (included := _INCLUDED.match(rest)):
             includes.append(included[1])
         elif verb == "error" and _REFUSAL.search(rest):

@@ -14,6 +14,7 @@ from attrlint.support.regexes import regex
 
 # How often the next best headers are tried, and how many remedies or macros for each set of them.
 _ROUNDS, _MOST_TRIES = 4, 24
+_GUESSES = 6
 _NOT_FOUND = regex(r"'(.+)' file not found")
 _MACRO = regex(r"\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b")
 # Older headers expect these to come first, as `jpeglib.h` does.
@@ -53,9 +54,29 @@ class Selection:
             if not batch:
                 return
             self._tried.update(candidate.path for candidate in batch)
-            self._add(batch, index, defines, unswitched)
+            # What a stranger's header spells, the first ones may well declare through a macro.
+            kin = [candidate for candidate in batch if _are_kin(candidate.path, batch[0].path)]
+            self._add(kin, index, defines, unswitched)
+            others = [candidate for candidate in batch if candidate not in kin]
+            if others := ranking.cover(others, set(symbols) - self.brought_by.keys()):
+                self._add(others, index, defines, unswitched)
             # An `#include` may stand under a condition.
             candidates = list(map(ranking.direct, candidates))
+
+    def guess(self, index: Mapping[str, Entry], symbols: Collection[str]) -> None:
+        """Try the likeliest headers unseen, for a library whose macros make up all its names."""
+
+        def rank(path: str) -> tuple[bool, int, int]:
+            is_named = any(hint in Path(path).stem for hint in self._hints)
+            return not is_named, path.count(os.sep), len(path)
+
+        untried = (p for p in index if p not in self._tried and not index[p].is_inner)
+        refused = dict(self.refused)
+        for path in sorted(filter(_can_spell, untried), key=rank)[:_GUESSES]:
+            if missing := set(symbols) - self.brought_by.keys():
+                self._add([Candidate(path, dict.fromkeys(missing, path))], index, (), missing)
+        # Nothing says that one of these was needed.
+        self.refused = refused
 
     def _add(
         self,
@@ -156,6 +177,11 @@ def _switches(batch: Sequence[Candidate], settled: Collection[str]) -> list[str]
             if symbol not in settled:
                 missing[file].add(symbol)
     return list(dict.fromkeys(s for item in sorted(missing.items()) for s in switches_for(*item)))
+
+
+def _are_kin(one: str, other: str) -> bool:
+    folders = Path(one).parent, Path(other).parent
+    return folders[0].is_relative_to(folders[1]) or folders[1].is_relative_to(folders[0])
 
 
 def _can_spell(path: str) -> bool:
