@@ -17,8 +17,8 @@ _MOST_FIELDS = 256
 _LONGEST_LISTED_ARRAY = 32
 # x86-64 passes nothing for a first eightbyte that is all padding.
 _EIGHTBYTE = 8
-# The most padding between the pieces of a value that is not passed field by field.
-_WIDEST_GAP = 32
+# More pieces than this either hold a field each, or leave no padding out.
+_MOST_PIECES_WITH_GAPS = 8
 
 
 class _Reading(NamedTuple):
@@ -184,7 +184,7 @@ def _runs(
         if value.memory or not is_alike or size > source.size:
             return
         size += value.size or 0
-        if count <= len(source.fields) or size + _WIDEST_GAP >= filled:
+        if size >= filled or count <= max(len(source.fields), _MOST_PIECES_WITH_GAPS):
             yield rest[:count]
 
 
