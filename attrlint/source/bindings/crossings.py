@@ -35,6 +35,8 @@ class Crossings:
         self._containers: defaultdict[SourceType, set[SourceType]] = defaultdict(set)
         # For a type, each extern that takes a pointer to it, with the parameter's index.
         self._takers: defaultdict[SourceType, list[tuple[Declaration, int]]] = defaultdict(list)
+        # The types to which some extern gives a mutable pointer.
+        self._made_by_c: set[SourceType] = set()
         for declaration in declarations:
             self._follow(declaration)
 
@@ -64,10 +66,14 @@ class Crossings:
         """Whether all that the interface shows is pointers to one that C has made."""
         steps = [step for whole in self.wholes(record) for step in self._steps[whole]]
         handed = {step.form for step in steps if step.way == "to Rust"}
-        takers = [taker for taker, _ in self._takers[record]]
-        if "element" in handed or any(_fills(taker, record) for taker in takers):
+        takers = self._takers[record]
+        if "element" in handed or any(_fills(*taker, record) for taker in takers):
             return False
-        return "pointee" in handed or ("field's pointee" in handed and not takers)
+        # What a callback is shown may be given back. To be changed, it must come from C.
+        is_changed = any(_is_mutable(taker.type.bare.params[n]) for taker, n in takers)
+        if is_changed or "pointee" not in handed:
+            return record in self._made_by_c or (bool(handed) and not takers)
+        return True
 
     def reads(self, field: str) -> bool:
         return (
@@ -98,6 +104,8 @@ class Crossings:
             pending = _of_call(of, is_own=is_own)
             for index, param in enumerate(of.params):
                 self._takers[param.bare.target.bare].append((declaration, index))
+            if not is_own:
+                self._made_by_c |= _given_by(of)
         else:
             pending = [_Step(of, "to C", "value") if is_own else _Step(of, "to Rust", "pointee")]
         while pending:
@@ -140,7 +148,7 @@ def _of_call(function: SourceType, *, is_own: bool) -> list[_Step]:
 def _behind(step: _Step) -> list[_Step]:
     """For a pointer, the step's form is that of what it points to."""
     pointer, way, form = step
-    target, is_mutable = pointer.target.bare, "mut" in pointer.name
+    target, is_mutable = pointer.target.bare, _is_mutable(pointer)
     if target.kind == "function":
         return _of_call(target, is_own=way not in ("to Rust", "lent"))
     if way == "lent":
@@ -157,7 +165,18 @@ def _is_a_count(name: str) -> bool:
     return not _COUNTS.isdisjoint(words_of(name))
 
 
-def _fills(function: Declaration, record: SourceType) -> bool:
-    """Whether a function that takes a pointer seems to set up its caller's memory."""
-    is_returned = function.type.bare.target.bare.target.bare is record
-    return is_returned or function.is_definition or "init" in words_of(function.name)
+def _is_mutable(of: SourceType) -> bool:
+    return of.bare.kind == "pointer" and "mut" in of.bare.name
+
+
+def _given_by(function: SourceType) -> set[SourceType]:
+    """What its result and its out-parameters are mutable pointers to."""
+    results = (function.target, *(p.bare.target for p in function.params if _is_mutable(p)))
+    return {result.bare.target.bare for result in results if _is_mutable(result)}
+
+
+def _fills(function: Declaration, index: int, record: SourceType) -> bool:
+    """Whether a parameter seems to be its caller's memory. A handle would come first."""
+    of = function.type.bare
+    is_set_up = record in _given_by(of) or "init" in words_of(function.name)
+    return _is_mutable(of.params[index]) and (index > 0 or is_set_up or function.is_definition)

@@ -31,9 +31,9 @@ def judge(
         if is_read:
             return Verdict(Harm.WARNING, "the crate reads it, and C never sets it")
         return Verdict(Harm.NOTE, "no other field moves, and C neither sets nor reads it")
-    is_received = crossings.sender(record, is_certain=True) and not crossings.goes_to_c(record)
-    if is_received or _is_only_held(record, crossings):
-        return Verdict(Harm.NOTE, "no other field moves, and C sets this one itself")
+    is_sent = crossings.goes_to_c(record) or crossings.is_allocated(record)
+    if not is_sent or _is_only_held(record, crossings):
+        return Verdict(Harm.NOTE, "no other field moves, and the crate gives C none of its own")
     return None
 
 
