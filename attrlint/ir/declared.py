@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
+from hashlib import blake2b
 from typing import NamedTuple
 
 from attrlint.ir.metadata import Metadata, Node
@@ -27,7 +28,9 @@ _RECORD = regex(
 )
 _C_LANGUAGE = regex(r"DW_L(?:ANG|NAME)_C(?:[0-9]*|_plus_plus\w*)")
 _RECORD_TAGS = ("DW_TAG_structure_type", "DW_TAG_union_type", "DW_TAG_class_type")
-_FOLLOWED = ("baseType", "types", "elements", "file")
+_PARTS = ("baseType", "types", "elements")
+_OUTLINED = ("tag", "name", "size", "encoding", "count", "cc", "offset", "align")
+_DEEPEST = 60
 
 
 class Mark(NamedTuple):
@@ -45,6 +48,7 @@ class Declared:
         self._source = source
         self._metadata = metadata
         self._paths: dict[str, str] = {}
+        self._outlines: dict[str, str | None] = {}
 
     @cached_property
     def sources(self) -> set[str]:
@@ -111,6 +115,33 @@ class Declared:
             yield node.text("name")
             reference = node.text("baseType")
 
+    def outline(self, of: str, depth: int = 0) -> str | None:
+        """A digest of a type without its typedefs and `const`. A header's struct goes by its place.
+
+        None for a type that leads back to itself, or is very deep.
+        """
+        if not of[1:].isdecimal():
+            return of
+        if of not in self._outlines:
+            self._outlines[of] = None
+            self._outlines[of] = self._outline(of, depth + 1) if depth < _DEEPEST else None
+        return self._outlines[of]
+
+    def _outline(self, reference: str, depth: int) -> str | None:
+        node = self._metadata[reference]
+        tag, own = node.text("tag"), list(map(node.text, _OUTLINED))
+        inner = map(node.text, _PARTS) if node.kind else self._metadata.elements(reference)
+        if tag in ("DW_TAG_typedef", "DW_TAG_const_type"):
+            return self.outline(node.text("baseType"), depth)
+        if tag in _RECORD_TAGS and (path := self.path(node.text("file"))) not in self.sources:
+            own, inner = [*own, path, node.text("line")], []
+        if tag == "DW_TAG_enumeration_type":
+            inner = []
+        parts = [self.outline(each, depth) for each in inner]
+        if None in parts:
+            return None
+        return blake2b(repr((own, parts)).encode(), digest_size=8).hexdigest()
+
     def excerpt(self, of: str) -> str:
         """The nodes of a type, as text for `read_excerpt`.
 
@@ -148,7 +179,7 @@ class Declared:
             return f"!{{{', '.join(elements)}}}", elements
         fields = ", ".join(f"{name}: {value}" for name, value in node.fields.items())
         is_method = node.kind == "DISubprogram"
-        return f"!{node.kind}({fields})", [] if is_method else list(map(node.text, _FOLLOWED))
+        return f"!{node.kind}({fields})", [] if is_method else [*map(node.text, (*_PARTS, "file"))]
 
 
 def read_excerpt(text: str) -> Metadata:

@@ -226,8 +226,11 @@ def test_a_file_with_a_bom_and_crlf_gives_the_same_places():
     assert len(clean) == 2 and list(map(places, saved)) == list(map(places, clean))
 
 
-def test_no_type_is_read_where_both_sides_include_the_header(monkeypatch):
+def test_no_type_is_read_for_a_shared_header_or_a_plain_copy(monkeypatch):
     monkeypatch.setattr(Declared, "excerpt", lambda *_: pytest.fail("a type was read"))
     user = '#include "lib.h"\nint main(void) { return count(&total); }'
     lib = f'#include "lib.h"\nlong total;\n{COUNT}'
-    assert project(lib_h="int count(long *);\nextern long total;", app_c=user, lib_c=lib) == []
+    header = "int count(long *);\nextern long total;"
+    assert project(lib_h=header, app_c=user, lib_c=lib) == []
+    copied = f"{header}\nint main(void) {{ return count(&total); }}"
+    assert project(app_c=copied, lib_c=f"long total;\n{COUNT}") == []

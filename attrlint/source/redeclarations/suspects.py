@@ -1,4 +1,4 @@
-"""Which declarations are worth comparing. No type is read to tell that."""
+"""Which declarations are worth comparing. No module is read again to tell that."""
 
 import os
 from collections import defaultdict
@@ -7,7 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from attrlint.analysis.symbols import is_external_declaration, link_name
+from attrlint.analysis.symbols import (
+    external_variables,
+    functions_by_symbol,
+    is_external_declaration,
+    link_name,
+)
 from attrlint.analysis.unit import Unit
 from attrlint.link.members import Member
 from attrlint.link.table import Pair, Program
@@ -25,8 +30,10 @@ class Written(NamedTuple):
     # For each symbol that the unit defines, a header of its own that declares it.
     homes: Mapping[str, str]
     included: frozenset[str] = frozenset()
-    # The bits of the struct or union at each `FILE:LINE`.
+    # The bits of the struct or union at each `HEADER:LINE`.
     record_sizes: Mapping[str, int] = {}
+    # A digest of the type of what the unit's own file declares or defines, where one can be made.
+    outlines: Mapping[str, str] = {}
 
 
 def written(unit: Unit) -> Written | None:
@@ -54,7 +61,8 @@ def suspects(program: Program) -> Iterator[list[Pair]]:
                 if other is None or definer is user:
                     continue
                 disputed = disputes(user, definer)
-                if header not in other.included or disputed:
+                is_alike = own.outlines.get(symbol, "") == other.outlines.get(symbol)
+                if disputed or not (is_alike or header in other.included):
                     pair = Pair(symbol, user, definer, program.target)
                     groups[symbol, header or user, definer, disputed].append(pair)
     yield from groups.values()
@@ -90,8 +98,30 @@ def _with_headers(unit: Unit) -> Written:
             declarations[link_name(name, unit)] = header
         elif header:
             homes[name] = header
-    sizes = {f"{path(file)}:{line}": bits for file, line, bits in declared.record_sizes()}
-    return Written(declarations, homes, included, sizes)
+    sizes = {
+        f"{path(file)}:{line}": bits
+        for file, line, bits in declared.record_sizes()
+        if declared.path(file) not in declared.sources
+    }
+    return Written(declarations, homes, included, sizes, dict(_outlines(unit, declarations)))
+
+
+def _outlines(unit: Unit, declarations: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Most redeclarations are copies of their definitions, and so need no request."""
+    module, own = unit.module, {symbol for symbol, header in declarations.items() if not header}
+    types = {mark.name: mark.type for mark in module.declared.marks if mark.name in own}
+    for symbol, variable in external_variables(unit).items():
+        if variable.has_initialiser:
+            pair = module.metadata[module.variables.debug(variable)]
+            types[symbol] = module.metadata[pair.text("var")].text("type")
+    for symbol, function in functions_by_symbol(unit).items():
+        if (function.is_definition or symbol in own) and not symbol.startswith(_MANGLED):
+            node = module.metadata[module.sites.attachments(function).get("dbg", "")]
+            if node.kind:
+                types[symbol] = node.text("type") if node.has_flag("DIFlagPrototyped") else ""
+    for symbol, of in types.items():
+        if outline := module.declared.outline(of):
+            yield symbol, outline
 
 
 def _is_external(unit: Unit, name: str) -> bool:
