@@ -35,7 +35,7 @@ REASONS: dict[Lack, str] = {
     "renamed": "in the headers, but with another symbol",
     "missing": "not in the headers",
     "unreached": "out of reach, since no probe of it compiles",
-    "own": "not in the headers, but defined in this crate",
+    "own": "not in the headers, but defined in Rust",
     "hidden": "a macro in the headers, where an #if leaves out its prototype",
     "elsewhere": "in a header that was not named",
     "exported": "in the library, but without a prototype in the headers",

@@ -1,9 +1,9 @@
 """Give each crate its own headers: those that the user named for it, or those that are found."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from attrlint.link.members import Member
-from attrlint.model.declarations import HeaderUse, Probed
+from attrlint.model.declarations import REASONS, HeaderUse, Probed
 from attrlint.model.ids import ModuleId
 from attrlint.model.interfaces import widest_vector
 from attrlint.model.options import Options
@@ -11,16 +11,20 @@ from attrlint.model.results import Coverage, Skipped
 from attrlint.run.results import PartialResult, merged
 from attrlint.source.bindings import bindings_of
 from attrlint.source.languages.c.reading import read_headers
-from attrlint.source.search.crates import CrateSearch
+from attrlint.source.search.absences import explained_absences
+from attrlint.source.search.clues import Clues
+from attrlint.source.search.headers import headers_for
 from attrlint.support.errors import InputError
 
 
 def attach_to_crates(members: Sequence[Member], options: Options) -> PartialResult:
     """Set each member's `header`, if it has any."""
     parts = []
+    items = (item for member in members if member.source for item in member.source.declarations)
+    in_rust = {item.symbol for item in items if item.is_definition}
     for member in members:
         try:
-            parts.append(_attach(member, options))
+            parts.append(_attach(member, in_rust, options))
         except InputError as error:
             parts.append(PartialResult(errors=[error]))
     whole = merged(parts)
@@ -39,16 +43,16 @@ def attach_to_crates(members: Sequence[Member], options: Options) -> PartialResu
     return whole._replace(errors=[InputError(f"nothing was compared, since {problem}", path=path)])
 
 
-def _attach(member: Member, options: Options) -> PartialResult:
+def _attach(member: Member, in_rust: Collection[str], options: Options) -> PartialResult:
     crate = member.source
     assert crate is not None
-    search = CrateSearch(crate, options.cache)
-    chosen = search.options
-    errors = [search.shortfall] if search.shortfall else []
+    clues = Clues(crate, in_rust, options.cache)
+    chosen, shortfall = found = headers_for(clues)
+    errors = [shortfall] if shortfall else []
     if not chosen.headers:
-        return PartialResult(errors=errors, skipped=_unmatched(crate), coverage=search.uncovered())
+        return PartialResult(errors=errors, skipped=_unmatched(crate), coverage=_uncovered(clues))
     headers = _read(crate, options._replace(headers=chosen))
-    headers = headers._replace(absences=search.absences(headers))
+    headers = headers._replace(absences=explained_absences(clues, found, headers))
     member.header = Member.without_bodies(headers, "header")
     triple, compilers = headers.described.interface.platform.triple, headers.compilers
     pairings = bindings_of(member).pairings()
@@ -70,6 +74,16 @@ def _read(crate: Probed, options: Options) -> Probed:
         {item.name for item in crate.types},
         with_own=any(item.is_definition for item in crate.declarations),
     )
+
+
+def _uncovered(clues: Clues) -> Coverage:
+    """Every extern of a crate that has no headers."""
+    externs = (i for i in clues.crate.declarations if not (i.is_definition or i.is_table_field))
+    reasons = {
+        symbol: REASONS["own" if symbol in clues.from_rust else "unfound"]
+        for symbol in sorted({item.symbol for item in externs} | clues.crate.absences.keys())
+    }
+    return Coverage(uncompared=reasons, is_of_bindings=True)
 
 
 def _unmatched(crate: Probed) -> list[Skipped]:

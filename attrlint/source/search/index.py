@@ -11,8 +11,8 @@ from attrlint.cache.results import Results, key_of
 from attrlint.model.options import CacheOptions
 from attrlint.support.regexes import regex
 
-# A folder such as a home may hold any number of files.
-_MOST_ENTRIES = 200_000
+# A file may lie in a folder such as a home, of which only the nearest entries are looked at.
+_MOST_ENTRIES = 40_000
 _LARGEST_FILE = 16 << 20
 _NOT_ENTERED = ("c++", "node_modules")
 # Such a file marks a folder of build products, as Cargo's `target` is.
@@ -40,19 +40,23 @@ class Entry(NamedTuple):
 
 
 def files_under(
-    folder: str, suffix: str = ".h", *, is_system: bool = False, is_flat: bool = False
+    folder: str,
+    suffixes: tuple[str, ...] = (".h",),
+    *,
+    is_system: bool = False,
+    is_flat: bool = False,
 ) -> Iterator[str]:
     """Package managers fill a system's folders with links. In a checkout one may lead anywhere."""
     pending, seen, entries = [folder], set(), 0
     for parent in pending:
         real, children = os.path.realpath(parent), _listing(parent)
         is_product = parent != folder and any(child.name == _CACHE_TAG for child in children)
-        if real in seen or is_product or entries > _MOST_ENTRIES:
+        if real in seen or is_product or (entries > _MOST_ENTRIES and not is_system):
             continue
         seen.add(real)
         entries += len(children)
         for child in children:
-            if child.name.endswith(suffix) and child.is_file(follow_symlinks=is_system):
+            if child.name.endswith(suffixes) and child.is_file(follow_symlinks=is_system):
                 yield child.path
             elif child.is_dir(follow_symlinks=is_system) and not (is_flat or _is_shut(child.name)):
                 pending.append(child.path)

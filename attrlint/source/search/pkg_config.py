@@ -39,7 +39,7 @@ def described_by_pkg_config(build: Build, libraries: Sequence[str], is_native: b
     files = {
         file: _first_library(file)
         for folder in folders
-        for file in files_under(folder, ".pc", is_system=True, is_flat=True)
+        for file in files_under(folder, (".pc",), is_system=True, is_flat=True)
     }
     chosen = [file for name in libraries for file in _files_for(name, files, build)[:1]]
     if not chosen:

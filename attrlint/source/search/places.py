@@ -25,8 +25,7 @@ def of_c_library(system_dirs: Sequence[str]) -> Iterator[str]:
         paths = [str(Path(folder, f"{name}.h")) for name in _C_HEADERS.split()]
         for name in _C_FOLDERS:
             paths += files_under(str(Path(folder, name)), is_system=True, is_flat=True)
-        # clang's own headers of such a name only lead on to the library's.
-        if not os.path.isfile(Path(folder, "__stddef_max_align_t.h")):  # noqa: PTH113
+        if not is_clangs_own(folder):
             new = {p.removeprefix(folder): p for p in filter(os.path.isfile, paths)}
             yield from (path for name, path in new.items() if name not in names)
             names.update(new)
@@ -34,15 +33,23 @@ def of_c_library(system_dirs: Sequence[str]) -> Iterator[str]:
 
 def of_system(system_dirs: Sequence[str]) -> Iterator[str]:
     for folder in system_dirs:
-        is_nested = any(str(parent) in system_dirs for parent in Path(folder).parents)
-        if not is_nested:
+        if not is_in(folder, system_dirs):
             yield from files_under(folder, is_system=True)
 
 
 def beside(header: str, system_dirs: Sequence[str]) -> Iterator[str]:
     """In a folder that all libraries share, only its own files and the header's subfolder."""
     folder = str(Path(header).parent)
-    is_system = any(str(parent) in system_dirs for parent in Path(header).parents)
+    is_system = is_in(header, system_dirs)
     yield from files_under(folder, is_system=is_system, is_flat=folder in system_dirs)
     if folder in system_dirs:
         yield from files_under(header.removesuffix(".h"), is_system=True)
+
+
+def is_in(path: str, folders: Sequence[str]) -> bool:
+    return any(str(parent) in folders for parent in Path(path).parents)
+
+
+def is_clangs_own(folder: str) -> bool:
+    """Its headers with the C library's names only lead on to the library's."""
+    return Path(folder, "__stddef_max_align_t.h").is_file()
