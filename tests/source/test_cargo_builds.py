@@ -204,7 +204,7 @@ def test_the_api_and_the_hook():
         ('extern "C" {\nfn wide(x: Lost); }', [], "cannot find type `Lost`"),
         ('extern "C" { fn wide(', [], "unclosed delimiter"),
         (RIGHT, ["-p", "lost"], "-p takes a member or a dependency"),
-        (RIGHT, ["--features", "lost"], "lost"),
+        (RIGHT, ["--features", "lost"], "check --features"),
         (RIGHT, ["--target", "nonsense"], "rustc --print target-list"),
         (RIGHT, ["--target", "sparc64-unknown-linux-gnu"], "rustup target add sparc64"),
         (RIGHT, ["--header", "lost.h"], "no such header"),

@@ -83,7 +83,8 @@ def code_of(path: str) -> str:
 
 def _entry(path: str) -> Entry:
     code = _LINKAGE.sub("\n", code_of(path))
-    names, includes, is_inner = set(), [], False
+    names: set[str] = set()
+    includes, is_inner = [], False
     for verb, rest in _DIRECTIVE.findall(code):
         if verb == "define" and (renaming := _RENAMING.match(rest)):
             names.update(filter(None, renaming.groups()))

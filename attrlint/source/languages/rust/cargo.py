@@ -30,7 +30,9 @@ _MISUSES = {
     "is ambiguous": "add the version, as in `-p NAME@VERSION`",
     "specification for target": "`rustc --print target-list` gives the values of --target",
     "features for packages outside": "turn a dependency's features on in Cargo.toml",
-    "not contain th": "check --features, and `features` in the configuration",
+    r"contains? th\w+ feature|not have (?:the|that) feature": (
+        "check --features, and `features` in the configuration"
+    ),
 }
 _CAUSE = regex(r"^(?: *error: |Caused by:\n *|.* panicked at .*\n *)(.*)", re.MULTILINE)
 
@@ -202,7 +204,8 @@ class Cargo:
 
 
 def _misuse(done: Finished) -> str | None:
-    return next((advice for words, advice in _MISUSES.items() if words in done.messages), None)
+    fitting = (advice for words, advice in _MISUSES.items() if re.search(words, done.messages))
+    return next(fitting, None)
 
 
 def _target_flag(target: str | None) -> list[str]:
