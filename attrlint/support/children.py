@@ -233,7 +233,7 @@ def running(
                 stderr=subprocess.PIPE,
                 cwd=folder,
                 env=environment,
-                start_new_session=True,
+                start_new_session=_is_outermost(),
             )
             cleanup.enter_context(process)
             cleanup.callback(_kill_unless_finished, process)

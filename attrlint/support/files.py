@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from attrlint.support.errors import UsageError
@@ -88,4 +89,10 @@ def lies_in(path: str | Path, checkout: str | Path) -> bool:
 def as_shown(path: Path | str) -> str:
     """From the current folder if it lies inside, and otherwise absolute."""
     whole = Path(os.path.abspath(path))  # noqa: PTH100 (links stay as the user has them)
-    return str(whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole)
+    here = Path.cwd()
+    if whole.is_relative_to(here):
+        return str(whole.relative_to(here))
+    # A build may know the current folder by the name of a link.
+    with suppress(ValueError):
+        return str(Path(os.path.realpath(whole.parent), whole.name).relative_to(here))
+    return str(whole)

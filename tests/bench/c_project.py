@@ -2,8 +2,9 @@
 
     python tests/bench/c_project.py BWA_FOLDER [--runs 3] [--require]
 
-`build-c-projects` makes the folder, which is copied and never changed. Both sides use every core.
-Their runs alternate, and the best wall time of each is compared.
+`build-c-projects` makes the folder, which is copied and never changed. make is given every core,
+though with plain `-flto` GCC links on one. The runs alternate, and the best wall time of each
+side is compared.
 """
 
 import argparse
@@ -47,7 +48,7 @@ def measure(original: Path, scratch: Path, runs: int) -> dict[str, list[Time]]:
     database, edited = folder / "compile_commands.json", folder / "bwamem.c"
     database.write_text(database.read_text().replace(str(original), str(folder)))
     cores = len(os.sched_getaffinity(0))
-    build = ["make", "-s", f"-j{cores}", "CC=gcc", f"CFLAGS=-g -O2 -fcommon -flto={cores}"]
+    build = ["make", "-s", f"-j{cores}", "CC=gcc", "CFLAGS=-g -O2 -fcommon -flto"]
     check = [sys.executable, "-m", "attrlint", "check"]
     cached = [*check, "--cache-dir", str(scratch / "cache")]
     timed(cached, folder, 1)

@@ -64,6 +64,20 @@ def test_meson(sources):
     assert check("build")["status"] == 0
 
 
+def test_ninja_lists_steps_that_compile_nothing(sources):
+    write(
+        "build.ninja",
+        "rule cc\n command = gcc -c $in -o $out\nrule link\n command = gcc -shared $in -o $out\n"
+        "rule copy\n command = cp $in $out\nrule touch\n command = touch $out\n"
+        "build use.o: cc use.c\nbuild scale.o: cc my$ lib/scale.c\nbuild made.c: copy template.c\n"
+        "build app.so: link use.o scale.o\nbuild all: phony app.so\nbuild stamp: touch\n",
+    )
+    write("template.c", "@NAME@")
+    write("compile_commands.json", run_tool("ninja", "-t", "compdb").stdout)
+    report = check()
+    assert (report["status"], places(report)) == (1, [("use.c", 1)])
+
+
 def test_the_actions_example(tmp_path):
     github, job = GitHub(tmp_path), documented("EXPORT_COMPILE_COMMANDS")["jobs"]["attrlint"]
     lists = "cmake_minimum_required(VERSION 3.16)\nproject(app C)\nadd_library(app use.c scale.c)"

@@ -64,6 +64,7 @@ def test_flags_that_change_types_or_macros_are_kept():
         "-O2 -O0": "__NO_INLINE__\n#ifdef __OPTIMIZE__\n&& 0\n#endif\n",
         "-DA=1 -UA -D A=2 -Wp,-DB=3,-MD,a.d -Xpreprocessor -DC": "A == 2 && B == 3 && C",
         r"""-DT=\"a\ b\" '-DU="c d"' "-DV=\"e\"" """: "sizeof(T U V) == 8",
+        "-fsanitize=undefined,address -Ofast": "__SANITIZE_ADDRESS__ && __FAST_MATH__",
         "-imacros macros.h": "FROM_FILE",
         "-isystem inner -include deep.h": "FROM_FOLDER",
         "@outer.rsp": "FROM_RESPONSE == 7",
@@ -92,6 +93,7 @@ def test_the_compilers_name_gives_the_target_and_the_language():
         "clang -target s390x-linux-gnu": "__s390x__",
         "cl.exe /nologo /DA=1 /D B /J /Foout.obj": "_WIN64 && A && B && (char)-1 > 0",
         "afl-g++": "__cplusplus",
+        "icx -xHost": "1",
         "cc -x c++": "__cplusplus",
     }
     assert_compiles(
@@ -107,6 +109,11 @@ def test_a_cross_build_gets_its_own_c_library():
         unavailable("libc6-dev-arm64-cross is not installed")
     write("a.c", '#include <sys/stat.h>\n_Static_assert(sizeof(struct stat) == 128, "");\n')
     assert_compiles(entry("a.c", compiler="aarch64-linux-gnu-gcc"))
+
+
+def test_headers_that_only_gcc_has():
+    write("a.c", "#include <quadmath.h>\n#include <omp.h>\nint version = _OPENMP;\n")
+    assert_compiles(entry("a.c", "-fopenmp"), entry("a.c", "-fopenmp", "x86_64-linux-gnu-gcc"))
 
 
 def test_target_compiles_for_another_machine():

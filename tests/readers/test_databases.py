@@ -41,6 +41,14 @@ def test_it_is_found_beside_machine_code(given):
     assert places(check(*given)) == [("src/use.c", 1)]
 
 
+def test_a_build_that_knows_the_checkout_by_a_link(tmp_path_factory):
+    project()
+    (link := tmp_path_factory.mktemp("links") / "checkout").symlink_to(Path.cwd())
+    write_database(entry("use.c", folder=link), entry("scale.c", folder=link))
+    assert places(check()) == [("use.c", 1)]
+    assert check("--exclude", "/use.c")["status"] == 0
+
+
 def test_a_folder_with_ir_stands_for_that_and_names_its_database():
     project()
     write("lib.ll", CALLEE)

@@ -1,6 +1,7 @@
 """Run the user's clang on one unit, and say why if it gives no IR."""
 
 import os
+import platform
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -86,6 +87,8 @@ class UnitCompiler:
 
     def _best_attempt(self, unit: Compilation, scratch: Path) -> _Attempt:
         """The first that compiles, or else the one whose error says most."""
+        # This refuses what is no triple, before a path is made of it.
+        clang.target_flags(Platform(self._target(unit)))
         marks: list[str] = []
         if unit.language == "c":
             marks = marking_flags(Path(unit.source), flags.include_folders(unit.flags), scratch)
@@ -119,11 +122,12 @@ class UnitCompiler:
         return min(failures, key=lambda failure: failure[1].error.path.startswith("/usr/"))
 
     def _libraries(self, unit: Compilation) -> list[list[str]]:
-        """Where the C library's headers may be. Last come those that only GCC has."""
-        if self._target(unit):
-            return list(libraries(self._target(unit), unit.flags))
-        gccs = sorted(Path("/usr/lib/gcc").glob("*/*/include/quadmath.h"))
-        return [[], *([f"-idirafter{header.parent}"] for header in gccs[-1:])]
+        """Where the C library's headers may be, and those that only GCC has."""
+        triple = self._target(unit)
+        tries = list(libraries(triple, unit.flags)) if triple else [[]]
+        machine = triple or f"{platform.machine()}-*"
+        gccs = sorted(Path("/usr/lib").glob(f"gcc*/{machine}/*/include/omp.h"))
+        return [tries[0], *([f"-idirafter{header.parent}"] for header in gccs[-1:]), *tries[1:]]
 
     def _without_lacking(self, unit: Compilation, more: Sequence[str], scratch: Path) -> _Attempt:
         lacking = self._lacking[_context(unit)]

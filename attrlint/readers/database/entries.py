@@ -10,9 +10,10 @@ from attrlint.model.ids import ModuleId
 from attrlint.model.results import PRECOMPILED_HEADER, Skipped
 from attrlint.readers.database import commands, flags
 from attrlint.readers.database.access import may_read_flags_in, with_source_trees
-from attrlint.readers.inputs import Compilation, Database, Input, Listing, unreadable
+from attrlint.readers.inputs import Compilation, Database, Input, Listing, has_suffix, unreadable
 from attrlint.support.errors import InputError
 from attrlint.support.files import as_shown
+from attrlint.support.regexes import regex
 
 _CPP_SUFFIXES = (".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CPP", ".ii")
 _HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".H")
@@ -21,6 +22,10 @@ _LANGUAGES = {
     ".c": "c", ".i": "c", **dict.fromkeys(_CPP_SUFFIXES, "c++"),
     **dict.fromkeys(_HEADER_SUFFIXES, "c-header"),
 }  # fmt: skip
+# Intel's compilers also have `-x` for processors.
+_LANGUAGE = regex(r"c|(?:c-|c\+\+|cpp-|assembler|objective-|cu|hip|cl|f[0-9]|ir).*")
+_LINKED_SUFFIXES = (".o", ".obj", ".a", ".lib", ".so")
+_OTHER_STEP = "no compilation"
 _PREPROCESSED = {"cpp-output": "c", "c++-cpp-output": "c++"}
 
 
@@ -44,7 +49,8 @@ def read_database(path: str, data: bytes) -> Listing:
     home, entries = os.path.dirname(os.path.realpath(path)), []  # noqa: PTH120
     for number, fields in enumerate(written, 1):
         try:
-            entries.append(_entry(fields, number, home, path))
+            if not _is_idle_step(fields):
+                entries.append(_entry(fields, number, home, path))
         except InputError as error:
             listing.errors.append(error)
     units = [entry for entry in entries if entry.language in ("c", "c++")]
@@ -72,6 +78,11 @@ def _entries_in(data: bytes) -> list[object]:
     return written
 
 
+def _is_idle_step(fields: object) -> bool:
+    """`ninja -t compdb` lists every step of a build, even one without a command or an input."""
+    return isinstance(fields, dict) and "" in (fields.get("command"), fields.get("file"))
+
+
 def _entry(fields: object, number: int, home: str, path: str) -> _Entry:
     def text(key: str, value: object) -> str:
         if not (isinstance(value, str) and _is_spellable(value)):
@@ -81,7 +92,7 @@ def _entry(fields: object, number: int, home: str, path: str) -> _Entry:
     if not isinstance(fields, dict):
         raise InputError(f"entry {number} is not an object with `file` and a command", path=path)
     folder = flags.absolute(home, text("directory", fields.get("directory")))
-    source = flags.absolute(folder, file := text("file", fields.get("file") or None))
+    source = flags.absolute(folder, file := text("file", fields.get("file")))
     if isinstance(fields.get("arguments"), list):
         command: str | list[str] = [text("arguments", word) for word in fields["arguments"]]
     else:
@@ -111,7 +122,10 @@ def _is_spellable(text: str) -> bool:
 
 
 def _language(source: str, compiler: commands.Compiler, options: Sequence[flags.Option]) -> str:
-    named = [value for name, value in options if name == "-x" and value != "none"]
+    is_compilation = compiler.path or flags.Option("-c") in options
+    if not is_compilation or has_suffix(source, *_LINKED_SUFFIXES):
+        return _OTHER_STEP
+    named = [value for name, value in options if name == "-x" and _LANGUAGE.fullmatch(value)]
     if named:
         return _PREPROCESSED.get(named[-1], named[-1])
     language = _LANGUAGES.get(Path(source).suffix, "")
@@ -154,6 +168,9 @@ def _input(compilation: Compilation) -> Input:
 
 
 def _skipped(entry: _Entry) -> Skipped:
-    is_header = entry.language.endswith("-header")
-    reason = PRECOMPILED_HEADER if is_header else "in another language than C or C++"
+    reason = "in another language than C or C++"
+    if entry.language == _OTHER_STEP:
+        reason = "a step of the build that compiles nothing"
+    elif entry.language.endswith("-header"):
+        reason = PRECOMPILED_HEADER
     return Skipped(ModuleId(as_shown(entry.source)), reason)

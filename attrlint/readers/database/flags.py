@@ -24,7 +24,7 @@ _ABI = regex(
 # These select features and define macros. A clang that lacks one does without.
 _OPTIONAL = regex(
     r"-ansi|-pthread|-trigraphs|-undef|-nostdinc(?:\+\+)?|-nostdlibinc|-stdlib=lib(?:std)?c\+\+"
-    rf"|-std={_VALUE}|-fvisibility=(?:default|hidden|protected|internal)"
+    r"|-std=\w[+:\w]*|-fvisibility=(?:default|hidden|protected|internal)"
     r"|-f(?:no-)?(?:pic|PIC|pie|PIE|common|builtin(?:-\w+)?|freestanding|hosted|gnu89-inline|asm"
     r"|gnu-keywords|ms-extensions|ms-compatibility|declspec|blocks|exceptions|rtti|char8_t"
     r"|coroutines|sized-deallocation|aligned-new|operator-names|access-control|threadsafe-statics"
@@ -56,12 +56,14 @@ _FOR_OTHER_TOOLS = regex(r"-X(?:linker|assembler|analyzer|arch_\w+)|-mllvm|-M[FT
 _RESPELLED = {
     "-O": ["-O1"], "-Og": ["-O1"], "-Ofast": ["-O3", "-ffast-math"],
     "-fplan9-extensions": ["-fms-extensions"],
-    # Only their macros bear on the source.
-    "-fopenmp": ["-D_OPENMP=201511"],
-    "-fsanitize=address": ["-D__SANITIZE_ADDRESS__"],
-    "-fsanitize=thread": ["-D__SANITIZE_THREAD__"],
     "-mabi=sysv": [],
 }  # fmt: skip
+# Nothing of these but their macros bears on types.
+_ONLY_MACROS = {
+    "-fopenmp": "-D_OPENMP=201511",
+    "-fsanitize=address": "-D__SANITIZE_ADDRESS__",
+    "-fsanitize=thread": "-D__SANITIZE_THREAD__",
+}
 # Every clang knows a standard by the name that it had as a draft.
 _DRAFTS = {"23": "2x", "++23": "++2b", "++26": "++2c"}
 _STANDARD = regex(r"(-std=(?:c|gnu))(.*)")
@@ -124,7 +126,7 @@ def from_msvc(words: Sequence[str], source: str) -> Iterator[str]:
 
 def target_in(options: Sequence[Option]) -> str:
     named = [value for name, value in options if name in ("--target", "-target")]
-    return named[-1] if named and _WORD.fullmatch(named[-1]) else ""
+    return next(filter(_WORD.fullmatch, reversed(named)), "")
 
 
 def safe_flags(
@@ -133,12 +135,17 @@ def safe_flags(
     """`headers` has the source of each precompiled header, by the name that includes it."""
     flags, level = [], "-O0"
     for name, value in options:
+        # A universal build is checked for its first architecture.
+        if name == "-arch" and name in flags:
+            continue
         if value:
             flags += _with_value(name, value, folder, headers)
             continue
         for flag in _RESPELLED.get(name, [name]):
             if _LEVEL.fullmatch(flag):
                 level = flag
+            elif flag in _ONLY_MACROS:
+                flags.append(_ONLY_MACROS[flag])
             elif standard := _STANDARD.fullmatch(flag):
                 # GCC ignores the other language's.
                 if ("++" in flag) == (language == "c++") and _OPTIONAL.fullmatch(flag):
