@@ -73,6 +73,8 @@ class LoweredFunction(NamedTuple):
     variadic: bool
     result: LoweredValue
     parameters: tuple[LoweredValue, ...]
+    # For each parameter that points to a function, what to define. It has the parameter's name.
+    callbacks: tuple["LoweredFunction", ...] = ()
 
 
 class LoweredTarget(NamedTuple):

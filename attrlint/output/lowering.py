@@ -22,7 +22,7 @@ _HEADINGS = ("value", "bytes", "in IR", "travels in")
 _MOST_FIELDS = 3
 _ADDRESSES = {
     "byval": "`byval`, which LLVM copies",
-    "indirect": "the address of your own copy",
+    "indirect": "the address of a copy",
     "sret": "the address to write it to",
 }
 
@@ -83,14 +83,21 @@ def _function_lines(functions: Sequence[LoweredFunction]) -> Iterator[str]:
             yield f"  --> {printable(place(at.path, at.line))}"
         yield ""
         yield f"  {style(printable(function.target), fg='cyan', bold=True)}"
-        yield f"    {printable(function.declaration)}"
-        rows = list(_rows(function))
-        yield from _columns([_HEADINGS, *rows] if rows else [])
+        yield from _declaration_lines(function)
+        for callback in function.callbacks:
+            yield printable(f"    for `{callback.name}`, define a function like:")
+            yield from _declaration_lines(callback)
+
+
+def _declaration_lines(function: LoweredFunction) -> Iterator[str]:
+    yield f"    {printable(function.declaration)}"
+    if rows := list(_rows(function)):
+        yield from _columns([_HEADINGS, *rows])
 
 
 def _rows(function: LoweredFunction) -> Iterator[Row]:
     used = set[int]()
-    named = [(each.name or f"parameter {n}", each) for n, each in enumerate(function.parameters, 1)]
+    named = [(each.name or f"#{n}", each) for n, each in enumerate(function.parameters, 1)]
     for name, value in (*named, ("result", function.result)):
         if not value.pieces and value is not function.result:
             yield name, "", "nothing", ""
@@ -146,6 +153,7 @@ def _function_object(function: LoweredFunction) -> dict[str, object]:
         "ir_parameters": [each._asdict() for each in function.ir_parameters],
         "result": _value_object(function.result),
         "parameters": [_value_object(each) for each in function.parameters],
+        "callbacks": [_function_object(each) for each in function.callbacks],
         "path": at.path,
         "line": at.line,
     }

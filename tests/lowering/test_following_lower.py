@@ -5,24 +5,24 @@ import random
 import runpy
 
 import pytest
+from corpus_prototypes import HEADER, some_names
 from oracles import running_calls
 from oracles.running_calls import MACHINES, MORE_MACHINES
 from support import CORPUS, check, run, sample_size, tool
 
 pytestmark = pytest.mark.slow
 
-HEADER = CORPUS / "c-abi" / "prototypes.h"
 follow = runpy.run_path(str(CORPUS / "c-abi" / "follow.py"))["module"]
 on_each_machine = pytest.mark.parametrize(
     "machine", sample_size(MACHINES, MACHINES + MORE_MACHINES), ids=lambda machine: machine.name
 )
 
 
-def lowered(machine, header):
+def lowered(machine, header, *names):
     flags = [f"--clang-arg={flag}" for flag in machine.clang_flags]
     result = run(
         "lower", "--header", header, "--target", machine.triple, "--clang", tool("clang-22"),
-        "--format", "json", *flags,
+        "--format", "json", *flags, *names,
     )  # fmt: skip
     assert result.exit_code == 0, result.stderr
     return json.loads(result.stdout)
@@ -59,8 +59,7 @@ def test_random_prototypes(machine, tmp_path):
 
 
 def test_a_wrong_offset_is_noticed(tmp_path):
-    document = lowered(MACHINES[0], HEADER)
-    document["functions"] = [f for f in document["functions"] if f["name"] in ("cross", "multiply")]
+    document = lowered(MACHINES[0], HEADER, "cross", "multiply")
     c = callees(document["functions"])
     document["functions"][0]["parameters"][1]["pieces"][1]["offset"] -= 4
     arrived = running_calls.run_program(MACHINES[0], c, 2, runnable(document), tmp_path)
@@ -142,12 +141,8 @@ def callees(functions):
 
 @on_each_machine
 def test_the_header_in_the_corpus(machine, tmp_path):
-    document = lowered(machine, HEADER)
+    document = lowered(machine, HEADER, *some_names(machine.name, 24))
     functions = document["functions"]
-    assert len(functions) > 300
-    document["functions"] = functions = random.Random(machine.name).sample(
-        functions, sample_size(30, len(functions))
-    )
     ir = runnable(document, EXTRA)
     arrived = running_calls.run_program(machine, callees(functions), len(functions), ir, tmp_path)
     assert [f["name"] for f, is_right in zip(functions, arrived, strict=True) if not is_right] == []

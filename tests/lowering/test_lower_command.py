@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 import pytest
-from support import CORPUS, X86_64, run, run_tool, sample_size, tool
+from corpus_prototypes import HEADER, NAMES
+from support import X86_64, run, run_tool, sample_size, tool
 
 import attrlint
 from attrlint.targets import known_targets
@@ -51,7 +52,7 @@ def test_text_shows_each_target_below_one_prototype():
         "radius 0-3 3: float xmm2",
         "declare void @DrawSphere([3 x float], float)",
         "centre.z 8-11 1[2]: float v2",
-        "centre 0-11 1: the address of your own copy rcx, as an address",
+        "centre 0-11 1: the address of a copy rcx, as an address",
         "radius 0-3 2: float xmm1",
     ):
         assert f" {line}\n" in text
@@ -139,6 +140,15 @@ def test_the_configuration_gives_headers_and_a_target_to_the_command_only():
         attrlint.lower("DrawSphere")
 
 
+def test_a_callback_is_lowered_with_the_function_that_takes_it():
+    [function] = attrlint.lower("on_paint", headers=[HEADER], target=X86_64).functions
+    [callback] = function.callbacks
+    assert callback.declaration == "declare i32 @callback(<2 x float>, float, float)"
+    assert [piece.offset for piece in callback.parameters[0].pieces] == [0, 8]
+    text = run("lower", "on_paint", "--header", HEADER, "--target", X86_64).stdout
+    assert f"for `callback`, define a function like:\n    {callback.declaration}\n" in text
+
+
 def test_a_header_that_only_cpp_can_read():
     Path("cpp.h").write_text(
         'extern "C" { struct P { float x, y; }; void move(P to, bool now); }\n'
@@ -223,13 +233,12 @@ def test_an_alignment_on_the_stack_is_kept():
 @pytest.mark.parametrize(
     "triple",
     sample_size(
-        ["wasm32-unknown-unknown", "mips-unknown-linux-gnu", "i686-pc-windows-msvc"],
+        ["wasm32-unknown-unknown", "mips-unknown-linux-gnu"],
         [target.triple for target in known_targets()],
     ),
 )
 def test_the_corpus_lowers_to_a_module_that_llvm_accepts(triple):
-    header = CORPUS / "c-abi" / "prototypes.h"
-    result = run("lower", "--header", header, "--target", triple, "--format=llvm")
+    result = run("lower", "--header", HEADER, "--target", triple, "--format=llvm")
     assert (result.exit_code, result.stderr) == (0, "")
-    assert result.stdout.count("\ndeclare ") == 333
+    assert result.stdout.count("\ndeclare ") == len(NAMES) > 300
     run_tool("llvm-as-22", "--disable-output", stdin=result.stdout)

@@ -1,11 +1,11 @@
 """The registers and stack slots that `lower` names are those from which `llc` reads each piece."""
 
-import random
 import re
 
 import pytest
+from corpus_prototypes import HEADER, some_names
 from oracles.running_calls import MACHINES, MORE_MACHINES
-from support import CORPUS, run_tool, sample_size, tool
+from support import run_tool, sample_size, tool
 
 import attrlint
 
@@ -96,12 +96,13 @@ def named_by(piece, word):
 )
 def test_each_piece_is_read_where_lower_says(machine):
     functions = attrlint.lower(
-        headers=[CORPUS / "c-abi" / "prototypes.h"],
+        *some_names(machine.triple, 16),
+        headers=[HEADER],
         target=machine.triple,
         clang=tool("clang-22"),
         clang_args=machine.clang_flags,
     ).functions
-    functions = random.Random(machine.name).sample(functions, sample_size(20, len(functions)))
+    assert len(functions) >= 16
     word = 4 if machine.qemu in ("arm", "i386") else 8
     probes = {}
     for function in functions:

@@ -11,7 +11,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import CORPUS, ROOT, run
+from support import CORPUS, ROOT, run, tool
 
 from attrlint.expr.fields import FIELDS
 
@@ -40,10 +40,13 @@ def run_python(transcript):
 
 
 @pytest.mark.parametrize(
-    "page", ["query", "custom-rules", "report", "diff", "fix", "baselines", "api"]
+    "page", ["query", "custom-rules", "report", "diff", "fix", "baselines", "api", "front-ends"]
 )
 def test_examples_run_as_shown(page, tmp_path, monkeypatch):
-    shutil.copytree(CORPUS / "cases", tmp_path / "corpus" / "cases")
+    for folder in ("cases", "c-abi"):
+        shutil.copytree(CORPUS / folder, tmp_path / "corpus" / folder)
+    if page in ("api", "front-ends"):
+        tool("clang-22")
     monkeypatch.chdir(tmp_path)
     blocks = BLOCK.findall((DOCS / f"{page}.md").read_text())
     assert any(language in ("console", "pycon") for _, _, language, _ in blocks)

@@ -1,17 +1,20 @@
 """Ask clang how it declares some of the headers' functions on one target."""
 
+from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
 from functools import cache
 
 from attrlint.abi.declaration import declaration_of
 from attrlint.abi.packing import ir_value, lowered_values
-from attrlint.abi.prototypes import prototype_of
 from attrlint.analysis.unit import Unit
-from attrlint.model.declarations import Declaration, Lack, Probed, kind_of
+from attrlint.ir.model import Shape
+from attrlint.model.declarations import CallbackSlot, Declaration, Lack, Probed, kind_of
+from attrlint.model.findings import Location
 from attrlint.model.ids import ModuleId
 from attrlint.model.interfaces import Platform
 from attrlint.model.lowering import LeftOut, LoweredFunction, LoweredTarget, LowerResult
 from attrlint.model.options import Options
+from attrlint.model.signatures import Signature
 from attrlint.model.source_types import SourceType
 from attrlint.source.compilers import unit_from
 from attrlint.source.languages.c.clang import Clang
@@ -40,7 +43,7 @@ def lower_headers(options: Options, triple: str, names: Sequence[str]) -> LowerR
     Raises an `InputError` if the headers cannot be read.
     """
     platform = Platform(triple)
-    probed = read_headers(options, platform, names, with_own=not names)
+    probed = read_headers(options, platform, names, with_own=not names, with_callbacks=True)
     clang = Clang(options.headers, platform)
     empty = _empty_module(clang)
     target, headers = triple or empty.triple, ", ".join(options.headers.headers)
@@ -97,41 +100,45 @@ class _Lowerer:
         self._functions = {
             each.name: each for each in probed.declarations[::-1] if each.symbol in self._signatures
         }
-        self._texts = {
-            each.symbol: declaration_of(each.symbol, self._signatures[each.symbol])
-            for each in self._functions.values()
-        }
-        # Read back, they give the type of each scalar within an aggregate.
-        text = "\n".join([f'target triple = "{empty.triple}"', *self._texts.values(), ""])
-        self._shapes = {
-            symbol: function.shape
-            for symbol, function in zip(
-                self._texts,
-                unit_from(text, ModuleId(""), "clang").module.functions.values(),
-                strict=True,
-            )
-        }
+        self._callbacks: defaultdict[str, list[CallbackSlot]] = defaultdict(list)
+        for slot in probed.callbacks:
+            if slot.offset is None:
+                self._callbacks[slot.symbol].append(slot)
+        signatures = [*self._signatures.values(), *(slot.signature for slot in probed.callbacks)]
+        self._shapes = _shapes_of(signatures, empty.triple)
 
     def lower(self, name: str) -> LoweredFunction | str | None:
         """The function; or why it has no declaration; or None if the headers lack the name."""
         declared = self._functions.get(name)
         if declared is None:
             return _WHY_NOT.get(self._probed.absence_of(name).lack)
-        function, signature = declared.type.bare, self._signatures[declared.symbol]
+        function, symbol = declared.type.bare, declared.symbol
         if any(each.bare.kind == "opaque" for each in (function.target, *function.params)):
             return _INCOMPLETE
-        prototype = prototype_of(function, signature, self._empty.types.layout, in_c)
-        if prototype is None:
+        written = _in_c(declared, function)
+        lowered = self._lowered(name, symbol, written, declared.place, self._signatures[symbol])
+        if lowered is None:
             return _UNMATCHED
-        shape = self._shapes[declared.symbol]
-        result, *parameters = lowered_values(prototype, signature, shape, self._empty.target)
+        callbacks = (
+            self._lowered(slot.name, slot.name, slot.type, slot.place, slot.signature)
+            for slot in self._callbacks[symbol]
+        )
+        return lowered._replace(callbacks=tuple(filter(None, callbacks)))
+
+    def _lowered(
+        self, name: str, symbol: str, written: str, place: Location, signature: Signature
+    ) -> LoweredFunction | None:
+        if signature.prototype is None:
+            return None
+        shape, target = self._shapes[signature], self._empty.target
+        result, *parameters = lowered_values(signature.prototype, signature, shape, target)
         return LoweredFunction(
             name,
-            declared.symbol,
+            symbol,
             self._target,
-            _in_c(declared, function),
-            declared.place,
-            self._texts[declared.symbol],
+            written,
+            place,
+            declaration_of(symbol, signature),
             signature.convention,
             ir_value(signature.result),
             tuple(map(ir_value, signature.params)),
@@ -139,6 +146,14 @@ class _Lowerer:
             result,
             tuple(parameters),
         )
+
+
+def _shapes_of(signatures: Sequence[Signature], triple: str) -> dict[Signature, Shape]:
+    """Their declarations, read back, give the type of each scalar within an aggregate."""
+    lines = [declaration_of(f"f{number}", each) for number, each in enumerate(signatures)]
+    text = "\n".join([f'target triple = "{triple}"', *lines, ""])
+    functions = unit_from(text, ModuleId(""), "clang").module.functions.values()
+    return {each: function.shape for each, function in zip(signatures, functions, strict=True)}
 
 
 def _in_c(declared: Declaration, function: SourceType) -> str:
