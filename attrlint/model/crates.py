@@ -30,6 +30,8 @@ class CrateText(NamedTuple):
     spellings: Mapping[Path, Mapping[str, str]] = {}
     # What is written before the name of an item or a field, such as `pub type`.
     heads: Mapping[Path, str] = {}
+    # What follows a function's name before its parameters, such as `<'a>`.
+    generics: Mapping[Path, str] = {}
     aliases: Mapping[Path, SourceType] = {}
     # The `extern "C"` functions that have a body, but no symbol for C.
     unexported: Mapping[str, Location] = {}

@@ -56,6 +56,8 @@ class TypeComparison:
         self.counterparts: dict[SourceType, SourceType] = {}
         # Each with the symbol of the first declaration that reaches it.
         self.enum_pairs: dict[EnumPair, str] = {}
+        # The declared enums that stand for any integer.
+        self.enums: set[SourceType] = set()
         self._symbol = ""
 
     @property
@@ -156,6 +158,8 @@ class TypeComparison:
     def _scalars(self, declared: SourceType, expected: SourceType, slot: Slot, use: Use) -> None:
         a, b = declared.bare, expected.bare
         kinds, is_in_memory = {a.kind, b.kind}, use in ("stored", "pointed")
+        if a.is_enum:
+            self.enums.add(a)
         # A pointer to bytes is the old way to point to anything.
         harm = Harm.WARNING if use == "pointed" and _is_bytes(a, b, slot) else Harm.ERROR
         if kinds == {"int", "pointer"} and a.bits == b.bits:

@@ -8,7 +8,7 @@ from attrlint.source.names import near_spelling
 @binding_rule("binding-export")
 def binding_export(context: BindingContext) -> None:
     crate, headers = context.bindings.crate, context.bindings.headers
-    unkept = {promise.name: promise for promise in unkept_promises(crate, headers)}
+    unkept = {promise.name: promise for promise in unkept_promises(crate, headers, context.crates)}
     for export, is_of_the_interface in unannounced_exports(crate, headers):
         # A misspelt export is one fault, and not two.
         meant = unkept.pop(near_spelling(export.symbol, unkept) or "", None)
@@ -23,12 +23,13 @@ def binding_export(context: BindingContext) -> None:
             else "declare it in the header, or stop exporting it",
             related=[meant.in_header._replace(message="in the header")] if meant else [],
         )
-    for name, in_header, in_rust in unkept.values():
+    for name, in_header, in_rust, may_be_in_c in unkept.values():
         context.report(
             f"the header promises `{name}`, but the crate does not export it",
             at=in_rust or in_header,
+            severity="note" if may_be_in_c else None,
             symbol=name,
-            why="a C program that uses it will not link",
+            why="a C program that uses it will not link, unless the library has it in C",
             help=f"add `#[unsafe(no_mangle)]` to `{name}`"
             if in_rust
             else "export it, turn on the feature that has it, or take it out of the header",

@@ -84,7 +84,7 @@ class Bindings:
         self._unknown_fields: list[str] = []
         self._compare(self.comparison)
         self.records, self.record_pairs = self.comparison.records, self.comparison.record_pairs
-        self.constants = ConstantMatching(crate, headers, self.comparison.enum_pairs)
+        self.constants = ConstantMatching(crate, headers, self.comparison)
 
     @cached_property
     def crossings(self) -> Crossings:

@@ -1,13 +1,14 @@
 """Pair a crate's constants and variants with the headers' macros and enumerators."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Literal, NamedTuple
 
 from attrlint.model.declarations import Constant, Probed
+from attrlint.model.findings import Location
 from attrlint.source.bindings.markers import is_end_marker, is_version, tops_its_family
-from attrlint.source.compare import EnumPair
+from attrlint.source.compare import EnumPair, TypeComparison
 from attrlint.source.names import common_words, endings, letters, words_of
 
 _NEIGHBOURS = 16
@@ -32,23 +33,29 @@ _Trust = Callable[[str, Sequence[ConstantPair]], Iterable[ConstantPair]]
 
 
 class ConstantMatching:
-    def __init__(self, crate: Probed, headers: Probed, enums: Iterable[EnumPair]) -> None:
+    def __init__(self, crate: Probed, headers: Probed, comparison: TypeComparison) -> None:
         self._groups: defaultdict[tuple[str, ...], list[Constant]] = defaultdict(list)
         for constant in crate.constants:
             self._groups[constant.scope].append(constant)
         self._header = {constant.name: constant for constant in headers.constants}
-        found = [pair for enum in enums for pair in self._of_enums(enum)]
+        places = {extern.symbol: extern.place for extern in crate.declarations}
+        found = [
+            pair
+            for enum, symbol in comparison.enum_pairs.items()
+            for pair in self._of_enums(enum, places.get(symbol))
+        ]
         settled = {_identity(pair.binding) for pair in found}
         exact = [pair for group in self._groups.values() for pair in self._exact(group)]
         found += (pair for pair in exact if _identity(pair.binding) not in settled)
         settled |= {_identity(pair.binding) for pair in exact}
         taken = {pair.header.name for pair in exact if not pair.binding.is_member}
-        for group in self._groups.values():
+        any_name = _by_ending(headers.constants)
+        free_names = _by_ending(c for c in headers.constants if c.name not in taken)
+        crossing = {(*enum.scope[1:], enum.name) for enum in comparison.enums}
+        for scope, group in self._groups.items():
             rest = [constant for constant in group if _identity(constant) not in settled]
-            if len(rest) > 1:
-                is_member = rest[0].is_member
-                offered = [c for c in headers.constants if is_member or c.name not in taken]
-                found += _by_prefix(rest, offered, _trust_in_values(group))
+            offered = any_name if group[0].is_member else free_names
+            found += _by_prefix(rest, offered, _trust_in_values(group, scope in crossing))
         self.pairs = list({(_identity(p.binding), p.header.name): p for p in found}.values())
         paired = {_identity(pair.binding) for pair in self.pairs}
         self.unpaired = [c for c in crate.constants if _identity(c) not in paired]
@@ -65,19 +72,20 @@ class ConstantMatching:
         others = chain(*self._groups.values())
         return "count" if is_count or tops_its_family(constant, others) else None
 
-    def _of_enums(self, enum: EnumPair) -> list[ConstantPair]:
-        """The types say that these belong together, so no value has to agree."""
+    def _of_enums(self, enum: EnumPair, extern: Location | None) -> list[ConstantPair]:
+        """The types say that these belong together, so no value has to agree.
+
+        Another crate's enum is shown at the extern that reaches it.
+        """
         owner, expected = enum.owner, enum.expected
-        if not (owner.place and expected.place):
+        if not ((place := owner.place or extern) and expected.place):
             return []
-        scope = (*owner.scope[1:], owner.name)
+        scope = (*(owner.scope[1:] if owner.place else owner.scope), owner.name)
         places = {variant.name: variant.place for variant in owner.variants}
         known = {constant.name: constant for constant in self._groups.get(scope, ())}
         variants = [
             known.get(name)
-            or Constant(
-                name, value, enum.declared.bits, places.get(name) or owner.place, scope, True
-            )
+            or Constant(name, value, enum.declared.bits, places.get(name) or place, scope, True)
             for name, value in enum.declared.enumerators
         ]
         offered = [
@@ -87,7 +95,7 @@ class ConstantMatching:
         common = "".join(common_words(constant.name for constant in offered))
         return _by_prefix(
             variants,
-            offered,
+            _by_ending(offered),
             lambda prefix, pairs: pairs if len(pairs) > 1 or prefix in ("", common) else (),
         )
 
@@ -101,16 +109,22 @@ class ConstantMatching:
                 yield pair
 
 
+def _by_ending(constants: Iterable[Constant]) -> dict[str, list[Constant]]:
+    found = defaultdict(list)
+    for constant in constants:
+        for ending in endings(constant.name):
+            found[ending].append(constant)
+    return found
+
+
 def _by_prefix(
-    constants: Sequence[Constant], offered: Iterable[Constant], trust: _Trust
+    constants: Sequence[Constant], offered: Mapping[str, list[Constant]], trust: _Trust
 ) -> list[ConstantPair]:
     """Each name goes with the prefix that serves the most."""
-    by_letters = {letters(constant.full_name): constant for constant in constants}
     votes: defaultdict[str, list[ConstantPair]] = defaultdict(list)
-    for other in offered:
-        for ending in by_letters.keys() & endings(other.name):
-            prefix = letters(other.name).removesuffix(ending)
-            votes[prefix].append(ConstantPair(by_letters[ending], other))
+    for constant in constants:
+        for other in offered.get(ending := letters(constant.full_name), ()):
+            votes[letters(other.name).removesuffix(ending)].append(ConstantPair(constant, other))
     found: dict[str, ConstantPair] = {}
     taken = set()
     for prefix in sorted(
@@ -123,15 +137,18 @@ def _by_prefix(
     return list(found.values())
 
 
-def _trust_in_values(group: Sequence[Constant]) -> _Trust:
-    """Names that end alike may be chance, so most of the values must agree as well."""
+def _trust_in_values(group: Sequence[Constant], is_given_to_c: bool) -> _Trust:
+    """Names that end alike may be chance, so most of the values must agree as well.
+
+    They need not if an extern uses the enum, and C's names hold its name.
+    """
     owner = letters(group[0].scope[-1]) if group[0].is_member else ""
 
     def trust(prefix: str, pairs: Sequence[ConstantPair]) -> Iterable[ConstantPair]:
         agreeing = _agreeing(pairs)
         if owner and prefix.endswith(owner) and len(pairs) > 1:
             is_shuffled = {p.binding.value for p in pairs} == {p.header.value for p in pairs}
-            return pairs if is_shuffled or 2 * agreeing >= len(pairs) else ()
+            return pairs if is_given_to_c or is_shuffled or 2 * agreeing >= len(pairs) else ()
         if agreeing < 2 or 3 * agreeing < 2 * len(pairs):
             return ()
         if 2 * len(pairs) > len(group):

@@ -1,7 +1,7 @@
 """In a crate that implements a header, what only one of the two has."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from attrlint.model.declarations import Declaration, Probed
@@ -16,6 +16,8 @@ class Unkept(NamedTuple):
     in_header: Location
     # A function of that name that only lacks its symbol.
     in_rust: Location | None
+    # Whether the library may well have it in C, as it must a variadic function.
+    may_be_in_c: bool
 
 
 class Unannounced(NamedTuple):
@@ -26,10 +28,16 @@ class Unannounced(NamedTuple):
     is_of_the_interface: bool
 
 
-def unkept_promises(crate: Probed, headers: Probed) -> Iterator[Unkept]:
-    """A header file counts as implemented if the crate has half of it, and imports none."""
+def unkept_promises(crate: Probed, headers: Probed, others: Iterable[Probed]) -> Iterator[Unkept]:
+    """A header file counts as implemented if the crate has half of it, and imports none.
+
+    `others` are the crates beside it, which may have the rest.
+    """
     exported = {own.symbol for own in crate.declarations if own.is_definition}
     imported = {own.symbol for own in crate.declarations}.union(crate.absences) - exported
+    kept = imported | {
+        own.symbol for c in (crate, *others) for own in c.declarations if own.is_definition
+    }
     unexported, by_file = crate.text.unexported, defaultdict(list)
     for declared in headers.declarations:
         if declared.name in headers.own:
@@ -41,9 +49,13 @@ def unkept_promises(crate: Probed, headers: Probed) -> Iterator[Unkept]:
         if exported.isdisjoint(symbols):
             continue
         for declared in promised:
-            is_lost = declared.symbol not in exported and declared.symbol not in imported
-            if is_lost and (is_implemented or declared.name in unexported):
-                yield Unkept(declared.symbol, declared.place, unexported.get(declared.name))
+            in_rust = unexported.get(declared.name)
+            if declared.symbol not in kept and (is_implemented or in_rust):
+                function = declared.type.bare
+                may_be_in_c = bool(
+                    crate.build.libraries or (function.is_variadic and function.params)
+                )
+                yield Unkept(declared.symbol, declared.place, in_rust, may_be_in_c and not in_rust)
 
 
 def unannounced_exports(crate: Probed, headers: Probed) -> Iterator[Unannounced]:

@@ -30,7 +30,9 @@ def judge(
         is_read = crossings.sender(record, is_certain=False) and crossings.reads(piece.member.name)
         if is_read:
             return Verdict(Harm.WARNING, "the crate reads it, and C never sets it")
-        return Verdict(Harm.NOTE, "no other field moves, and C neither sets nor reads it")
+        return Verdict(
+            Harm.NOTE, "no other field moves, and the crate reads none that C has filled"
+        )
     is_sent = crossings.goes_to_c(record) or crossings.is_allocated(record)
     if not is_sent or _is_only_held(record, crossings):
         return Verdict(Harm.NOTE, "no other field moves, and the crate gives C none of its own")

@@ -34,7 +34,7 @@ def advice(
 
 class _Advice:
     def __init__(self, blame: Blame, declared: Declaration, vocabulary: Vocabulary) -> None:
-        self._blame, self._declared, self._heads = blame, declared, vocabulary.text.heads
+        self._blame, self._declared, self._text = blame, declared, vocabulary.text
         self._owner, *self._fields = (blame.item or declared.name).split(".")
         self._translation = Translation(vocabulary, blame.scope, self._owner)
 
@@ -56,7 +56,7 @@ class _Advice:
 
     def _head(self, *field: str) -> str:
         """What is written before the name of the item, or of one of its fields."""
-        head = self._heads.get((*self._blame.scope[1:], self._owner, *field), "")
+        head = self._text.heads.get((*self._blame.scope[1:], self._owner, *field), "")
         return head and f"{head} "
 
     def _for_value(self, difference: TypeDifference) -> str:
@@ -92,6 +92,7 @@ class _Advice:
                 if declared.is_definition
                 else f"declare it as `{static};`"
             )
+        name += self._text.generics.get((*declared.scope[1:], declared.name), "")
         written, abi = name + translation.signature(own, function, "_"), function.convention
         if declared.is_definition:
             qualifiers = with_abi(head.removesuffix("fn ").strip(), function)

@@ -1,4 +1,4 @@
-"""Have rustc evaluate a crate's integer constants, as they are built."""
+"""The values of a crate's integer constants, as they are built."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -9,8 +9,10 @@ from attrlint.source.languages.rust.items import Const, Items, Record
 from attrlint.source.languages.rust.probe import NUMBER, Insertion, in_reach_of, spelled_path
 from attrlint.source.languages.rust.sources import Sources
 from attrlint.source.languages.rust.syntax import Tokens, at
+from attrlint.support.regexes import regex
 
 _NO_INTEGERS = frozenset(("f32", "f64", "c_float", "c_double", "str", "CStr"))
+_LITERAL = regex(r"(0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+|[0-9]+)(?:[iu](?:[0-9]+|size))?")
 _DEEPEST, _WIDEST = 8, 64
 
 
@@ -26,22 +28,29 @@ class Constants:
     def __init__(self, items: Items, sources: Sources) -> None:
         self._items, self._sources = items, sources
         self._questions: list[_Question] = []
+        self._plain: list[tuple[Const, int]] = []
         # Each with the reason.
         self.unread: dict[str, str] = {}
         originals = {const.name for const in items.constants if not const.is_forwarded}
         for const in items.constants:
-            if not (const.is_forwarded and const.name in originals):
+            if (value := _plain_value(const)) is not None:
+                self._plain.append((const, value))
+            elif not (const.is_forwarded and const.name in originals):
                 self._ask(const, is_variant=False)
         for const in self._variants():
             self._ask(const, is_variant=True)
 
     @property
     def insertions(self) -> list[Insertion]:
-        return [question.insertion for question in self._questions]
+        # The crate may have a module that is called `core`.
+        library = Insertion(self._sources.root, None, "extern crate core as attrlint_core;")
+        return [*(question.insertion for question in self._questions), library]
 
     def read(self, answers: Mapping[int, bytes], first: int) -> list[Constant]:
         """`first` is the number of the first of `insertions`."""
-        found = []
+        found = {
+            id(const): self._constant(const, False, value, _WIDEST) for const, value in self._plain
+        }
         for number, (const, is_variant, _) in enumerate(self._questions, first):
             answer = answers.get(number)
             if answer is None or 8 * answer[0] > _WIDEST:
@@ -49,17 +58,19 @@ class Constants:
                     "no probe of it compiles" if answer is None else "too wide"
                 )
             else:
-                found.append(self._constant(const, is_variant, answer))
-        return found
+                value = int.from_bytes(answer[1:], "little", signed=True)
+                found[id(const)] = self._constant(const, is_variant, value, 8 * answer[0])
+        in_order = [found.pop(id(const)) for const in self._items.constants if id(const) in found]
+        return [*in_order, *found.values()]
 
-    def _constant(self, const: Const, is_variant: bool, answer: bytes) -> Constant:
+    def _constant(self, const: Const, is_variant: bool, value: int, bits: int) -> Constant:
         sources, path = self._sources, _path(const)
         owner = sources.item("type", path[:-1]) if is_variant else None
         place = sources.member(path, owner) if owner else sources.item("value", path)
         return Constant(
             const.name,
-            int.from_bytes(answer[1:], "little", signed=True),
-            8 * answer[0],
+            value,
+            bits,
             place or sources.first_mention(const.name),
             path[:-1],
             bool(const.owner),
@@ -82,7 +93,7 @@ class Constants:
         # The size is never 0, so LLVM always prints the bytes.
         text = (
             f"const _: () = {{ #[used] static {GLOBAL}{NUMBER}_: [u8; 16] = "
-            f"(({value} as i128) << 8 | core::mem::size_of_val(&{value}) as i128)"
+            f"(({value} as i128) << 8 | crate::attrlint_core::mem::size_of_val(&{value}) as i128)"
             ".to_le_bytes(); };"
         )
         # Only its own module may see a wrapper's field, or a private type.
@@ -122,6 +133,20 @@ class Constants:
         ((name, field),) = record.fields.items()
         rest = self._way_to_integer(field.written, record.name, depth)
         return None if rest is None else f" .{0 if name == '__0' else f'r#{name}'}{rest}"
+
+
+def _plain_value(const: Const) -> int | None:
+    """Most constants are one literal, which spares rustc a probe.
+
+    Only rustc knows the width, and that matters if the top bit may be set.
+    """
+    literal = (
+        _LITERAL.fullmatch(const.value[0].text.replace("_", "")) if len(const.value) == 1 else None
+    )
+    if literal is None:
+        return None
+    value = int(literal[1], 10 if literal[1].isdecimal() else 0)
+    return None if value.bit_length() in (8, 16, 32) or value.bit_length() >= _WIDEST else value
 
 
 def _is_numbered(record: Record) -> bool:

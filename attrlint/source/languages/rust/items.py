@@ -53,6 +53,11 @@ class Extern(NamedTuple):
     # What is written before its name, such as `pub static mut`.
     head: str = ""
 
+    @property
+    def generics(self) -> str:
+        """A function's lifetimes, such as `<'a>`."""
+        return as_written(self.written[1 : find(self.written, 0, "(")]) if self.is_function else ""
+
 
 class Field(NamedTuple):
     written: Tokens
@@ -97,8 +102,13 @@ class Const(NamedTuple):
     written: Tokens
     # The type that it is associated with, if any.
     owner: str = ""
-    # Whether its value is only the path of another constant of its name.
-    is_forwarded: bool = False
+    value: Tokens = ()
+
+    @property
+    def is_forwarded(self) -> bool:
+        """Whether its value is only the path of another constant of its name."""
+        words = [token.name for token in self.value]
+        return words[-2:] == ["::", self.name] and set(words[1::2]) == {"::"}
 
 
 def is_like_c(written: Tokens) -> bool:
@@ -230,10 +240,9 @@ class Items:
         if after != ":" or name == "_" or at(tokens, index - 1).text in ("<", ","):
             return
         equals, end = find(tokens, index, "="), find(tokens, index, ";")
-        value = [token.name for token in tokens[equals + 1 : end]]
-        is_forwarded = value[-2:] == ["::", name] and set(value[1::2]) == {"::"}
         inner = _scope_of(tokens[start:index], scope)
-        self.constants.append(Const(name, inner, tokens[index + 3 : equals], owner, is_forwarded))
+        written, value = tokens[index + 3 : equals], tokens[equals + 1 : end]
+        self.constants.append(Const(name, inner, written, owner, value))
 
     def _use(self, tree: Tokens, prefix: Import, module: Path) -> None:
         namespace, renaming = self.namespaces[module], find(tree, 0, "as")

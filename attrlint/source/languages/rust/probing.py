@@ -162,6 +162,7 @@ class _Reader:
         for record in records:
             path = (*record.scope.path, record.name)
             heads |= {(*path, name): field.head for name, field in record.fields.items()}
+        generics = {(*item.scope.path, item.name): item.generics for item in items.externs}
         aliases = {
             (*item.scope.path, item.name): self._written.restored(of, item.written, item.scope.path)
             for item, of in self._types
@@ -173,7 +174,14 @@ class _Reader:
         }
         namespaces, spellings = dict(items.namespaces), dict(self._written.spellings)
         return CrateText(
-            namespaces, spellings, heads, aliases, unexported, items.code, unread_constants
+            namespaces,
+            spellings,
+            heads,
+            generics,
+            aliases,
+            unexported,
+            items.code,
+            unread_constants,
         )
 
     def _expansion(self) -> tuple[Crate, Sources]:
