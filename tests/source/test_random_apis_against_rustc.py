@@ -27,5 +27,7 @@ def test_random_apis(target, seed, tmp_path, monkeypatch):
     report, found = check_together(pairs, tmp_path, "--target", target)
     assert report["summary"]["compared"] == 2 * APIS
     alarms = [each["message"] for (_, change), own in found.items() if not change for each in own]
-    missed = [title for title, own in found.items() if title[1] and not serious(own)]
+    # A field in padding that nothing reads is a note.
+    padded = {title for title, own in found.items() if any("padding" in f["message"] for f in own)}
+    missed = {title for title, own in found.items() if title[1] and not serious(own)} - padded
     assert not (alarms or missed), (alarms, missed)
