@@ -90,11 +90,10 @@ def discover(
     listing, folders = Listing([], [], []), []
     for path in dict.fromkeys(paths):
         try:
-            if path == "-":
-                inputs[path] = _drained(stdin_name or "<stdin>", sys.stdin.buffer)
-            elif not Path(path).is_dir():
-                key, named = os.path.realpath(path), _named(path)
-                if is_database(path, _contents(named, snapshots.HEAD_BYTES)):
+            if path == "-" or not Path(path).is_dir():
+                key = path if path == "-" else os.path.realpath(path)
+                named = _named(path, stdin_name)
+                if is_database(named.path, _contents(named, snapshots.HEAD_BYTES)):
                     units += _units_of(named, exclude, listing)
                 else:
                     inputs[key] = inputs.get(key, named)._replace(folder=None)
@@ -196,7 +195,9 @@ def _with_distinct_names(inputs: list[Input], loaded: Iterable[Input]) -> list[I
     return inputs
 
 
-def _named(path: str) -> Input:
+def _named(path: str, stdin_name: str | None = None) -> Input:
+    if path == "-":
+        return _drained(stdin_name or "<stdin>", sys.stdin.buffer)
     status = Path(path).stat()
     if stat.S_ISREG(status.st_mode):
         return Input(path, status.st_size)

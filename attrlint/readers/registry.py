@@ -76,8 +76,9 @@ def _compiled(source: Input, unit: Compilation, units: "Units", hashed: bool) ->
         module.assume_no_images()
         yield module
         if hashed:
-            for path, file in ((source.path, unit.source), (unit.database.path,) * 2):
-                yield units.hash_of(file)._replace(path=path)
+            yield units.hash_of(unit.source)._replace(path=source.path)
+            if Path(unit.database.path).is_file():
+                yield units.hash_of(unit.database.path)
     except OSError as error:
         yield unreadable(error, source.path)
     except InputError as error:

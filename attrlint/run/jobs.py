@@ -40,13 +40,14 @@ class KeptModules:
     def compiled(self, options: Options) -> Units:
         """Without a cache, the IR of a database's units waits in a temporary folder."""
         if self._compiled is None:
-            if not (options.cache and options.cache.limit):
-                from tempfile import TemporaryDirectory
-
-                folder = self._scratch.enter_context(TemporaryDirectory(prefix="attrlint-"))
-                options = options._replace(cache=CacheOptions(folder, sys.maxsize))
-            self._compiled = units_for(options)
+            has_cache = options.cache and options.cache.limit
+            self._compiled = units_for(options, None if has_cache else self._new_folder())
         return self._compiled
+
+    def _new_folder(self) -> str:
+        from tempfile import TemporaryDirectory
+
+        return self._scratch.enter_context(TemporaryDirectory(prefix="attrlint-"))
 
     def offer(self, unit: Unit) -> None:
         """Keep a module if there is room, or if it is the first of a lone input; else close it."""
@@ -65,10 +66,12 @@ class KeptModules:
         self._compiled = None
 
 
-def units_for(options: Options) -> Units:
+def units_for(options: Options, scratch: str | None = None) -> Units:
+    """A folder for this run alone takes the place of the cache."""
     from attrlint.readers.database.units import Units
 
-    return Units(options.headers, options.target.triple, options.cache)
+    cache = CacheOptions(scratch, sys.maxsize) if scratch else options.cache
+    return Units(options.headers, options.target.triple, cache, is_for_one_run=bool(scratch))
 
 
 class Job(NamedTuple, Generic[T]):

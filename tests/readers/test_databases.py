@@ -41,6 +41,10 @@ def test_it_is_found_beside_machine_code(given):
     assert places(check(*given)) == [("src/use.c", 1)]
 
 
+def test_it_can_be_piped():
+    assert places(check("-", stdin=project().read_text())) == [("use.c", 1)]
+
+
 def test_a_build_that_knows_the_checkout_by_a_link(tmp_path_factory):
     project()
     (link := tmp_path_factory.mktemp("links") / "checkout").symlink_to(Path.cwd())

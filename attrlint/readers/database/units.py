@@ -46,11 +46,19 @@ class Made(NamedTuple):
 
 
 class Units:
-    """One run's access to clang, and to what earlier runs kept. It can be pickled until used."""
+    """One run's access to clang, and to the IR that is kept in `cache`.
+
+    If that is a folder for this run alone, nothing in it needs to be checked against the sources.
+    """
 
     def __init__(
-        self, options: HeaderOptions, triple: str | None, cache: CacheOptions | None
+        self,
+        options: HeaderOptions,
+        triple: str | None,
+        cache: CacheOptions | None,
+        is_for_one_run: bool = False,
     ) -> None:
+        self._may_be_stale = bool(cache) and not is_for_one_run
         self._options = options._replace(headers=(), include_dirs=(), defines=())
         self._triple = triple
         self._cache = cache
@@ -59,12 +67,13 @@ class Units:
         self._listings: dict[str, frozenset[str]] = {}
         self._started = time.time_ns()
         self._compiler = UnitCompiler(self._options, triple)
-        self._identity = Clang(self._options).identity() if cache else None
+        self._identity = Clang(self._options).identity() if self._may_be_stale else None
 
     def known(self, unit: Compilation) -> Made | None:
         """The record of an earlier compilation, if it still holds."""
         made: Made | None = self._records.load(key_of(unit)) if self._records else None
-        return made if made and self._state(made) == made.state else None
+        is_stale = made and self._may_be_stale and self._state(made) != made.state
+        return None if is_stale else made
 
     def ir_of(self, unit: Compilation) -> tuple[Made, Callable[[], bytes]]:
         """The IR is fetched only on demand, since the results of checking it may be kept too."""
@@ -95,9 +104,10 @@ class Units:
         digest = key_of(compiled.ir, compiled.own_files)
         made = Made(digest, compiled.own_files, compiled.files, [], frozenset(), "")
         if self._records and self._store:
-            made = self._with_state(made, compiled)
             self._store.put(digest, zlib.compress(compiled.ir, 1))
-            if not any(map(self._was_edited_meanwhile, made.files)):
+            if self._may_be_stale:
+                made = self._with_state(made, compiled)
+            if not (self._may_be_stale and any(map(self._was_edited_meanwhile, made.files))):
                 self._records.save(key_of(unit), made)
         return made, compiled.ir
 
