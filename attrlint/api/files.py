@@ -11,7 +11,7 @@ from attrlint.model.options import TargetOptions
 from attrlint.model.results import EMPTY, NOT_IR, STRAY_SNAPSHOT, Skipped
 from attrlint.project.programs import confined
 from attrlint.readers.discovery import discover
-from attrlint.readers.inputs import Input, Listing
+from attrlint.readers.inputs import C_SUFFIXES, Input, Listing
 from attrlint.support.errors import OverwriteError, UsageError
 from attrlint.support.files import checkout_of
 
@@ -123,7 +123,7 @@ class Outputs:
 def _is_source(name: str) -> bool:
     from attrlint.readers.file_kinds import is_source_code
 
-    return is_source_code(name) or name.endswith(_SETTINGS)
+    return is_source_code(name) or name.endswith((*C_SUFFIXES, *_SETTINGS))
 
 
 def _is_built(path: str) -> bool:

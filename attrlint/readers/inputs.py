@@ -10,6 +10,11 @@ from attrlint.support.errors import InputError
 
 IR_SUFFIXES = (".ll", ".bc")
 ARCHIVE_SUFFIXES = (".a", ".lib", ".rlib")
+# Of C and C++, and of the files that they commonly include or are generated from.
+C_SUFFIXES = (
+    ".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".i", ".ii", ".h", ".hh", ".hpp", ".hxx", ".h++",
+    ".inc", ".inl", ".ipp", ".tcc", ".tpp", ".def", ".tbl", ".moc", ".y", ".l",
+)  # fmt: skip
 MAX_FILE_BYTES = 1 << 30
 DATABASE_NAME = "compile_commands.json"
 

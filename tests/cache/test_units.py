@@ -83,3 +83,11 @@ def test_without_a_cache_each_unit_is_still_compiled_once(clang):
     project()
     assert places(check("--clang", clang.path, "-j2")) == [("use.c", 1)]
     assert clang.compiled() == ["scale.c", "use.c"]
+
+
+def test_workers_that_are_not_forked(rerun, monkeypatch):
+    """The edited unit is compiled in this process, and the link then needs workers."""
+    monkeypatch.setattr("attrlint.support.children.CAN_FORK", False)
+    monkeypatch.setattr("attrlint.run.jobs.KeptModules.offer", lambda self, unit: None)
+    write("second/sub/level.h", WRONG)
+    assert rerun("-j2") == (1, ["use.c"])

@@ -201,10 +201,12 @@ def test_a_baseline_and_an_allow_entry_survive_moved_lines():
 
 def test_fix_writes_nothing_and_no_output_replaces_the_database():
     project("long scale(); long run(char n) { return scale(n); }\n")
+    write("table.inc", "1, 2,\n")
     before = contents(".")
     assert serious(check("--fix")["findings"])
     assert run("check", "--diff").stdout == ""
     assert run("check", "-o", "compile_commands.json").exit_code == 2
+    assert run("check", "-o", "table.inc").exit_code == 2
     assert contents(".") == before
 
 

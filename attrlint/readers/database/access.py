@@ -9,17 +9,13 @@ from functools import cache
 from pathlib import Path
 
 from attrlint.model.options import HeaderOptions
-from attrlint.readers.inputs import Database, has_suffix
+from attrlint.readers.inputs import C_SUFFIXES, Database, has_suffix
 from attrlint.source.compilers import AllowedFiles
 from attrlint.support.files import checkout_of, lies_in
 
 # The variables that add to clang's include path.
 INCLUDE_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "INCLUDE")
 
-_SOURCE_SUFFIXES = (
-    ".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".i", ".ii", ".h", ".hh", ".hpp", ".hxx", ".h++",
-    ".inc", ".inl", ".ipp", ".tcc", ".tpp", ".def", ".tbl", ".moc", ".y", ".l",
-)  # fmt: skip
 _TOPS_OF_TREES = (".git", "CMakeLists.txt", "meson.build", "configure", "Makefile")
 _HEADER_FOLDERS = frozenset({"include", "include-fixed", "Headers"})
 _SYSTEM_INCLUDE_PATH = ("/usr/include", "/usr/local/include")
@@ -103,4 +99,4 @@ def _is_installed_header(real: str) -> bool:
 
 
 def _is_source_in(real: str, trees: Iterable[str]) -> bool:
-    return has_suffix(real, *_SOURCE_SUFFIXES) and any(map(Path(real).is_relative_to, trees))
+    return has_suffix(real, *C_SUFFIXES) and any(map(Path(real).is_relative_to, trees))

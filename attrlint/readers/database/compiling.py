@@ -65,6 +65,10 @@ class UnitCompiler:
         # The flags that this clang turned out not to have, so that it is asked only once.
         self._lacking: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker that is not forked starts afresh."""
+        return UnitCompiler, (self._options, self._triple)
+
     def compile(self, unit: Compilation) -> Compiled:
         """Nothing is written but in a temporary folder."""
         self._admit(unit, [unit.source])
