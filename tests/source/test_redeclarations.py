@@ -193,7 +193,7 @@ extern void (*third)(int);
 extern struct rec *FOURTH;
 extern const box *FIFTH UNUSED UNUSED;
 extern struct { int x; } *sixth;
-extern _Thread_local long seventh;
+extern _Thread_local int seventh;
 int eighth(int *);
 int main(void) {
   return first || *second || third || FOURTH || FIFTH || sixth || seventh || (long)eighth == 1;
@@ -203,7 +203,7 @@ int main(void) {
 struct other { double a, b; } *FOURTH, *FIFTH, *sixth;
 long *first, *second[2];
 void (*third)(double);
-_Thread_local int seventh;
+int seventh;
 int eighth(long *n) { return 0; }
 """
     found = {each["symbol"]: each["line"] for each in project(app_c=user, lib_c=lib)}
