@@ -79,6 +79,20 @@ def test_an_incomplete_run_does_not_say_that_there_are_no_findings(project):
     assert "Every declared function has a definition" not in output
 
 
+def test_several_targets_share_one_audit(project):
+    triples = [X86_64, "x86_64-pc-windows-msvc"]
+    args = ["app.ll", "lib.ll", *(f"--target={triple}" for triple in triples)]
+    run("report", *args, "-o", "a.md", "--also=html=a.html", "--also=json=a.json")
+    markdown, page = ((project / name).read_text() for name in ("a.md", "a.html"))
+    assert "Judged for 2 targets: " in markdown and "Judged for 2 targets: " in page
+    assert f"= on: {X86_64}\n" in markdown and f"<b>On</b> {X86_64}<" in page
+    assert "| rustc version 1.95.0 | 1 |" in " ".join(markdown.split())
+    modules = json.loads((project / "a.json").read_text())["modules"]
+    assert [
+        (each["triple"], each["indirect_calls"]) for each in modules if "app" in each["path"]
+    ] == [(triple, 2) for triple in triples]
+
+
 def test_a_snapshot_counts_as_an_input_that_resolves_declarations(project):
     run("snapshot", "lib.ll", "-o", "lib.json")
     found = audit("--link", "app.ll", "lib.json")

@@ -13,7 +13,7 @@ from attrlint.output.report.boundary import (
     uncompared_table,
     uncompared_types_table,
 )
-from attrlint.output.report.parts import Chapter, Table, units_of
+from attrlint.output.report.parts import Chapter, Table, module_path, triples_of, units_of
 from attrlint.output.report.verdict import gaps, inputs_checked
 from attrlint.output.summary import by_reason
 from attrlint.output.wording import counted, place
@@ -139,6 +139,8 @@ def _kernels(audit: Audit) -> Chapter:
 def _fallbacks(audit: Audit) -> Chapter:
     columns = ("cause", "total", "calls", "formal arguments", "returns")
     caption = "Predicted for a build at -O0; an optimised build does not use FastISel."
+    if len(triples_of(audit)) > 1:
+        caption += " The targets are added up."
     rows = _breakdown(audit.fallbacks, FALLBACK_SITES)
     table = Table("Fallbacks by cause", columns, rows, caption, "total")
     return Chapter("FastISel", [] if rows else ["No fallback is predicted."], [table])
@@ -178,7 +180,10 @@ def _coverage(audit: Audit) -> Chapter:
     if summary.copies:
         sentences.append(f"Skipped {counted(summary.copies, 'module')} identical to another.")
     targets = Counter((m.triple or _NO_TRIPLE, m.target or "unknown", m.llvm) for m in modules)
-    producers = Counter(p for m in modules for p in dict.fromkeys(m.producers or ["(not stated)"]))
+    distinct = {module_path(name, m): m for name, m in audit.modules.items()}
+    producers = Counter(
+        name for m in distinct.values() for name in dict.fromkeys(m.producers or ["(not stated)"])
+    )
     settings = [("configuration", audit.config), ("baseline", audit.baseline)]
     rules = [(each.id, each.family, each.summary) for each in audit.rules_run]
     inputs = [

@@ -10,7 +10,7 @@ from attrlint.model.results import Coverage, Side
 from attrlint.output.check.json import check_object
 from attrlint.output.documents import Document, Settings, json_pieces
 from attrlint.output.report.chapters import FALLBACK_SITES, SITES
-from attrlint.output.report.parts import units_of
+from attrlint.output.report.parts import module_path, units_of
 from attrlint.output.wording import tool_version
 
 
@@ -74,6 +74,7 @@ def _pairing(pairing: Pairing) -> dict[str, Any]:
 
 
 def _modules(audit: Audit) -> list[dict[str, Any]]:
+    calls = audit.result.coverage.indirect_calls
     return [
         {
             "path": path,
@@ -86,7 +87,7 @@ def _modules(audit: Audit) -> list[dict[str, Any]]:
             "attributes": _nested(module.attributes, SITES),
         }
         for path, module in audit.modules.items()
-        for total, compared in [audit.result.coverage.indirect_calls.get(path, (0, 0))]
+        for total, compared in [calls.get(module_path(path, module), (0, 0))]
     ]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from attrlint.model.audits import Audit
+from attrlint.model.audits import Audit, ModuleStatistics
 from attrlint.model.findings import SEVERITIES, Finding, Location, Severity
 from attrlint.model.names import shown_name
 from attrlint.model.results import Cell, Covered
@@ -100,6 +100,16 @@ def listing_of(audit: Audit, note_limit: int | None) -> Listing:
     ]
     groups.sort(key=lambda group: ([-count for count in group.counts.values()], group.rule))
     return Listing(groups, list(identified))
+
+
+def module_path(name: str, module: ModuleStatistics) -> str:
+    """An audit for several targets lists a module once for each, with the triple in its name."""
+    return name.removesuffix(f" ({module.triple})")
+
+
+def triples_of(audit: Audit) -> list[str]:
+    sides = (*audit.modules.values(), *audit.header_uses)
+    return list(dict.fromkeys(side.triple for side in sides if side.triple))
 
 
 def units_of(audit: Audit) -> list[Covered]:

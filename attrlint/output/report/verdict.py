@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attrlint.model.audits import Audit
 from attrlint.model.findings import at_least
 from attrlint.output.report import boundary
-from attrlint.output.report.parts import units_of
+from attrlint.output.report.parts import triples_of, units_of
 from attrlint.output.summary import (
     by_reason,
     how_many,
@@ -128,6 +128,8 @@ def _sentence(audit: Audit) -> str:
 def _compared(audit: Audit) -> Iterator[str]:
     if units := units_of(audit):
         yield f"Compiled {counted(len(units), 'unit')} of a compilation database with clang."
+    if len(triples := triples_of(audit)) > 1:
+        yield f"Judged for {len(triples)} targets: {some(triples, _NAMES_SHOWN)}."
     if audit.result.summary.modules:
         yield from boundary.how_much(audit)
     yield from notes_left_out(audit.result.summary)
