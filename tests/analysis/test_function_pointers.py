@@ -287,3 +287,21 @@ def test_a_search_that_runs_out_of_readings_is_shown_and_blames_nothing(tmp_path
     assert serious(report["findings"]) == []
     assert report["summary"]["unfinished_searches"] == len(report["unfinished"]) == 1
     assert "Not checked in full" in run("check", tmp_path).stdout
+
+
+def test_what_is_lost_sight_of_does_not_reach_a_call_of_unknown_origin(tmp_path):
+    module = tmp_path / "a.ll"
+    module.write_text("""
+    target triple = "x86_64-unknown-linux-gnu"
+    define internal void @handler(i32 %n) {
+      ret void
+    }
+    define void @main(i64 %address) {
+      call void asm sideeffect "", "r"(ptr @handler)
+      %masked = xor i64 %address, 1
+      %callee = inttoptr i64 %masked to ptr
+      call void %callee(i32 1)
+      ret void
+    }""")
+    summary = check(module)["summary"]
+    assert (summary["indirect_calls"], summary["indirect_compared"]) == (1, 0)

@@ -108,7 +108,7 @@ class Graph:
         elif slot.base:
             base = node.of(slot.base)
             self._relative[base] += [node] if is_new else []
-            self._resolve(node, list(self.holds[base]))
+            self._resolve(node, self.holds[base])
         elif slot.kind in CELLS:
             whole = node.of(slot.whole())
             others = list((self._cells if slot.stride else self._strided)[whole])
@@ -129,7 +129,8 @@ class Graph:
     def _resolve(self, relative: Node, held: Iterable[Callee | Node]) -> None:
         """Tie a slot that is relative to another to what it means for each thing held there."""
         kind, _, _, position, offset, stride, *_ = relative.slot
-        for thing in held:
+        # The order of the edges breaks ties later, so it must be the same in every run.
+        for thing in sorted(held, key=_name):
             if isinstance(thing, Node) and kind == "behind":
                 cell = thing.slot
                 # Past a field's own bytes lies another field, whose name is not known here.
@@ -151,9 +152,31 @@ class Graph:
                 self._enter(meant, is_written)
 
 
+def _name(thing: Callee | Node) -> str:
+    scope, within = thing
+    return f"{scope.id if scope else ''} {within!r}"
+
+
 def reachable(starts: Iterable[Node], edges: Mapping[Node, Iterable[Node]]) -> Iterator[Node]:
     """Some nodes, and all that the edges lead to from them, nearest first."""
     return _walk(starts, lambda node: edges.get(node, ()))
+
+
+def carried(
+    marks: Mapping[Node, set[int]], edges: Mapping[Node, Iterable[Node]]
+) -> dict[Node, set[int]]:
+    """For each node, the marks of all the nodes from which it is `reachable`."""
+    found: dict[Node, set[int]] = {}
+    arriving = defaultdict(set, {node: set(own) for node, own in marks.items()})
+    while arriving:
+        # All that is waiting moves one step at a time, so that marks travel together.
+        arrived, arriving = arriving, defaultdict(set)
+        for node, brought in arrived.items():
+            if new := brought - found.setdefault(node, set()):
+                found[node] |= new
+                for following in edges.get(node, ()):
+                    arriving[following] |= new
+    return found
 
 
 def _walk(starts: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]]) -> Iterator[Node]:

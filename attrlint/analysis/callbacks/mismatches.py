@@ -130,7 +130,7 @@ class _Judge:
     def mismatches(self) -> Iterator[PointerMismatch]:
         explained: set[CallSite] = set()
         for site in self._search.unmatched_callbacks:
-            calls = list(dict.fromkeys(self._search.calls_reached(site)))
+            calls = self._search.calls_reached(site)
             if calls and self._is_function_at_fault(site, calls):
                 explained.update(calls)
                 for mismatch in self._of_function(site, calls):

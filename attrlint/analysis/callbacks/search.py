@@ -13,7 +13,15 @@ from typing import NamedTuple
 
 from attrlint.abi.compare import compare
 from attrlint.analysis.callbacks import tracing
-from attrlint.analysis.callbacks.graph import Callee, Graph, Node, callee_in, node_in, reachable
+from attrlint.analysis.callbacks.graph import (
+    Callee,
+    Graph,
+    Node,
+    callee_in,
+    carried,
+    node_in,
+    reachable,
+)
 from attrlint.analysis.callbacks.memory import struct_of, without_struct_name
 from attrlint.analysis.callbacks.slots import (
     Callback,
@@ -112,9 +120,11 @@ class ProgramSearch:
             site: kinds.setdefault((site.call.signature, site.call.is_result_used), len(kinds))
             for site in self.calls
         }
+        self._one_of_kind = {kind: site for site, kind in self._kind.items()}
         self._fitting: defaultdict[Callee, dict[int, bool]] = defaultdict(dict)
         self._calls_at: defaultdict[Node, list[CallSite]] = defaultdict(list)
-        self._reached: dict[Node, dict[int, list[CallSite]]] = {}
+        # For each slot whose contents reach some call, the kinds of those calls.
+        self._kinds_reached: dict[Node, set[int]] = {}
         self._searched: defaultdict[Search, set[Member]] = defaultdict(set)
         self._readers: defaultdict[Search, dict[Member, None]] = defaultdict(dict)
         self._with_struct = cache(self._find_struct)
@@ -144,7 +154,8 @@ class ProgramSearch:
             for found in member.ask(tracing.search, question):
                 self._add(member, found)
         self.graph.spread()
-        self._reached.clear()
+        kinds_at = {at: {self._kind[c] for c in calls} for at, calls in self._calls_at.items()}
+        self._kinds_reached = carried(kinds_at, self.graph.backward)
         self.unmatched_calls = [s for s in self.unmatched_calls if not self._has_fitting_callee(s)]
         self.unmatched_callbacks = [s for s in self.unmatched_callbacks if self._lacks_a_call(s)]
         self._asked = self._next_round() or None
@@ -154,7 +165,7 @@ class ProgramSearch:
     def _next_round(self) -> Wanted:
         callbacks = [site for site in self.unmatched_callbacks if not site.callback.is_doubtful]
         suspects = self.missing_onward(
-            n for s in callbacks if any(self.calls_reached(s)) for n in s.nodes()
+            n for s in callbacks if any(map(self._kinds_reached.get, s.nodes())) for n in s.nodes()
         )
         suspects += self.missing_backward(
             n for s in self.unmatched_calls if any(self.callees(s)) for n in s.nodes()
@@ -176,18 +187,13 @@ class ProgramSearch:
     def is_called(self, node: Node) -> bool:
         return node in self._calls_at
 
-    def calls_reached(self, site: CallbackSite) -> Iterator[CallSite]:
-        return chain.from_iterable(self._alike_calls_reached(site))
+    def calls_reached(self, site: CallbackSite) -> list[CallSite]:
+        starts = [node for node in site.nodes() if node in self._kinds_reached]
+        nodes = reachable(reversed(starts), self.graph.onward)
+        return list(dict.fromkeys(call for node in nodes for call in self._calls_at.get(node, ())))
 
-    def _alike_calls_reached(self, site: CallbackSite) -> Iterator[list[CallSite]]:
-        # A field comes last, and is shared by many callbacks.
-        for start in reversed(site.nodes()):
-            if start not in self._reached:
-                by_kind = self._reached[start] = defaultdict(list)
-                for node in reachable([start], self.graph.onward):
-                    for call in self._calls_at.get(node, ()):
-                        by_kind[self._kind[call]].append(call)
-            yield from self._reached[start].values()
+    def _kinds_reached_by(self, site: CallbackSite) -> Iterator[int]:
+        return chain.from_iterable(self._kinds_reached.get(node, ()) for node in site.nodes())
 
     def harmful(self, call: IndirectCall, callee: Callee) -> tuple[Definition, list[Difference]]:
         """What goes wrong when a call reaches a function, by the closest of its definitions."""
@@ -279,7 +285,7 @@ class ProgramSearch:
 
     def _lacks_a_call(self, site: CallbackSite) -> bool:
         callee = site.callee
-        calls = (alike[0] for alike in self._alike_calls_reached(site))
+        calls = (self._one_of_kind[kind] for kind in self._kinds_reached_by(site))
         return bool(self.definitions(callee)) and not any(self.fits(call, callee) for call in calls)
 
     def _definitions(self, callee: Callee) -> list[Definition]:

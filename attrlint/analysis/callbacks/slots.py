@@ -42,7 +42,9 @@ class Slot(NamedTuple):
 
 
 CELLS = ("field", "memory")
-UNKNOWN = Slot("unknown")
+# These two are apart, since what is lost sight of in one place does not turn up in another.
+UNKNOWN = Slot("unknown", "source")
+LOST = Slot("unknown", "destination")
 
 
 class Search(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from attrlint.analysis.callbacks.memory import Memory, local_name
-from attrlint.analysis.callbacks.slots import UNKNOWN, Kind, Move, Slot
+from attrlint.analysis.callbacks.slots import LOST, UNKNOWN, Kind, Move, Slot
 from attrlint.analysis.edges import possible_callees
 from attrlint.analysis.symbols import link_name
 from attrlint.analysis.unit import Unit
@@ -111,7 +111,7 @@ class Values:
         """Where a value that was taken from a slot goes. One that is used as data is let go."""
         found = list(uses(flow, value, through=COPIES))
         if any(use.access or use.instruction.opcode == "getelementptr" for use in found):
-            return [Move(slot, UNKNOWN)]
+            return [Move(slot, LOST)]
         handovers = self._plain_handovers(found)
         if handovers is None:
             return self.moves_in(flow, slot.whole())
@@ -171,7 +171,7 @@ class Values:
         if step.opcode == "ret":
             return (Slot("result", *self.name_of(flow.function), 0, offset),)
         if step.call is None or step.is_assembly:
-            return (UNKNOWN,)
+            return (LOST,)
         if step.call.is_intrinsic:
             return ()
         return self._at_callees(flow, step, "parameter", operand + 1, offset)
