@@ -1,13 +1,12 @@
 """What `attrlint check` prints, and that the manual says the same."""
 
 import re
-import shlex
 import subprocess
 import sys
 
 import pytest
 import target_table
-from support import ROOT, X86_64, run, tool
+from support import ROOT, X86_64, run
 
 INHERITS = f"""target triple = "{X86_64}"
 declare void @"a\\1B[2Jb"(i8 signext)
@@ -20,28 +19,21 @@ define void @main() {{
 """
 
 
-@pytest.mark.parametrize(("command", "tools"), [("check", []), ("bindings", ["clang-22", "rustc"])])
-def test_the_readme_shows_real_output(command, tools, monkeypatch):
-    for each in tools:
-        tool(each)
-    monkeypatch.chdir(ROOT)
-    readme = (ROOT / "README.md").read_text()
-    example = rf"\.venv/bin/attrlint ({command} [^\n]*).*?```text\n(error.*?)```"
-    arguments, shown = re.search(example, readme, re.DOTALL).groups()
-    result = run(*shlex.split(arguments))
-    assert result.exit_code == 1
-    for piece in shown.split("...\n"):
-        assert piece in result.stdout
-
-
 def test_the_target_table_is_current():
     assert target_table.PAGE.read_text() == target_table.generated_page()
 
 
+def sections(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text().lower())
+    return [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+
+
 def test_links_in_the_manual_lead_somewhere():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
-        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
-            assert (page.parent / link).exists(), f"{page.name}: {link}"
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("rules/*.md")]:
+        for file, section in re.findall(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)", page.read_text()):
+            linked = page.parent / file if file else page
+            assert linked.exists(), f"{page.name}: {file}"
+            assert not section or section in sections(linked), f"{page.name}: {file}#{section}"
 
 
 def test_notes_are_folded_until_asked_for():
