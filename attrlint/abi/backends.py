@@ -53,7 +53,9 @@ def _misplaced_wide_integers(signature: Signature, target: Target) -> Iterator[i
     """Those that LLVM once split between registers and stack, or left unaligned on the stack."""
     if not any(_WIDE_INTEGER in value.parts for value in signature.params):
         return
-    allocator = Allocator(target._replace(splits_wide_integers=True), signature.variadic)
+    allocator = Allocator(
+        target._replace(splits_wide_integers=True, aligns_128_bits=False), signature.variadic
+    )
     if result_place(signature.result, target) is None:
         allocator.place(Value("ptr", (Scalar("ptr", 8 * target.word),)))
     for position, value in enumerate(signature.params, 1):

@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from attrlint.abi.grouping import NOTHING, Group, Whole, groups_of, wholes_of
+from attrlint.abi.images import Slot
 from attrlint.abi.lowering import Allocator, hidden_result, result_place
-from attrlint.abi.parameters import Pairing, Slot, judge_shift, pair_parameters
+from attrlint.abi.parameters import judge_groups, judge_shift
 from attrlint.abi.results import judge_result
+from attrlint.abi.routes import for_convention
+from attrlint.abi.travel import legs_of
 from attrlint.abi.variadic import judge_variadic
 from attrlint.model.differences import Aspect, Consequence, Difference, Effect, Harm
 from attrlint.model.signatures import REGISTER_ATTRIBUTES, Signature, Value
-from attrlint.targets import Target, known_targets, with_convention
+from attrlint.targets import Target, known_targets
 
 _VOID = Value("void")
 
@@ -19,8 +23,10 @@ def compare(
     call: Signature, callee: Signature, target: Target | None, same_module: bool = False
 ) -> tuple[Difference, ...]:
     """One difference for each cause. With no target, what harms any known one is a warning."""
-    if call == callee:
+    if call.in_ir == callee.in_ir:
         return ()
+    if call.prototype and callee.prototype:
+        call = call.in_ir
     if target is None:
         return _on_any_target(call, callee, same_module)
     differences = judge_shift(call, callee, list(_differences(call, callee, target, same_module)))
@@ -30,8 +36,15 @@ def compare(
             differences = [other for other in differences if other.position != each.position]
             differences.append(each)
     if same_module:
-        return tuple(_within_one_module(each) for each in differences)
-    return tuple(each for each in differences if each.harm > Harm.SPELLING)
+        differences = [_within_one_module(each) for each in differences]
+    faults = sum(each.harm >= Harm.WARNING for each in differences)
+    return tuple(
+        each._replace(
+            signatures=(call, callee), is_beside_fault=faults > (each.harm >= Harm.WARNING)
+        )
+        for each in differences
+        if each.harm > Harm.SPELLING
+    )
 
 
 def _within_one_module(difference: Difference) -> Difference:
@@ -65,23 +78,59 @@ def _differences(
         yield difference
         if difference.harm == Harm.ERROR:
             return
-    target = with_convention(target, callee.convention)
+    target = for_convention(target, callee.convention)
     (expected, sent), (returned, read) = _lowered(call, target), _lowered(callee, target)
+    result = Group(_result(call), _result(callee))
     if difference := _judge_missing_sret(expected, sent, returned, read):
-        yield difference
-        return
-    yield from _one_sided_registers(call, callee, sent, read, target)
+        sent, read = ([s for s in slots if "sret" not in s.value.attrs] for slots in (sent, read))
+    else:
+        yield from _one_sided_registers(call, callee, sent, read, target)
+    wholes = wholes_of(sent, call.prototype), wholes_of(read, callee.prototype)
+    groups = groups_of(*wholes, target, callee.variadic)
+    found = [difference] if difference else _judge_values(call, callee, result, groups, target)
+    if any(map(_may_move_values, found)):
+        arguments = [group for group in groups if not _is_result_buffer(group, result)]
+        legs = legs_of(call, callee, result, arguments, target)
+        found = [
+            each._replace(legs=legs, target=target.name) if _may_move_values(each) else each
+            for each in found
+        ]
+    yield from found
 
-    pairing = pair_parameters(sent, read, target, callee.variadic)
-    yield from pairing.differences
-    if not any(each.harm == Harm.ERROR for each in pairing.differences):
-        unread = [slot.position for slot in pairing.unread]
-        fixed = max(unread[0] - 1, 0) if unread else len(call.params)
-        difference = _judge_count(call, callee, pairing, target)
+
+def _judge_values(
+    call: Signature, callee: Signature, result: Group, groups: list[Group], target: Target
+) -> list[Difference]:
+    found = judge_groups(groups, target, callee.variadic)
+    if not any(each.harm == Harm.ERROR for each in found):
+        extras = [group.sent.slots[0].position for group in groups if not group.read.slots]
+        fixed = max(extras[0] - 1, 0) if extras else len(call.params)
+        difference = _judge_count(call, callee, groups, target)
         if difference := difference or judge_variadic(call, callee, fixed, target):
-            yield difference
-    if difference := judge_result(expected, returned, target):
-        yield difference
+            found.append(difference)
+    if difference := judge_result(result, call, callee, target):
+        found.append(difference)
+    return found
+
+
+def _may_move_values(difference: Difference) -> bool:
+    is_placing = difference.aspect not in (Aspect.EXTENSION, Aspect.ABSENT_REGISTER)
+    return is_placing and difference.harm == Harm.ERROR
+
+
+def _result(signature: Signature) -> Whole:
+    """The result, or the `sret` parameter that stands for it."""
+    source = signature.prototype.result if signature.prototype else None
+    if signature.result.parts:
+        is_direct = source and source.passing == "direct"
+        return Whole((Slot(0, signature.result),), source if is_direct else None)
+    slots = (Slot(*each) for each in enumerate(signature.params, 1) if "sret" in each[1].attrs)
+    return next((Whole((slot,), source) for slot in slots), NOTHING)
+
+
+def _is_result_buffer(group: Group, result: Group) -> bool:
+    """Whether the result's own row shows it."""
+    return any("sret" in slot.value.attrs for slot in group.read.slots) and bool(result.sent.slots)
 
 
 def _judge_conventions(
@@ -99,7 +148,7 @@ def _lowered(signature: Signature, target: Target) -> tuple[Value, list[Slot]]:
     """The result in registers and the values passed, with any hidden `sret` made explicit."""
     slots = [Slot(n, value) for n, value in enumerate(signature.params, 1) if value.parts]
     result = signature.result
-    if result_place(result, target) is not None:
+    if result_place(result, target, signature.variadic) is not None:
         return result, slots
     return _VOID, [Slot(0, hidden_result(result, target)), *slots]
 
@@ -161,13 +210,16 @@ def _one_sided_registers(
 
 
 def _judge_count(
-    call: Signature, callee: Signature, pairing: Pairing, target: Target
+    call: Signature, callee: Signature, groups: list[Group], target: Target
 ) -> Difference | None:
-    if pairing.unset:
-        first = pairing.unset[0].position
-        unset = Consequence(Effect.PARAMETER_UNSET, amount=first)
+    # How many values the side has that the source does not describe.
+    undescribed = [group.sent if callee.prototype else group.read for group in groups]
+    total = sum(any("sret" not in s.value.attrs for s in whole.slots) for whole in undescribed)
+    if lacking := [group.read for group in groups if not group.sent.slots]:
+        first = lacking[0].slots[0].position
+        unset = Consequence(Effect.PARAMETER_UNSET, amount=first, total=total)
         return Difference(Aspect.COUNT, call, callee, Harm.ERROR, unset, callee_position=first)
-    if not pairing.unread or callee.variadic:
+    if all(group.read.slots for group in groups) or callee.variadic:
         return None
     if target.slots:
         harm, effect = Harm.ERROR, Effect.SIGNATURE_CHECKED
@@ -175,7 +227,9 @@ def _judge_count(
         harm, effect = Harm.ERROR, Effect.POPS_TOO_FEW
     else:
         harm, effect = Harm.NOTE, Effect.EXTRA_IGNORED
-    return Difference(Aspect.COUNT, call, callee, harm, Consequence(effect, target.name))
+    return Difference(
+        Aspect.COUNT, call, callee, harm, Consequence(effect, target.name, total=total)
+    )
 
 
 def _uses_stack(signature: Signature, target: Target) -> bool:

@@ -60,8 +60,8 @@ class Seat(NamedTuple):
     skip: int = 0
     # The first byte within the part, which for a lane of a vector is not 0.
     start: int = 0
-    # The ranges hold the address of the bytes.
-    is_behind: bool = False
+    # If the ranges hold an address, how far behind it the bytes start.
+    behind: int | None = None
     # They hold a float in a format of their own.
     converts: bool = False
 
@@ -101,6 +101,10 @@ class Allocator:
     def fork(self) -> "Allocator":
         return copy(self)
 
+    def is_level_with(self, other: "Allocator") -> bool:
+        """Whether the two would give every further value the same place."""
+        return vars(self) == vars(other)
+
     def peek(self, value: Value) -> Place:
         return self.fork().place(value)
 
@@ -120,7 +124,7 @@ class Allocator:
         size = value.pointee and value.pointee.size
         if size is None or copies_bytes(value, self.target):
             return self._seats(value)
-        return [seat._replace(size=size, is_behind=True) for seat in self._seats(value)[:1]]
+        return [seat._replace(size=size, behind=0) for seat in self._seats(value)[:1]]
 
     def _seats(self, value: Value) -> list[Seat]:
         target = self.target
@@ -136,8 +140,10 @@ class Allocator:
                 for index, part in enumerate(value.parts)
             ]
         if copies_bytes(value, target):
-            return [self._object(value)]
-        if _is_kept_whole(value, target):
+            return self._object(value)
+        if _is_kept_whole(value, target) and (
+            self._float_limit or target.keeps_whole != "homogeneous"
+        ):
             return self._whole(value)
         if (
             target.packs_float_arrays
@@ -159,11 +165,14 @@ class Allocator:
         if space in ("float", "vector", "x87"):
             converts = part.kind == "float" and (space == "x87" or not target.float_format)
             return Seat(index, part.size, ranges, converts=converts)
+        layout = parse_layout(target.layout)
+        is_right = layout.is_big_endian and not space.startswith("upper")
+        room = sum(range_bytes(each, target) for each in ranges)
         if _is_indirect(part, target):
-            return Seat(index, part.size, ranges, is_behind=True)
-        is_right = parse_layout(target.layout).is_big_endian and not space.startswith("upper")
-        spare = sum(range_bytes(each, target) for each in ranges) - part.size
-        return Seat(index, part.size, ranges, max(spare, 0) if is_right else 0)
+            skip = max(room - layout.pointer_bits() // 8, 0) if is_right else 0
+            behind = -part.size % target.word if is_right else 0
+            return Seat(index, part.size, ranges, skip, behind=behind)
+        return Seat(index, part.size, ranges, max(room - part.size, 0) if is_right else 0)
 
     def _packed(self, value: Value, ranges: list[Range]) -> list[Seat]:
         """The value lies in the ranges as it does in memory."""
@@ -176,16 +185,23 @@ class Allocator:
         self._slot += 1
         return (f"slot:{kind}", self._slot - 1, self._slot)
 
-    def _object(self, value: Value) -> Seat:
-        target = self.target
+    def _object(self, value: Value) -> list[Seat]:
+        target, word = self.target, self.target.word
         size = (value.pointee and value.pointee.size) or 0
-        room, align = round_up(max(size, 1), target.word), byval_alignment(value, target)
+        words, align = round_up(max(size, 1), word) // word, byval_alignment(value, target)
         if target.byval == "stack":
-            return Seat(0, size, [self._on_stack(room, align)])
+            return [Seat(0, size, [self._on_stack(words * word, align)])]
         self._seen_integer = True
-        ranges = self._block(room // target.word, align // target.word)
-        is_right = target.justifies_small_objects and parse_layout(target.layout).is_big_endian
-        return Seat(0, size, ranges, max(target.word - size, 0) if is_right else 0)
+        tail = size % word
+        ends_in_register = round_up(self._ints, align // word) + words <= self._int_limit
+        if target.byval_tail == "lost" and tail and words > 1 and ends_in_register:
+            return [Seat(0, size - tail, self._block(words - 1, align // word))]
+        ranges = self._block(words, align // word)
+        is_right = target.byval_tail == "justified" and parse_layout(target.layout).is_big_endian
+        if not (tail and is_right and (ends_in_register or words == 1)):
+            return [Seat(0, size, ranges)]
+        last = Seat(0, tail, ranges, words * word - tail, size - tail)
+        return [Seat(0, size - tail, ranges), last]
 
     def _block(self, words: int, align: int) -> list[Range]:
         """Arm splits an object between registers and stack only while the stack is empty."""
@@ -251,7 +267,11 @@ class Allocator:
             words = 1
         if inreg and (ranges := self._inreg(part, words)):
             return ranges
-        if words > 1 and not target.splits_wide_integers and self._ints + words > self._int_limit:
+        if part.bits == 128 and target.aligns_128_bits and part.kind != "vector":
+            return [self._on_stack(16, 16)]
+        # With 64-bit registers, only an `i128` is kept together.
+        is_whole = not target.splits_wide_integers and (word < 8 or part.bits == 128)
+        if words > 1 and is_whole and self._ints + words > self._int_limit:
             self._ints = self._ints if target.backfills else self._int_limit
             return [self._on_stack(words * word, 16 if part.bits == 128 else 1)]
         if target.packs_stack and self._ints >= self._int_limit and not self._variadic:
@@ -330,15 +350,18 @@ class Allocator:
         return ("stack", start, self._stack)
 
 
-def result_place(result: Value, target: Target) -> Place | None:
+def result_place(result: Value, target: Target, variadic: bool = False) -> Place | None:
     """None if the result is too large for registers, so that LLVM adds a hidden `sret`."""
-    seats = result_seats(result, target)
+    seats = result_seats(result, target, variadic)
     return None if seats is None else merged(each for seat in seats for each in seat.ranges)
 
 
-def result_seats(result: Value, target: Target) -> list[Seat] | None:
+def result_seats(result: Value, target: Target, variadic: bool = False) -> list[Seat] | None:
     if not result.parts:
         return []
+    if variadic and target.float_format == "overlaid":
+        # Arm's variadic functions follow the soft-float convention throughout.
+        target = target._replace(float_results=0)
     moves_in_word = target.inreg in ("justifies", "packs") and target.inreg_moves_results
     is_x87 = any(part.kind == "float" and part.bits in target.x87_floats for part in result.parts)
     allocator = Allocator(
@@ -353,6 +376,7 @@ def result_seats(result: Value, target: Target) -> list[Seat] | None:
             even_pairs=False,
             keeps_whole="",
             packs_float_arrays=False,
+            aligns_128_bits=False,
             indirect_above=0,
             dedicated=(),
         ),
@@ -362,6 +386,10 @@ def result_seats(result: Value, target: Target) -> list[Seat] | None:
     ranges = [each for seat in seats for each in seat.ranges]
     if target.slots == "values":
         return seats if len(ranges) <= target.int_results else None
+    if 0 < target.most_results < sum(end - start for _, start, end in ranges):
+        return None
+    if target.indirect_results and any(_is_wide(part, target) for part in result.parts):
+        return None
     limits = {"integer": target.int_results, "float": target.float_results, "x87": 2}
     if any(space == "stack" or end > limits.get(space, end) for space, _, end in ranges):
         return None
@@ -371,12 +399,18 @@ def result_seats(result: Value, target: Target) -> list[Seat] | None:
 def hidden_result(result: Value, target: Target) -> Value:
     """The `sret` parameter that LLVM adds for a result that fits in no registers."""
     bits = parse_layout(target.layout).pointer_bits()
-    pointee = Pointee(result.type, result.size, 1, 1, False)
+    size = result.lone.size if result.lone and result.lone.kind == "int" else result.size
+    pointee = Pointee(result.type, size, 1, 1, False)
     return Value("ptr", (Scalar("ptr", bits),), "", bits // 8, frozenset({"sret"}), pointee)
 
 
 def _scalars(value: Value) -> Iterator[tuple[int, int, Scalar]]:
-    return ((index, 0, part) for index, part in enumerate(value.parts))
+    """Each scalar with its part and its first byte there. A `ppc_fp128` is two doubles."""
+    for index, part in enumerate(value.parts):
+        if part == Scalar("float", 128) and "ppc_fp128" in value.type:
+            yield from ((index, at, Scalar("float", 64)) for at in (0, 8))
+        else:
+            yield index, 0, part
 
 
 def _lanes(value: Value) -> Iterator[tuple[int, int, Scalar]]:
@@ -388,6 +422,10 @@ def _lanes(value: Value) -> Iterator[tuple[int, int, Scalar]]:
             yield from ((index, at // 8, Scalar("float", bits)) for at in range(0, part.bits, bits))
         else:
             yield index, 0, part
+
+
+def _is_wide(part: Scalar, target: Target) -> bool:
+    return part.kind in ("int", "float") and part.bits > target.indirect_above
 
 
 def _is_indirect(part: Scalar, target: Target) -> bool:

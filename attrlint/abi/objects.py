@@ -1,21 +1,18 @@
 """Judge parameters that pass an object in memory: `byval` and its kin, and `sret`."""
 
-from collections.abc import Sequence
-
 from attrlint.abi.lowering import Allocator, byval_alignment, copies_bytes
-from attrlint.model.differences import Aspect, Consequence, Difference, Effect, Harm, Verdict, moved
+from attrlint.abi.routes import moved
+from attrlint.model.differences import Aspect, Consequence, Difference, Effect, Harm, Verdict
 from attrlint.model.signatures import Value
 from attrlint.targets import Target
 
 
-def judge_object(
-    caller: Value, callee: Value, allocator: Allocator, later: Sequence[Value]
-) -> Difference | None:
-    """`later` holds the callee's remaining parameters, which a wrong size can move."""
+def judge_object(caller: Value, callee: Value, allocator: Allocator) -> Difference | None:
+    """For two pointers, of which at least one has `byval` or one of its kin."""
     if caller.memory != callee.memory or not (caller.pointee and callee.pointee):
         aspect, verdict = Aspect.OBJECT, _judge_presence(caller, callee, allocator)
     elif caller.pointee.size != callee.pointee.size:
-        aspect, verdict = Aspect.OBJECT, _judge_size(caller, callee, allocator, later)
+        aspect, verdict = Aspect.OBJECT, _judge_size(caller, callee, allocator)
     else:
         aspect, verdict = Aspect.ALIGNMENT, _judge_alignment(caller, callee, allocator)
     attribute = callee.memory or caller.memory
@@ -35,7 +32,7 @@ def _judge_one_sided_sret(caller: Value, allocator: Allocator) -> Verdict:
     toggled = caller._replace(attrs=caller.attrs ^ {"sret"})
     here, there = allocator.peek(caller), allocator.peek(toggled)
     if here != there:
-        return Harm.ERROR, moved(target.name, here, there)
+        return Harm.ERROR, moved(here, there, target)
     if target.sret == "popped" and here[:1] and here[0][:2] == ("stack", 0):
         return Harm.ERROR, Consequence(Effect.BUFFER_POPPED, target.name)
     if "sret" in caller.attrs and target.sret in ("returned", "popped"):
@@ -49,21 +46,15 @@ def _judge_presence(caller: Value, callee: Value, allocator: Allocator) -> Verdi
         return None
     here, there = allocator.peek(caller), allocator.peek(callee)
     if here != there:
-        return Harm.ERROR, moved(target.name, here, there)
-    copied = [copies_bytes(value, target) for value in (caller, callee)]
-    if any(copied):
-        other = callee if copied[0] else caller
-        if other.lone is None or other.lone.kind != "ptr":
-            return None
+        return Harm.ERROR, moved(here, there, target)
+    if copies_bytes(caller, target) or copies_bytes(callee, target):
         return Harm.WARNING, Consequence(Effect.BYTES_OR_ADDRESS, target.name)
     if target.byval == "pointer" and callee.memory not in ("", "byref") and not caller.memory:
         return Harm.SPELLING, Consequence(Effect.NOBODY_COPIES, target.name)
     return Harm.SPELLING, Consequence(Effect.BOTH_PASS_ADDRESS, target.name)
 
 
-def _judge_size(
-    caller: Value, callee: Value, allocator: Allocator, later: Sequence[Value]
-) -> Verdict | None:
+def _judge_size(caller: Value, callee: Value, allocator: Allocator) -> Verdict | None:
     target = allocator.target
     sent, read = (value.pointee and value.pointee.size for value in (caller, callee))
     if sent is None or read is None:
@@ -76,11 +67,6 @@ def _judge_size(
         return harm, Consequence(Effect.OBJECT_OVERREAD, amount=read - sent)
     if target.slots and copies_bytes(caller, target):
         return Harm.ERROR, Consequence(Effect.OBJECT_SIZE_CHECKED, target.name)
-    ours, theirs = allocator.fork(), allocator.fork()
-    ours.place(caller)
-    theirs.place(callee)
-    if any(ours.place(value) != theirs.place(value) for value in later):
-        return Harm.ERROR, Consequence(Effect.LATER_ARGUMENTS_MOVED, target.name)
     if target.callee_pops and allocator.peek(caller) != allocator.peek(callee):
         return Harm.ERROR, Consequence(Effect.POPS_TOO_FEW)
     return Harm.WARNING, Consequence(Effect.OBJECT_PARTLY_READ)
@@ -97,7 +83,7 @@ def _judge_alignment(caller: Value, callee: Value, allocator: Allocator) -> Verd
         here, there = allocator.peek(caller), allocator.peek(callee)
         differs = byval_alignment(caller, target) != byval_alignment(callee, target)
         if here != there:
-            return Harm.ERROR, moved(target.name, here, there)
+            return Harm.ERROR, moved(here, there, target)
         if differs and target.slots:
             return Harm.ERROR, Consequence(Effect.ALIGNMENT_CHECKED, target.name)
         if differs:

@@ -1,101 +1,91 @@
-"""Pair a call's arguments with the callee's parameters by where they travel; judge each pair."""
+"""Judge a call's arguments, one value of the source at a time."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from attrlint.abi.grouping import Group, Whole
+from attrlint.abi.images import Fate, Slot
 from attrlint.abi.lowering import Allocator, covers, merged
 from attrlint.abi.objects import judge_object, judge_sret
-from attrlint.abi.scalars import judge_scalars
-from attrlint.model.differences import Aspect, Consequence, Difference, Effect, Harm, Place, moved
+from attrlint.abi.routes import moved
+from attrlint.abi.scalars import judge_scalars, judge_wrapped_scalars
+from attrlint.model.differences import Aspect, Consequence, Difference, Effect, Harm, Place, Verdict
 from attrlint.model.signatures import REGISTER_ATTRIBUTES, Signature, Value
 from attrlint.targets import Target
 
-# How many later parameters are examined for being moved; it keeps long lists linear.
-_LOOKAHEAD = 300
 
+def judge_groups(groups: Sequence[Group], target: Target, variadic: bool) -> list[Difference]:
+    """Each group is judged where the callee has it, so that a right one is never blamed.
 
-class Slot(NamedTuple):
-    """A value with its position in the IR; 0 for a result that became a hidden `sret`."""
-
-    position: int
-    value: Value
-
-
-class Pairing(NamedTuple):
-    differences: list[Difference]
-    # What is left on one side when the other runs out.
-    unread: Sequence[Slot]
-    unset: Sequence[Slot]
-
-
-def pair_parameters(
-    sent: Sequence[Slot], read: Sequence[Slot], target: Target, variadic: bool
-) -> Pairing:
-    """Lists of one length pair up by position, unless regrouping them explains everything."""
-    same_types = [slot.value.parts for slot in sent] == [slot.value.parts for slot in read]
-    pairing = _walk(sent, read, Allocator(target, variadic), regroup=not same_types)
-    has_errors = any(each.harm == Harm.ERROR for each in pairing.differences)
-    is_unexplained = has_errors or pairing.unset or (pairing.unread and not variadic)
-    if is_unexplained and len(sent) == len(read) and not same_types:
-        return _walk(sent, read, Allocator(target, variadic), regroup=False)
-    return pairing
-
-
-def _walk(
-    sent: Sequence[Slot], read: Sequence[Slot], allocator: Allocator, regroup: bool
-) -> Pairing:
-    """Both sides follow the callee's allocation, so that one fault does not shift the rest."""
+    One that arrives may still use up more or fewer places than it should. It is at fault if that
+    moves a later value.
+    """
     differences: list[Difference] = []
-    i = j = 0
-    while i < len(sent) and j < len(read):
-        ours, theirs = sent[i], read[j]
-        taken, given = 1, 1
-        if ours.value != theirs.value:
-            if regroup and allocator.peek(ours.value) != allocator.peek(theirs.value):
-                taken = _spelled_apart(theirs, _from(sent, i), allocator)
-                given = _spelled_apart(ours, _from(read, j), allocator) if taken == 1 else 1
-            if taken == given:
-                later = [slot.value for slot in read[j + 1 : j + _LOOKAHEAD]]
-                found = list(_judge(ours.value, theirs.value, allocator, later))
-                differences += (
-                    each._replace(position=ours.position, callee_position=theirs.position)
-                    for each in found
-                )
-                displaced = allocator.peek(ours.value) != allocator.peek(theirs.value)
-                if found and displaced and len(sent) - i != len(read) - j:
-                    # Which later arguments belong together is anyone's guess.
-                    return Pairing(differences, (), ())
-        for slot in read[j : j + given]:
-            allocator.place(slot.value)
-        i, j = i + taken, j + given
-    return Pairing(differences, sent[i:], read[j:])
-
-
-def _from(slots: Sequence[Slot], start: int) -> Iterator[Slot]:
-    return (slots[index] for index in range(start, len(slots)))
-
-
-def _spelled_apart(whole: Slot, pieces: Iterator[Slot], allocator: Allocator) -> int:
-    """How many of the pieces fill exactly the place of one value; 1 if none do."""
-    wanted = allocator.peek(whole.value)
-    allocator = allocator.fork()
-    filled: Place = ()
-    for count, piece in enumerate(pieces, 1):
-        filled = merged(filled + allocator.place(piece.value))
-        if filled == wanted:
-            return count
-        if not covers(wanted, filled):
+    called, defined = Allocator(target, variadic), Allocator(target, variadic)
+    culprit = None
+    for index, group in enumerate(groups):
+        if not group.sent.slots or not (group.read.slots or variadic):
             break
-    return 1
+        if culprit and _place(group.sent, called) != _place(group.sent, defined):
+            blamed = _moves_later_values(culprit, target)
+            differences = [each for each in differences if each.position != blamed.position]
+            differences.append(blamed)
+            called, culprit = defined.fork(), None
+        found = [] if group.is_alike or not group.read.slots else list(_judge(group, defined))
+        differences += (_placed(each, group) for each in found)
+        group.sent.side(called)
+        (group.read if group.read.slots else group.sent).side(defined)
+        if any(each.harm == Harm.ERROR and each.aspect is not Aspect.EXTENSION for each in found):
+            if not called.is_level_with(defined) and not _is_even(groups[index:]):
+                # Whatever else is wrong, the mended declaration will show.
+                break
+            called, culprit = defined.fork(), None
+        elif not (culprit or called.is_level_with(defined)):
+            culprit = group
+    return differences
 
 
-def _judge(
-    caller: Value, callee: Value, allocator: Allocator, later: Sequence[Value]
-) -> Iterator[Difference]:
+def _is_even(groups: Sequence[Group]) -> bool:
+    return not sum(len(group.sent.slots) - len(group.read.slots) for group in groups)
+
+
+def _place(whole: Whole, allocator: Allocator) -> Place:
+    allocator = allocator.fork()
+    return merged(each for slot in whole.slots for each in allocator.place(slot.value))
+
+
+def _placed(difference: Difference, group: Group) -> Difference:
+    sent, read = _first_unlike(group)
+    return difference._replace(position=sent.position, callee_position=read.position)
+
+
+def _first_unlike(group: Group) -> tuple[Slot, Slot]:
+    """Where a difference in a value of several pieces is shown."""
+    pairs = list(zip(group.sent.slots, group.read.slots, strict=False))
+    return next((pair for pair in pairs if pair[0].value.parts != pair[1].value.parts), pairs[0])
+
+
+def _of_whole(group: Group, verdict: Verdict) -> Difference:
+    """A difference in how a value is passed, which is one of `byval` if either side has that."""
+    caller, callee = (slot.value for slot in _first_unlike(group))
+    attribute = callee.memory or caller.memory
+    aspect = Aspect.OBJECT if attribute else Aspect.TYPE
+    return Difference(aspect, caller, callee, *verdict, attribute=attribute)
+
+
+def _moves_later_values(group: Group, target: Target) -> Difference:
+    consequence = Consequence(Effect.LATER_ARGUMENTS_MOVED, target.name)
+    return _placed(_of_whole(group, (Harm.ERROR, consequence)), group)
+
+
+def _judge(group: Group, allocator: Allocator) -> Iterator[Difference]:
     """Each attribute is judged by what it alone moves, then set right for the next step."""
     target = allocator.target
+    if not group.is_pair:
+        yield from _judge_bytes(group, allocator)
+        return
+    caller, callee = group.sent.slots[0].value, group.read.slots[0].value
     in_memory = bool(caller.memory or callee.memory)
-    if in_memory and (found := judge_object(caller, callee, allocator, later)):
+    if in_memory and (found := _judge_in_memory(group, allocator)):
         yield found
         if found.harm == Harm.ERROR:
             return
@@ -112,17 +102,63 @@ def _judge(
                 caller = repaired
     if in_memory:
         return
+    slot = group.sent.slots[0]._replace(value=caller)
+    group = group._replace(sent=group.sent._replace(slots=(slot,)))
     here, there = allocator.peek(caller), allocator.peek(callee)
-    if here != there:
-        yield _judge_types(caller, callee, here, there, allocator, later)
-    elif found := judge_scalars(caller, callee, target, is_result=False):
-        yield found
+    if group.is_scalar and here != there:
+        yield _judge_places(caller, callee, here, there, target)
+    elif group.is_scalar:
+        yield from filter(None, [judge_scalars(caller, callee, target, is_result=False)])
+    elif not (caller.pointee or callee.pointee) and (lost := list(_judge_bytes(group, allocator))):
+        yield from lost
+    else:
+        yield from filter(None, [judge_wrapped_scalars(caller, callee, target, is_result=False)])
+
+
+def _judge_in_memory(group: Group, allocator: Allocator) -> Difference | None:
+    """Two pointers differ in their attributes, unless the source shows that one is the value."""
+    caller, callee = group.sent.slots[0].value, group.read.slots[0].value
+    source = group.source
+    are_pointers = all(value.lone and value.lone.kind == "ptr" for value in (caller, callee))
+    if not are_pointers:
+        return next(_judge_bytes(group, allocator), None)
+    found = judge_object(caller, callee, allocator)
+    is_one_sided = not (caller.memory and callee.memory)
+    is_moved = found and found.harm == Harm.ERROR
+    if is_moved or not (source and source.is_aggregate and is_one_sided):
+        return found
+    lost = next(_judge_bytes(group, allocator), None)
+    is_settled = found is None or found.effect is Effect.BYTES_OR_ADDRESS
+    return lost or (None if is_settled else found)
+
+
+def _judge_bytes(group: Group, allocator: Allocator) -> Iterator[Difference]:
+    target = allocator.target
+    is_same_place = _place(group.sent, allocator) == _place(group.read, allocator)
+    if is_same_place and group.is_loosely_packed(target):
+        return
+    fate = group.meeting(allocator).fate
+    if fate > Fate.PARTLY_READ or (target.slots and not is_same_place):
+        yield _of_whole(group, (Harm.ERROR, Consequence(Effect.BYTES_MOVED, target.name)))
+    elif target.callee_pops and not is_same_place:
+        yield _of_whole(group, (Harm.ERROR, Consequence(Effect.POPS_TOO_FEW, target.name)))
+    elif fate is Fate.PARTLY_READ:
+        caller, callee = group.sent.slots[0].value, group.read.slots[0].value
+        yield _of_whole(group, (Harm.WARNING, Consequence(_partly_read(caller, callee))))
+
+
+def _partly_read(caller: Value, callee: Value) -> Effect:
+    is_address = callee.parts[0].kind == "ptr" and caller.parts[0].kind != "ptr"
+    if is_address and not callee.memory:
+        return Effect.TAKEN_FOR_ADDRESS
+    return Effect.ARGUMENT_PARTLY_READ
 
 
 def judge_register(
-    name: str, caller: Value, callee: Value, here: Place, there: Place, target: Target
-) -> Difference:
-    """`here` and `there` are the value's places as the caller and as the callee mark it."""
+    name: str, caller: Value, callee: Value, here: Place, there: Place, target: Target,
+    is_result: bool = False,
+) -> Difference:  # fmt: skip
+    """`here` and `there` are the value's places as the sender and as the receiver mark it."""
     is_float = any(part.kind == "float" for part in caller.parts)
     if here != there:
         harm, effect = Harm.ERROR, Effect.MOVED
@@ -132,26 +168,18 @@ def judge_register(
         harm, effect = Harm.WARNING, Effect.FLOAT_SHIFTED
     else:
         harm, effect = Harm.SPELLING if name == "inreg" else Harm.NOTE, Effect.UNMOVED
-    consequence = Consequence(effect, target.name, name, written=here, read=there)
+    consequence = moved(here, there, target, is_result)._replace(effect=effect, attribute=name)
     return Difference(Aspect.REGISTER, caller, callee, harm, consequence, attribute=name)
 
 
-def _judge_types(
-    caller: Value, callee: Value, here: Place, there: Place, allocator: Allocator,
-    later: Sequence[Value],
-) -> Difference:  # fmt: skip
-    target = allocator.target
-    verdict = Harm.ERROR, moved(target.name, here, there)
-    # Of equal size, the two split the same bytes differently, as `{ i32, i32 }` and `i64` do.
+def _judge_places(
+    caller: Value, callee: Value, here: Place, there: Place, target: Target
+) -> Difference:
+    """For two scalars that do not travel in the same registers."""
+    verdict = Harm.ERROR, moved(here, there, target)
     is_prefix = covers(here, there) and (callee.size or 0) < (caller.size or 0)
     if is_prefix and not (target.slots or target.callee_pops):
-        ours, theirs = allocator.fork(), allocator.fork()
-        ours.place(caller)
-        theirs.place(callee)
-        if all(ours.place(value) == theirs.place(value) for value in later):
-            is_address = callee.parts[0].kind == "ptr" and caller.parts[0].kind != "ptr"
-            effect = Effect.TAKEN_FOR_ADDRESS if is_address else Effect.ARGUMENT_PARTLY_READ
-            verdict = Harm.WARNING, Consequence(effect)
+        verdict = Harm.WARNING, Consequence(_partly_read(caller, callee))
     return Difference(Aspect.TYPE, caller, callee, *verdict)
 
 
@@ -177,6 +205,7 @@ def judge_shift(
         harm, consequence = Harm.WARNING, Consequence(Effect.SHIFTED, amount=surplus + 1)
     else:
         harm, consequence = Harm.NOTE, Consequence(Effect.MAYBE_SHIFTED)
+    consequence = consequence._replace(total=count.consequence.total)
     return [*serious, count._replace(harm=harm, consequence=consequence)]
 
 

@@ -1,6 +1,6 @@
 """Which bytes of a signature travel in which named register or stack slot, or behind an address."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from attrlint.abi.lowering import (
@@ -10,12 +10,13 @@ from attrlint.abi.lowering import (
     range_bytes,
     result_seats,
 )
-from attrlint.model.differences import Place
+from attrlint.model.differences import Consequence, Effect, Place
 from attrlint.model.routes import Route
 from attrlint.model.signatures import REGISTER_ATTRIBUTES, Signature, Value
 from attrlint.targets import Target, with_convention
 
 _UPPER = "upper half of "
+_MOST_LISTED = 5
 
 
 @lru_cache(maxsize=1 << 12)
@@ -27,7 +28,7 @@ def routes_of(signature: Signature, target: Target) -> tuple[Route, ...]:
     """
     target = for_convention(target, signature.convention)
     allocator = Allocator(target, signature.variadic)
-    returned = result_seats(signature.result, target)
+    returned = result_seats(signature.result, target, signature.variadic)
     if returned is None:
         found = routes_for(0, hidden_result(signature.result, target), allocator)
     else:
@@ -37,6 +38,10 @@ def routes_of(signature: Signature, target: Target) -> tuple[Route, ...]:
             allocator.start_extra_arguments()
         found += routes_for(position, value, allocator)
     return tuple(found)
+
+
+def result_routes(signature: Signature, target: Target) -> list[Route]:
+    return [route for route in routes_of(signature, target) if route.position == 0]
 
 
 def routes_for(position: int, value: Value, allocator: Allocator) -> list[Route]:
@@ -56,6 +61,11 @@ def for_convention(target: Target, convention: str) -> Target:
     )
 
 
+def moved(sent: Place, read: Place, target: Target, is_result: bool = False) -> Consequence:
+    written, wanted = (place_name(place, target, is_result) for place in (sent, read))
+    return Consequence(Effect.MOVED, target.name, written=written, read=wanted)
+
+
 def place_name(place: Place, target: Target, is_result: bool = False) -> str:
     """Such as `in rdi and rsi`."""
     names = []
@@ -66,34 +76,47 @@ def place_name(place: Place, target: Target, is_result: bool = False) -> str:
             prefix = f"the {_UPPER}" if space.startswith(_UPPER) else ""
             named = _registers(space.removeprefix(_UPPER), start, end, target, is_result)
             names += [prefix + name for name in named]
-    if len(names) > 4:
-        names = [f"{names[0]} to {names[-2]}", names[-1]]
-    return f"in {' and '.join(filter(None, (', '.join(names[:-1]), names[-1])))}" if names else ""
+    return f"in {listed(names)}" if names else "nowhere"
+
+
+def listed(names: Sequence[str]) -> str:
+    """As a sentence has them, without the middle of a long list."""
+    shown = [*names[:2], "...", *names[-2:]] if len(names) > _MOST_LISTED else names
+    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
 
 
 def _routes(position: int, seat: Seat, target: Target, is_result: bool) -> Iterator[Route]:
     done, skip = 0, seat.skip
-    for register, at, room in _cells(seat, target, is_result):
-        if seat.is_behind:
-            yield Route(position, seat.part, seat.start, seat.size, register, at, is_behind=True)
-            return
+    for register, bank, address, room in _cells(seat, target, is_result):
         size = min(room - skip, seat.size - done)
+        at = address + skip if bank == "stack" else skip
+        route = Route(
+            position, seat.part, seat.start + done, size, register, at,
+            is_converted=seat.converts, bank=bank, address=address + skip,
+        )  # fmt: skip
+        if seat.behind is not None:
+            yield route.followed(seat.size)._replace(address=seat.behind)
+            return
         if size > 0:
-            start = seat.start + done
-            yield Route(position, seat.part, start, size, register, at + skip, False, seat.converts)
+            yield route
             done += size
         skip = max(skip - room, 0)
 
 
-def _cells(seat: Seat, target: Target, is_result: bool) -> Iterator[tuple[str, int, int]]:
-    """Each register or stretch of stack in order, with its first byte and its size."""
+def _cells(seat: Seat, target: Target, is_result: bool) -> Iterator[tuple[str, str, int, int]]:
+    """Each register or stretch of stack in order, with its bank, its address there and its size."""
     for space, start, end in seat.ranges:
         room = range_bytes((space, start, end), target)
         if space.endswith("stack"):
-            yield "stack", target.stack_start + start, room
-        else:
-            names = _registers(space.removeprefix(_UPPER), start, end, target, is_result)
-            yield from ((name, 0, room // len(names)) for name in names)
+            yield "stack", "stack", target.stack_start + start, room
+            continue
+        names = _registers(space.removeprefix(_UPPER), start, end, target, is_result)
+        size = room // len(names)
+        for index, name in enumerate(names):
+            if space == "float" and target.float_format == "overlaid":
+                yield name, space, 4 * start + index * size, size
+            else:
+                yield name, name, 0, size
 
 
 def _registers(space: str, start: int, end: int, target: Target, is_result: bool) -> list[str]:

@@ -14,15 +14,25 @@ def judge_scalars(
 ) -> Difference | None:
     sender, receiver = (callee, caller) if is_result else (caller, callee)
     sent, wanted = sender.lone, receiver.lone
-    # Front ends pad aggregate members and `inreg` words as they like.
     if not (sent and wanted) or "other" in (sent.kind, wanted.kind):
         return None
     if sent.bits == wanted.bits and sent.kind == wanted.kind == "int":
         return _extension(caller, callee, sent.bits, target, is_result)
+    # Front ends pad `inreg` words as they like.
     if "inreg" in sender.attrs | receiver.attrs:
         return None
     verdict = _judge_widths(sender, receiver, sent, wanted, target, is_result)
     return verdict and Difference(Aspect.TYPE, caller, callee, *verdict)
+
+
+def judge_wrapped_scalars(
+    caller: Value, callee: Value, target: Target, is_result: bool
+) -> Difference | None:
+    """For a value whose bytes arrive. The receiver may still rely on an extension."""
+    receiver = caller if is_result else callee
+    if not receiver.extension or caller.parts != callee.parts:
+        return None
+    return _extension(caller, callee, receiver.parts[0].bits, target, is_result)
 
 
 def is_extended(sender: Value, wanted: str, bits: int, target: Target, is_result: bool) -> bool:
@@ -78,7 +88,10 @@ def _judge_widths(
 ) -> Verdict | None:
     kinds = {sent.kind, wanted.kind}
     if kinds == {"float"} and sender.type != receiver.type:
-        return Harm.ERROR, Consequence(Effect.OTHER_FLOAT_FORMAT)
+        arrives = target.float_format == "bytes" and wanted.bits < sent.bits <= 64
+        return Harm.ERROR, Consequence(
+            Effect.OTHER_FLOAT_FORMAT, amount=wanted.bits if arrives else 0
+        )
     if "float" in kinds and "vector" not in kinds and len(kinds) > 1 and sent.bits == wanted.bits:
         return Harm.NOTE, Consequence(Effect.SAME_BITS)
     if sent.bits == wanted.bits or not {sent.bits, wanted.bits} <= set(_C_WIDTHS):
@@ -90,8 +103,6 @@ def _judge_widths(
         return None
     if (sent.bits, wanted.bits) == (1, 8) and target.masks_bools:
         return Harm.SPELLING, Consequence(Effect.EXTENDED_ANYWAY, target.name)
-    if receiver.size and 8 * receiver.size <= sent.bits:
-        return None
     is_promised = "noundef" in receiver.attrs
     if is_result and target.padded_results and not is_promised and wanted.bits == 8 * target.word:
         return None
@@ -137,12 +148,34 @@ class Evidence(NamedTuple):
     bits_read: int | None = None
     # The least and the greatest value that `range` allows, as signed numbers.
     bounds: tuple[int, int] | None = None
+    # The receiver widens it to a pointer and uses that.
+    is_address: bool = False
+    # It is a small struct, and no number.
+    is_struct: bool = False
 
 
 def needs_evidence(difference: Difference) -> bool:
     effect = difference.effect
     is_trusted_result = effect is Effect.NEVER_TRUNCATED and difference.position == 0
+    if cuts_address(difference) or _may_be_struct_of_float(difference):
+        return True
     return difference.harm > Harm.NOTE and (effect in _NARROWER_SENDER or is_trusted_result)
+
+
+def cuts_address(difference: Difference) -> bool:
+    """Whether a pointer is returned, and the caller takes a narrower integer."""
+    caller, callee = difference.caller, difference.callee
+    if difference.position != 0 or not (isinstance(caller, Value) and isinstance(callee, Value)):
+        return False
+    taken, returned = caller.lone, callee.lone
+    is_narrower = taken and returned and taken.kind == "int" and taken.bits < returned.bits
+    return bool(is_narrower and returned and returned.kind == "ptr")
+
+
+def _may_be_struct_of_float(difference: Difference) -> bool:
+    """Whether the callee reads the first bytes of a wider float, which `amount` says arrive."""
+    is_other_format = difference.effect is Effect.OTHER_FLOAT_FORMAT
+    return is_other_format and bool(difference.position and difference.consequence.amount)
 
 
 def weigh(
@@ -151,9 +184,17 @@ def weigh(
     ours, theirs = difference.caller, difference.callee
     if not (needs_evidence(difference) and isinstance(ours, Value) and isinstance(theirs, Value)):
         return difference
+    if cuts_address(difference) and caller.is_address:
+        bits = ours.parts[0].bits, theirs.parts[0].bits
+        cut = Consequence(Effect.ADDRESS_CUT, amount=bits[0], total=bits[1])
+        return difference._replace(harm=Harm.ERROR, consequence=cut)
+    if _may_be_struct_of_float(difference):
+        return difference.excused(Effect.STRUCT_IN_FLOAT) if callee.is_struct else difference
     if difference.effect is Effect.NEVER_TRUNCATED:
         is_in_range = target and callee.bounds and _is_extended(theirs, callee.bounds, ours, target)
         return difference.excused(Effect.EXTENDED_BY_RANGE) if is_in_range else difference
+    if difference.effect not in _NARROWER_SENDER:
+        return difference
     is_result = difference.position == 0
     sender, receiver, seen = (theirs, ours, caller) if is_result else (ours, theirs, callee)
     # A receiver that asks for an extension may lean on it, whatever its own code reads.

@@ -13,11 +13,14 @@ class Quirk(Enum):
     DECLARES_BY_FIRST_CALL = auto()
     DECLARES_PLACEHOLDERS = auto()
     DECLARES_WITHOUT_ATTRIBUTES = auto()
+    DESCRIBES_C_TYPES = auto()
     LAUNCHES_BY_ARGUMENT = auto()
     LEAVES_RUNTIME_UNEXTENDED = auto()
     LOWERS_THE_C_ABI = auto()
     MARKS_NOUNDEF_TO_OPTIMISE = auto()
     MARKS_TYPES_TO_OPTIMISE = auto()
+    MARKS_NUMBERS_NOUNDEF = auto()
+    PASSES_BY_REFERENCE = auto()
     PASSES_UNDEF_FOR_THIS = auto()
     PROMOTES_VARIADICS = auto()
     RELIES_ON_INHERITANCE = auto()
@@ -42,6 +45,8 @@ _QUIRKS = {
     Quirk.DECLARES_PLACEHOLDERS: _Row(("clang",)),
     # A function of its own, such as `__muldc3`, is declared without the attributes of its calls.
     Quirk.DECLARES_WITHOUT_ATTRIBUTES: _Row(("clang",), alone=True),
+    # Its debug info is plain DWARF, and has the types that it lowered.
+    Quirk.DESCRIBES_C_TYPES: _Row(("clang",), alone=True),
     # A CUDA launch hands the driver each argument separately, so their offsets do not matter.
     Quirk.LAUNCHES_BY_ARGUMENT: _Row(("clang",)),
     # The calls of the Fortran runtime carry no `signext`, and the user cannot add it.
@@ -51,6 +56,10 @@ _QUIRKS = {
     # These two leave out what only the optimiser reads, unless it is to run.
     Quirk.MARKS_NOUNDEF_TO_OPTIMISE: _Row(("rustc",)),
     Quirk.MARKS_TYPES_TO_OPTIMISE: _Row(("clang",)),
+    # A number that a definition takes without `noundef` is a piece of a struct.
+    Quirk.MARKS_NUMBERS_NOUNDEF: _Row(("clang",), alone=True),
+    # An argument goes by address unless the interface says `value`.
+    Quirk.PASSES_BY_REFERENCE: _Row(("flang",), alone=True),
     # clang 14 does so for a lambda that became a function pointer.
     Quirk.PASSES_UNDEF_FOR_THIS: _Row(("clang",), alone=True),
     # What is left narrow in a variadic call is a small struct.

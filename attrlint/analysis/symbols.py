@@ -152,7 +152,12 @@ def storage_of(unit: Unit, variable: Variable) -> Storage:
 def locate_variable(unit: Unit, variable: Variable) -> Location:
     verb = "defined" if _is_defined_here(variable) else "declared"
     debug = unit.module.variables.debug(variable)
-    return unit.locate_span(variable.name_span, debug, f"{verb} here")._replace(function=None)
+    place = unit.locate_span(variable.name_span, debug, f"{verb} here")._replace(function=None)
+    marks = unit.module.declared.marks if unit.origin.included and not debug else []
+    if mark := next((mark for mark in marks if mark.name == variable.name), None):
+        source, folder = unit.module.declared.position(mark)
+        return place._replace(source=source, source_folder=folder)
+    return place
 
 
 def _is_defined_here(variable: Variable) -> bool:

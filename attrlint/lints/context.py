@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from attrlint.model.findings import Finding, Location, Severity, User
+from attrlint.model.findings import Finding, Location, Severity, Travel, User
 from attrlint.model.names import NO_NAMES, SourceNames, parameter_name, quoted, subject
 from attrlint.model.rules import Rule
 
@@ -65,12 +65,15 @@ class Reporter:
         other_users: Iterable[User] = (),
         cause: Difference | None = None,
         recorded_as: Severity | None = None,
+        travel: Travel | None = None,
+        expected: str | None = None,
     ) -> None:
         """The severity defaults to that on the rule's page. `Finding` describes the rest."""
         finding = Finding(
             self.rule.id, severity or self.rule.severity, message, at, symbol, parameter, why, help,
             tuple(related), provisional, topic=topic, group=group, item=item,
             other_users=tuple(other_users), cause=cause, recorded_as=recorded_as,
+            travel=travel, expected=expected,
         )  # fmt: skip
         self.findings.append(finding)
 

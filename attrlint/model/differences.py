@@ -3,6 +3,7 @@
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
+from attrlint.model.prototypes import Prototype
 from attrlint.model.signatures import Signature, Value
 
 # A space such as "integer" or "stack", and a range of registers or bytes in it.
@@ -34,6 +35,7 @@ class Effect(Enum):
 
     # -- Where one value travels --
     MOVED = auto()
+    BYTES_MOVED = auto()
     UNMOVED = auto()
     OTHER_FLOAT_REGISTER = auto()
     FLOAT_SHIFTED = auto()
@@ -49,11 +51,13 @@ class Effect(Enum):
     EXTENDED_IF_OPTIMISED = auto()
     OTHER_FLOAT_FORMAT = auto()
     SAME_BITS = auto()
+    STRUCT_IN_FLOAT = auto()
     WIDENED_BY_ATTRIBUTE = auto()
     BITS_UNSET = auto()
     ZERO_FILLED = auto()
     NEVER_TRUNCATED = auto()
     LOW_BITS_READ = auto()
+    ADDRESS_CUT = auto()
     ONLY_TRUNCATED = auto()
     EXTENDED_BY_RANGE = auto()
 
@@ -113,16 +117,12 @@ class Consequence(NamedTuple):
     amount: int = 0
     total: int = 0
     # Where the sender puts a value, and where the receiver looks for it.
-    written: Place = ()
-    read: Place = ()
+    written: str = ""
+    read: str = ""
     # The callee is the sender.
     is_result: bool = False
     # The real target is unknown, and `target` is one where the harm is greatest.
     is_example: bool = False
-
-
-def moved(target: str, written: Place, read: Place) -> Consequence:
-    return Consequence(Effect.MOVED, target, written=written, read=read)
 
 
 class Harm(IntEnum):
@@ -192,6 +192,22 @@ Side = Signature | Value
 Verdict = tuple[Harm, Consequence]
 
 
+class Leg(NamedTuple):
+    """Where the call has a value or one of its parts, and where the callee has it."""
+
+    # The parameter, from 1, as the source counts or else as the call does; 0 is the result.
+    number: int
+    # Its first position in the callee's IR.
+    callee_position: int
+    # Empty where the source gives none.
+    name: str
+    # What follows the name for a part, such as `.x`.
+    path: str
+    sent: str
+    read: str
+    is_right: bool
+
+
 class Difference(NamedTuple):
     aspect: Aspect
     caller: Side
@@ -208,6 +224,14 @@ class Difference(NamedTuple):
     circumstance: Circumstance = Circumstance.NONE
     # The C declaration that the callee's side was made from, if it was.
     prototype: str = ""
+    # The call's whole signature and the callee's.
+    signatures: tuple[Signature, Signature] | None = None
+    # Where each part of the call travels, if the difference moves some.
+    legs: tuple[Leg, ...] = ()
+    # The name of the target on which they do.
+    target: str = ""
+    # The call has a serious difference besides, so that nothing may be called harmless.
+    is_beside_fault: bool = False
 
     @property
     def rule(self) -> str:
@@ -216,6 +240,22 @@ class Difference(NamedTuple):
     @property
     def effect(self) -> Effect:
         return self.consequence.effect
+
+    @property
+    def source(self) -> Prototype | None:
+        """What the header or the debug info says, on whichever side it stands."""
+        sides = reversed(self.signatures or ())
+        return next((side.prototype for side in sides if side.prototype), None)
+
+    @property
+    def is_of_declaration(self) -> bool:
+        """Whether it takes a new declaration to mend, and not an attribute here and there."""
+        if self.signatures is None:
+            return False
+        call, callee = (
+            [v.parts for v in (s.result, *s.params[: s.fixed])] for s in self.signatures
+        )
+        return self.source is not None or call != callee
 
     @property
     def gist(self) -> tuple[Aspect, int | None, Harm, Consequence]:
@@ -241,4 +281,5 @@ class Difference(NamedTuple):
             callee=self.caller,
             position=self.callee_position,
             callee_position=self.position,
+            legs=tuple(leg._replace(sent=leg.read, read=leg.sent) for leg in self.legs),
         )

@@ -26,6 +26,14 @@ class Route(NamedTuple):
     # A float that the register holds in a format of its own, so that only a float of the same
     # width can be read from it.
     is_converted: bool = False
+    # The first byte's place in terms that every route shares, as Arm's `s1` and `d0` do not.
+    bank: str = ""
+    address: int = 0
+
+    def followed(self, size: int) -> "Route":
+        """The route of the bytes behind the address that this route carries."""
+        bank = f"behind {self.bank}+{self.address}"
+        return self._replace(start=0, size=size, is_behind=True, bank=bank, address=0)
 
     @property
     def name(self) -> str:

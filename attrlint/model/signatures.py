@@ -54,7 +54,7 @@ class Value(NamedTuple):
     type: str
     parts: tuple[Scalar, ...] = ()
     aggregate: Literal["", "struct", "array"] = ""
-    # In bytes. Where a header shows that an integer carries a smaller struct, it is the struct's.
+    # In bytes.
     size: int | None = None
     attrs: frozenset[str] = frozenset()
     pointee: Pointee | None = None

@@ -1,6 +1,5 @@
 """From the runs of a project's programs to its result: waivers, the baseline and severities."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from attrlint.cache.store import trimmed_afterwards
@@ -13,6 +12,7 @@ from attrlint.model.findings import SEVERITIES, Finding, Waived
 from attrlint.model.ids import ModuleId
 from attrlint.model.results import CheckResult, Covered
 from attrlint.model.rules import selectors_of
+from attrlint.project.folding import one_for_each_declaration, without_like_calls
 from attrlint.project.programs import Plan
 from attrlint.project.targets import across_targets
 from attrlint.project.waivers import apply_comments
@@ -47,7 +47,8 @@ def call_by_call(plan: Plan, runs: Sequence[Run]) -> CheckResult:
 
 
 def for_display(result: CheckResult, config: Config) -> CheckResult:
-    return _with_severities(result._replace(findings=grouped(result.findings)), config)
+    result = _with_severities(result._replace(findings=without_like_calls(result.findings)), config)
+    return result._replace(findings=one_for_each_declaration(result.findings))
 
 
 def unwaived(plan: Plan, runs: Sequence[Run]) -> tuple[CheckResult, list[Finding]]:
@@ -146,18 +147,3 @@ def in_order(findings: Iterable[Finding], modules: Sequence[Covered]) -> list[Fi
         return rank, at.path, at.offset, severity, finding.rule, finding.message
 
     return sorted(findings, key=order)
-
-
-def grouped(findings: Sequence[Finding]) -> list[Finding]:
-    """Each group's first finding of the highest severity stands for the others."""
-    groups = defaultdict(list)
-    for index, each in enumerate(findings):
-        key = each.location.module, each.rule, each.group, each.symbol, each.parameter, each.targets
-        groups[key if each.group else index].append(index)
-    if len(groups) == len(findings):
-        return list(findings)
-    repeats = {
-        max(group, key=lambda index: SEVERITIES.index(findings[index].severity)): len(group) - 1
-        for group in groups.values()
-    }
-    return [findings[index]._replace(repeats=repeats[index]) for index in sorted(repeats)]

@@ -62,12 +62,18 @@ class Target(NamedTuple):
     packs_stack: bool = False
     # Scalars of more bits are passed by address; 0 for never.
     indirect_above: int = 0
+    # So are such results.
+    indirect_results: bool = False
     # Integers are not, but take as many words as they need.
     splits_any_integer: bool = False
+    # A scalar of 128 bits goes on the stack at a multiple of 16.
+    aligns_128_bits: bool = False
     callee_pops: bool = False
     # A result that needs more registers goes through a hidden `sret` pointer.
     int_results: int = 2
     float_results: int = 0
+    # The most of both kinds together; 0 for no further limit.
+    most_results: int = 0
     # Float results of these widths go on the x87 stack, which the caller must pop.
     x87_floats: Widths = ()
     # So do those of a result that come after this many; 0 for never.
@@ -118,8 +124,9 @@ class Target(NamedTuple):
     # Greater alignment moves nothing further; 0 for no limit.
     byval_max_align: int = 0
     aligns_byval_arrays: bool = True
-    # On a big-endian variant, an object of less than a word lies at the word's end.
-    justifies_small_objects: bool = False
+    # What becomes of the bytes after an object's last whole word, if they belong in a register.
+    # justified: a big-endian variant puts them at its end. lost: the back end leaves them out.
+    byval_tail: Literal["", "justified", "lost"] = ""
     # returned: the callee hands the pointer back. popped: and pops it. sized: the size is checked.
     sret: Literal["plain", "returned", "popped", "sized"] = "plain"
     # registers, scalar: a separate set of registers, for integers or for everything.

@@ -51,7 +51,7 @@ def user(declaration, call):
             user("long f(long, double)", "p->last = f(1, 2)"),
             "long f(Pair span) { return span.first * span.last; }",
             2,
-            "`f` expects part of parameter `span` as `i64`",
+            "`f` reads `span` from other registers than this call puts it in",
             "declare `span` to match the callee's `Pair`",
         ),
         (
@@ -166,12 +166,15 @@ def test_brackets_are_emptied_from_the_inside(name, short):
     ("callee", "missing"),
     [
         ("long f(long n, long bias) { return n + bias; }", "parameter `bias`"),
-        ("long f(Pair span) { return span.first + span.last; }", "part of parameter `span`"),
+        (
+            "long f(Pair span) { return span.first + span.last; }",
+            "`span.last`, which is read in rsi",
+        ),
     ],
 )
 def test_a_missing_argument_is_named(compiled, callee, missing):
     found = compiled(user("long f(long)", "p->last = f(1)"), callee, "-g")
-    assert found["why"] == f"nothing is passed for {missing}"
+    assert found["why"].endswith(f"nothing is passed for {missing}")
 
 
 def test_a_struct_that_is_too_small_to_go_by_address(compiled):

@@ -230,7 +230,7 @@ def test_an_address_for_a_number(of_type, callee, argument, expected):
         ("void @f(ptr null, ptr null)", "i64 @f(ptr %a)", ["note"]),
         ("void @f(ptr null)", "i64 @f()", ["note"]),
         ("void @f(ptr null, i32 1, i32 2)", "void @f(i32 %a)", ["note"]),
-        ("i64 @f(i32 7)", "void @f(ptr %out, i32 %a)", ["error", "warning"]),
+        ("i64 @f(i32 7)", "void @f(ptr %out, i32 %a)", ["error"]),
     ],
 )
 def test_a_shifted_call_is_never_called_harmless(call, callee, expected):

@@ -30,13 +30,18 @@ def lint(folder):
     return {"complaint"} if linked.returncode or linted.stderr else set()
 
 
+def checked(folder, **options):
+    headers = [str(header) for header in folder.parent.glob("*.h")]
+    return attrlint.check(folder, headers=headers, **options)
+
+
 def ours(folder):
-    findings = attrlint.check(folder, select=["all"]).findings
+    findings = checked(folder, select=["all"]).findings
     return {(finding.rule, finding.severity) for finding in findings}
 
 
 def ours_failing(folder):
-    return {attrlint.check(folder).exit_status()} - {0}
+    return {checked(folder).exit_status()} - {0}
 
 
 TOOLS = {

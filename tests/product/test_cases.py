@@ -3,16 +3,24 @@
 import json
 
 import pytest
-from support import CORPUS, check, serious, verdicts
+from support import CORPUS, check, serious, tool, verdicts
 
 CASES = sorted((CORPUS / "cases").glob("*/case.json"))
 each_case = pytest.mark.parametrize("path", CASES, ids=lambda path: path.parent.name)
 
 
+def checked(path, side):
+    """With the case's header, if it has one."""
+    headers = [f"--header={header}" for header in path.parent.glob("*.h")]
+    if headers:
+        tool("clang-22")
+    return check(path.parent / side, "--select", "all", *headers)
+
+
 @each_case
 def test_the_bug_is_caught_by_its_rule(path):
     case = json.loads(path.read_text())
-    report = check(path.parent / "bad", "--select", "all")
+    report = checked(path, "bad")
     assert report["errors"] == []
     found = [
         finding
@@ -25,7 +33,7 @@ def test_the_bug_is_caught_by_its_rule(path):
 
 @each_case
 def test_the_fix_is_quiet(path):
-    report = check(path.parent / "good", "--select", "all")
+    report = checked(path, "good")
     assert (report["status"], serious(report["findings"])) == (0, [])
 
 

@@ -1,5 +1,6 @@
 """What to do about a difference, in the IR or in the source that a compiler made it of."""
 
+from attrlint.abi.wording.places import source_names, value_name
 from attrlint.model.differences import Aspect, Circumstance, Difference, Effect, Harm
 from attrlint.model.names import NO_NAMES, SourceNames, shortened
 from attrlint.model.signatures import Signature, Value
@@ -18,15 +19,32 @@ _ALWAYS = {
 }
 
 
-def advice(difference: Difference, is_compiled: bool = False, names: SourceNames = NO_NAMES) -> str:
-    """`is_compiled`: a compiler wrote the call, so what can be changed is its source."""
+_RETYPED = (Aspect.COUNT, Aspect.VARIADIC, Aspect.TYPE, Aspect.HIDDEN_RESULT)
+
+
+def advice(
+    difference: Difference,
+    is_compiled: bool = False,
+    names: SourceNames = NO_NAMES,
+    expected: str | None = None,
+    is_fortran: bool = False,
+) -> str:
+    """`is_compiled`: a compiler wrote the call, so what can be changed is its source.
+
+    `expected` is the declaration that would agree.
+    """
+    names = source_names(difference, names)
+    needs_more = difference.is_of_declaration and (difference.is_beside_fault or difference.legs)
+    is_rewritten = difference.aspect in _RETYPED or needs_more
+    if expected and is_rewritten and not is_compiled and not _lacks_only_zeroext(difference):
+        return expected
     if difference.circumstance is Circumstance.UNDEFINED:
         return "make both declarations match the function's definition"
     if difference.circumstance is Circumstance.CALLED_BY_HEADER:
         return "define it as the header declares it"
     if is_compiled and difference.aspect is not Aspect.VECTOR_REGISTERS:
-        return source_advice(difference, names)
-    if difference.aspect is Aspect.TYPE and _lacks_only_zeroext(difference):
+        return source_advice(difference, names, is_fortran)
+    if _lacks_only_zeroext(difference):
         return "add `zeroext` to the `i8`, on the declaration and the call"
     is_inherited = difference.circumstance is Circumstance.INHERITED
     sites = "the call" if is_inherited else "the declaration and the call"
@@ -48,7 +66,7 @@ def advice(difference: Difference, is_compiled: bool = False, names: SourceNames
 
 def _lacks_only_zeroext(difference: Difference) -> bool:
     caller, callee = difference.caller, difference.callee
-    is_argument = bool(difference.position)
+    is_argument = bool(difference.position) and difference.aspect is Aspect.TYPE
     return (
         is_argument
         and isinstance(caller, Value)
@@ -60,7 +78,7 @@ def _lacks_only_zeroext(difference: Difference) -> bool:
 _SIGNS = {"signext": "a signed", "zeroext": "an unsigned"}
 
 
-def source_advice(difference: Difference, names: SourceNames) -> str:
+def source_advice(difference: Difference, names: SourceNames, is_fortran: bool) -> str:
     """`names` are those of the callee's side."""
     ours, theirs = difference.caller, difference.callee
     if (
@@ -69,9 +87,11 @@ def source_advice(difference: Difference, names: SourceNames) -> str:
     ):
         return f"no declaration is at fault: the compiler omits `{difference.attribute}` here"
     if isinstance(theirs, Signature):
-        return _for_signature(difference, theirs)
+        return _for_signature(difference, theirs, names)
     assert isinstance(ours, Value)
     it = _subject(difference.position, names)
+    if is_fortran and (remedy := _for_value_attribute(difference, ours, theirs, it)):
+        return remedy
     match difference.aspect:
         case Aspect.REGISTER:
             return "declare the function with the callee's calling convention and register options"
@@ -89,18 +109,31 @@ def source_advice(difference: Difference, names: SourceNames) -> str:
     return f"{wanted}; if it is already, {way_round}" if way_round else wanted
 
 
+def _for_value_attribute(difference: Difference, ours: Value, theirs: Value, it: str) -> str:
+    """Fortran passes the address of a dummy argument, unless that has `value`."""
+    if not difference.position or "sret" in ours.attrs | theirs.attrs:
+        return ""
+    sends_address, wants_address = (v.type == "ptr" and not v.memory for v in (ours, theirs))
+    if sends_address and not wants_address:
+        return f"give {it} the `value` attribute in the interface, or its address is passed"
+    if wants_address and not sends_address:
+        return f"remove `value` from {it} in the interface, so that its address is passed"
+    return ""
+
+
 def _way_round(difference: Difference, ours: Value, theirs: Value, names: SourceNames) -> str:
     """For the differences that a front end can make of a right declaration."""
     if is_bare_bool(ours, theirs) or is_bare_bool(theirs, ours):
         return "a compiler omits `zeroext`: use an `int` on both sides"
     if difference.aspect is Aspect.EXTENSION and not (ours.extension and theirs.extension):
         return f"the compilers disagree on `{difference.attribute}`: widen it on both sides"
-    if names.role == "part" or any(each.aggregate or each.pointee for each in (ours, theirs)):
+    is_in_pieces = names.role == "part" or difference.effect is Effect.BYTES_MOVED
+    if is_in_pieces or any(each.aggregate or each.pointee for each in (ours, theirs)):
         return "the compilers disagree on how it travels: pass a pointer to it"
     return ""
 
 
-def _for_signature(difference: Difference, callee: Signature) -> str:
+def _for_signature(difference: Difference, callee: Signature, names: SourceNames) -> str:
     match difference.aspect:
         case Aspect.CONVENTION if callee.convention == "ccc":
             return "declare the function with C's calling convention"
@@ -110,6 +143,10 @@ def _for_signature(difference: Difference, callee: Signature) -> str:
             return f"declare the function as variadic, with `...` after parameter {callee.fixed}"
         case Aspect.VARIADIC:
             return "declare the function with all its parameters, and without `...`"
+    if difference.effect is Effect.PARAMETER_UNSET:
+        missing = value_name(difference, difference.consequence.amount, names)
+        typed = f", of type `{shortened(names.type)}`," if names.type else ""
+        return f"add the missing {missing.removeprefix('the ')}{typed} to the declaration and calls"
     return "declare the function with the callee's parameters"
 
 

@@ -1,10 +1,10 @@
 """Why a difference matters, or why it does not."""
 
-from attrlint.model.differences import Circumstance, Consequence, Difference, Effect, Harm, Place
-from attrlint.model.names import NO_NAMES, SourceNames, parameter_name
-from attrlint.model.signatures import REGISTER_ATTRIBUTES
+from attrlint.abi.wording.places import first_move, value_name
+from attrlint.model.differences import Circumstance, Difference, Effect, Harm
+from attrlint.model.names import NO_NAMES, SourceNames
 
-# The fields are those of `Consequence`, and `receiver`, `symptom` and `parameter`.
+# The fields are those of `Consequence`, and `receiver`, `symptom`, `move` and `parameter`.
 _EFFECTS = {
     Effect.OTHER_REGISTERS: "the two sides disagree on which registers carry and preserve values",
     Effect.BECOMES_UNREACHABLE: (
@@ -34,6 +34,7 @@ _EFFECTS = {
     Effect.FLOATS_NOT_ANNOUNCED: "on {target} only a variadic call announces its float registers",
     Effect.EXTRAS_UNMOVED: "harmless on {target} for these arguments",
     Effect.MOVED: "on {target} it is passed {written} but read {read}",
+    Effect.BYTES_MOVED: "on {target} {move}",
     Effect.UNMOVED: "harmless on {target}, where `{attribute}` moves nothing here",
     Effect.OTHER_FLOAT_REGISTER: "on {target} it can select another register for a float",
     Effect.FLOAT_SHIFTED: "on {target} it can move a float within its register",
@@ -53,6 +54,7 @@ _EFFECTS = {
     Effect.EXTENDED_IF_OPTIMISED: "on {target} only an optimised caller zero-extends it anyway",
     Effect.OTHER_FLOAT_FORMAT: "the bits of one floating-point format are read as another",
     Effect.SAME_BITS: "the same bits arrive, which is right only if they are a small struct",
+    Effect.STRUCT_IN_FLOAT: "harmless, as it is a struct whose {amount} bits arrive",
     Effect.WIDENED_BY_ATTRIBUTE: "the upper bits are set only because of `{attribute}`",
     Effect.BITS_UNSET: "only {amount} of the {total} bits that are read are set",
     Effect.ZERO_FILLED: "on {target} it is zero-extended, so a negative value arrives as positive",
@@ -60,6 +62,7 @@ _EFFECTS = {
         "on {target} the value is trusted to be a `{attribute}` `{type}`, so it is never truncated"
     ),
     Effect.LOW_BITS_READ: "only the low {amount} of {total} bits are read",
+    Effect.ADDRESS_CUT: "only {amount} of its {total} bits are kept, and used as an address",
     Effect.ONLY_TRUNCATED: "harmless while the {receiver} reads only the bits that are set",
     Effect.EXTENDED_BY_RANGE: "harmless while the result keeps to its `range`",
     Effect.RESULT_CHECKED: "on {target} the result is part of a function's type",
@@ -89,7 +92,10 @@ _EFFECTS = {
     Effect.NEVER_COPIED: "harmless on {target}, which never copies the object",
     Effect.OBJECT_OVERREAD: "the callee can read {amount} bytes that the caller never passed",
     Effect.OBJECT_SIZE_CHECKED: "on {target} the sizes of parameters must agree",
-    Effect.LATER_ARGUMENTS_MOVED: "on {target} the extra bytes move the arguments that follow",
+    Effect.LATER_ARGUMENTS_MOVED: (
+        "on {target} {parameter} takes more or less room than the callee gives it, which moves "
+        "the arguments that follow"
+    ),
     Effect.OBJECT_PARTLY_READ: (
         "the callee sees only the start of the object, so one type is probably wrong"
     ),
@@ -136,7 +142,9 @@ def reason(difference: Difference, names: SourceNames = NO_NAMES) -> str:
     if is_example:
         example = "{}, for example," if difference.harm > Harm.NOTE else "known targets such as {}"
         consequence = consequence._replace(target=example.format(consequence.target))
-    why = _consequence(consequence, names)
+    why = _consequence(difference._replace(consequence=consequence), names)
+    if difference.is_beside_fault:
+        why = why.replace("harmless", "no fault in itself")
     if difference.harm > Harm.NOTE or difference.circumstance is Circumstance.UNDEFINED:
         template = _CIRCUMSTANCES[difference.circumstance]
         why = template.format(why=why, attribute=difference.attribute)
@@ -145,11 +153,11 @@ def reason(difference: Difference, names: SourceNames = NO_NAMES) -> str:
     return f"{why}; C declares `{difference.prototype}`" if difference.prototype else why
 
 
-def _consequence(of: Consequence, names: SourceNames) -> str:
+def _consequence(difference: Difference, names: SourceNames) -> str:
+    of = difference.consequence
     particulars = of._asdict() | {
-        "written": _describe(of.written),
-        "read": _describe(of.read),
-        "parameter": parameter_name(of.amount, names),
+        "move": first_move(difference, names) or "the two sides do not pass it in the same way",
+        "parameter": value_name(difference, difference.position or of.amount, names),
         "receiver": "caller" if of.is_result else "callee",
     }
     if of.effect is Effect.UPPER_BITS_TRUSTED:
@@ -162,18 +170,3 @@ def _symptom(wanted: str, bits: int) -> str:
         return "false can arrive as true"
     highest = (1 << bits) - 1
     return f"-1 can arrive as {highest}" if wanted == "signext" else f"{highest} can arrive as -1"
-
-
-def _describe(place: Place) -> str:
-    return " and ".join(_describe_range(*each) for each in place) or "nowhere"
-
-
-def _describe_range(space: str, start: int, end: int) -> str:
-    if space.endswith("stack"):
-        return f"in stack bytes {start}-{end - 1}"
-    if space.startswith("slot:"):
-        return f"as {space.removeprefix('slot:')} in slot {start + 1}"
-    if space == "sret" or (space != "inreg" and space in REGISTER_ATTRIBUTES):
-        return f"in the location reserved for `{space}`"
-    numbers = f" {start + 1}" if end - start == 1 else f"s {start + 1}-{end}"
-    return f"in {'the ' * space.startswith('upper')}{space} register{numbers}"

@@ -2,8 +2,14 @@
 
 from typing import NamedTuple
 
-from attrlint.model.differences import Aspect, Circumstance, Difference, Side
-from attrlint.model.names import NO_NAMES, SourceNames, parameter_name, quoted
+from attrlint.abi.wording.places import (
+    listed_values,
+    moved_values,
+    moves_only_registers,
+    value_name,
+)
+from attrlint.model.differences import Aspect, Circumstance, Difference, Effect, Side
+from attrlint.model.names import NO_NAMES, SourceNames, quoted
 from attrlint.model.signatures import MEMORY_ATTRIBUTES, Signature, Value
 
 _EXTENDED = {"signext": "sign-extended", "zeroext": "zero-extended", "": "unextended"}
@@ -20,12 +26,20 @@ def statement(
     callee = quoted(symbol, names)
     ours, theirs = _sides(difference)
     caller = _CALLERS.get(difference.circumstance, caller)
+    if difference.effect in (Effect.BYTES_MOVED, Effect.LATER_ARGUMENTS_MOVED):
+        kind = "registers" if moves_only_registers(difference) else "places"
+        if difference.position == 0:
+            return f"{callee} returns its result in other {kind} than {caller} reads it from"
+        if moved := moved_values(difference, names):
+            them = "it" if len(moved) == 1 else "them"
+            values = listed_values(moved)
+            return f"{callee} reads {values} from other {kind} than {caller} puts {them} in"
     if difference.position is None:
         return f"{callee} {theirs}, but {caller} {ours}"
     if difference.position == 0:
         return f"{callee} returns its result {theirs}, but {caller} expects it {ours}"
     does = "does not extend it" if difference.is_unextended else f"passes it {ours}"
-    parameter = parameter_name(difference.position, names)
+    parameter = value_name(difference, difference.position, names)
     return f"{callee} expects {parameter} {theirs}, but {caller} {does}"
 
 
@@ -61,7 +75,9 @@ def _signature(difference: Difference, signature: Signature, is_callee: bool) ->
             return f"takes `...` after {fixed}" if is_callee else f"passes {fixed} before `...`"
         case Aspect.VARIADIC:
             return "is not variadic" if is_callee else "has a type without `...`"
-    count = len(signature.params)
+    count = len(signature.prototype.params if signature.prototype else signature.params)
+    if difference.source and not signature.prototype:
+        count = difference.consequence.total
     if is_callee:
         return f"takes {'at least ' * signature.variadic}{_counted(count, 'parameter')}"
     return f"passes {count}"

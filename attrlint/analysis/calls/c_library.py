@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from attrlint.abi.compare import compare
 from attrlint.abi.libc import Prototype, lower_prototype, prototypes
+from attrlint.abi.scalars import Evidence, cuts_address, weigh
 from attrlint.analysis.calls.mismatches import Mismatch, unless_unused
 from attrlint.analysis.edges import Edge, edges, is_result_used
 from attrlint.analysis.producers import is_compiler_made
@@ -65,7 +66,7 @@ def _mismatches(unit: Unit) -> Iterator[Mismatch]:
             if any(part.kind == "float" for v in (call.result, *call.params) for part in v.parts):
                 continue
         for difference in compare(call, expected, target):
-            if difference.harm > Harm.NOTE:
+            if difference.harm > Harm.NOTE or cuts_address(difference):
                 yield from _at_calls(unit, edge, prototype, difference)
 
 
@@ -119,10 +120,14 @@ def _calls_libc(unit: Unit, edge: Edge, call: Call) -> bool:
 def _at_calls(
     unit: Unit, edge: Edge, prototype: Prototype, difference: Difference
 ) -> Iterator[Mismatch]:
-    explained = difference._replace(prototype=prototype.spelled(edge.symbol))
     for call in edge.calls():
+        explained = difference._replace(prototype=prototype.spelled(edge.symbol))
+        if cuts_address(difference):
+            from attrlint.analysis.calls.evidence import evidence_at
+
+            explained = weigh(explained, evidence_at(unit, call, 0), Evidence(), unit.target)
         is_used = not difference.if_result_used or is_result_used(unit, call)
-        if _calls_libc(unit, edge, call) and unless_unused(difference, is_used).harm > Harm.NOTE:
+        if _calls_libc(unit, edge, call) and unless_unused(explained, is_used).harm > Harm.NOTE:
             yield Mismatch(
                 explained,
                 edge.symbol,

@@ -1,8 +1,9 @@
 """How much of a parameter or a call's result the code reads."""
 
 from attrlint.abi.scalars import Evidence
+from attrlint.analysis.producers import Quirk, has_quirk
 from attrlint.analysis.unit import Unit
-from attrlint.flow import OFFSETS, Access, FunctionFlow, Use, uses
+from attrlint.flow import COPIES, OFFSETS, Access, FunctionFlow, Use, uses
 from attrlint.ir.model import Call, Function
 from attrlint.ir.values import integer
 
@@ -16,10 +17,12 @@ _REPLACEABLE = frozenset({"weak", "linkonce"})
 
 
 def evidence_at(unit: Unit, site: Call | Function, position: int | None) -> Evidence:
-    """What a call's or a callee's code shows of one integer."""
-    if position is None or site.shape.at(position).type.kind != "int":
+    """What a call's or a callee's code shows of one number."""
+    if position is None:
         return Evidence()
     param = site.shape.at(position)
+    if param.type.kind != "int":
+        return Evidence(is_struct=isinstance(site, Function) and _is_struct(unit, site, position))
     if isinstance(site, Function) and position == 0:
         is_binding = _has_final_body(site) or not site.is_definition
         return Evidence(bounds=unit.module.sites.bounds(site, 0) if is_binding else None)
@@ -31,8 +34,36 @@ def evidence_at(unit: Unit, site: Call | Function, position: int | None) -> Evid
         return Evidence(bits_read=_low_bits_read(flow, flow.parameter(position), param.type.number))
     if position == 0 and (caller := unit.flow.at(site.offset)):
         result = caller.body.at(site.offset).name
-        return Evidence(bits_read=_low_bits_read(caller, result, param.type.number))
+        bits = _low_bits_read(caller, result, param.type.number)
+        return Evidence(bits_read=bits, is_address=_becomes_address(caller, result))
     return Evidence()
+
+
+def _becomes_address(flow: FunctionFlow, value: str) -> bool:
+    """Whether an integer is turned into a pointer that is more than compared."""
+
+    def widened(use: Use) -> list[str] | None:
+        return [use.instruction.name] if use.instruction.opcode in ("sext", "zext") else None
+
+    return any(
+        use.instruction.opcode != "icmp" and use.can_run()
+        for cast in uses(flow, value, through=COPIES - {"inttoptr"}, also=widened)
+        if cast.instruction.opcode == "inttoptr"
+        for use in uses(flow, cast.instruction.name)
+    )
+
+
+def _is_struct(unit: Unit, function: Function, position: int) -> bool:
+    """Whether a definition's `float` parameter is a struct of one, as its compiler shows."""
+    if not (position and _has_final_body(function)):
+        return False
+    is_unmarked = "noundef" not in function.shape.at(position).names
+    return is_unmarked and _marks_numbers(unit)
+
+
+def _marks_numbers(unit: Unit) -> bool:
+    """clang began to with its version 14."""
+    return has_quirk(unit, Quirk.MARKS_NUMBERS_NOUNDEF) and (unit.platform.llvm or 0) >= 14
 
 
 def is_never_read(unit: Unit, function: Function, position: int) -> bool:

@@ -1,26 +1,29 @@
 """Compare each module's calls with what the other inputs define or declare."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from attrlint.abi.compare import compare
 from attrlint.abi.scalars import needs_evidence, weigh
 from attrlint.analysis.calls.mismatches import Mismatch, unless_unused
 from attrlint.analysis.calls.places import SiteRequest, places
+from attrlint.analysis.unit import Unit
 from attrlint.link.rounds import Link, once_per_link
 from attrlint.link.table import Pair, Program
-from attrlint.model.differences import Aspect, Circumstance, Difference, Effect, Harm
-from attrlint.model.signatures import Signature, Value
+from attrlint.model.differences import Aspect, Circumstance, Difference, Harm
+from attrlint.model.prototypes import Prototype
+from attrlint.model.signatures import Signature
 from attrlint.targets import Target
 
 # A pair, the signature of the calls that differ (None for a declaration alone), and how they do.
 _Found = tuple[Pair, Signature | None, Difference]
+# Gives, as its one answer, what a module's debug info says of a definition.
+Describe = Callable[[Unit, str], list[Prototype | None]]
 
 
-@once_per_link
-def linked_mismatches(link: Link) -> list[Mismatch]:
+def linked_mismatches(link: Link, describe: Describe) -> list[Mismatch]:
     """One for each call, so that each can be waived by itself."""
-    return [mismatch for found in _differences(link) for mismatch in _placed(*found)]
+    return [mismatch for found in _differences(link, describe) for mismatch in _placed(*found)]
 
 
 @once_per_link
@@ -44,10 +47,10 @@ def differing_calls(link: Link) -> list[tuple[Pair, Signature, Signature]]:
     """Each signature of a call that is not its definition's, extra arguments aside, with that."""
     return [
         (pair, call, defined)
-        for pair, defined in disputed_pairs(link)
+        for pair, described in disputed_pairs(link)
         if pair.symbol in pair.user.interface.declarations
         for call in pair.user.calls(pair.symbol)
-        if call != defined
+        if call != (defined := described.in_ir)
         and not (defined.variadic and call._replace(params=call.params[: call.fixed]) == defined)
     ]
 
@@ -57,29 +60,41 @@ def against_header(
 ) -> Iterator[Difference]:
     """The differences with a header, which calls what a module defines and is called otherwise."""
     declared = _with_parameters_of(own, declared)
-    for difference in compare(*((declared, own) if is_defined else (own, declared)), target):
-        side = difference.caller if is_defined else difference.callee
-        # On i386 clang passes a struct of one pointer as that pointer, and leaves out `noundef`.
-        is_unwrapped = isinstance(side, Value) and not side.attrs
-        if not (is_unwrapped and difference.effect is Effect.BYTES_OR_ADDRESS):
-            yield difference
+    yield from compare(*((declared, own) if is_defined else (own, declared)), target)
 
 
-@once_per_link
-def _differences(link: Link) -> list[_Found]:
+def _differences(link: Link, describe: Describe) -> list[_Found]:
     found: list[_Found] = []
     for pair, defined in disputed_pairs(link):
         if pair.is_with_header:
             found += _with_header(pair, defined)
         elif not _settles(defined, pair.user.function(pair.symbol)):
             for call in pair.user.calls(pair.symbol):
-                found += ((pair, call, each) for each in compare(call, defined, pair.target))
+                found += ((pair, call, each) for each in _with_body(pair, call, defined, describe))
     return found + [each for program in link.programs for each in _among_declarations(program)]
+
+
+def _with_body(
+    pair: Pair, call: Signature, defined: Signature, describe: Describe
+) -> Sequence[Difference]:
+    """Where values seem to go astray, the definition's debug info tells which bytes matter."""
+    found = compare(call, defined, pair.target)
+    if pair.definer.described or not any(each.legs for each in found):
+        return found
+    return [
+        difference
+        for prototype in pair.definer.ask(describe, pair.symbol)
+        for difference in compare(call, defined._replace(prototype=prototype), pair.target)
+    ]
 
 
 def _settles(defined: Signature, seen: Signature | None) -> bool:
     """Whether a module's own check of its calls, against what it sees, holds for the definition."""
-    return defined == seen and not (defined.is_unprototyped or defined.vector_bits)
+    return (
+        seen is not None
+        and defined.in_ir == seen.in_ir
+        and not (defined.is_unprototyped or defined.vector_bits)
+    )
 
 
 def _with_header(pair: Pair, defined: Signature) -> Iterator[_Found]:
@@ -166,4 +181,5 @@ def _placed(pair: Pair, call: Signature | None, difference: Difference) -> Itera
                 group=f"against {against.id}",
                 names=callee.names,
                 is_compiled=at.is_compiled,
+                is_fortran=at.is_fortran,
             )

@@ -42,6 +42,9 @@ class Mismatch(NamedTuple):
     names: SourceNames = NO_NAMES
     # A compiler wrote the call.
     is_compiled: bool = False
+    is_fortran: bool = False
+    # The callee's side is a definition or a prototype, and no mere declaration.
+    is_callee_certain: bool = True
 
     @property
     def rule(self) -> str:
@@ -176,4 +179,6 @@ def _at_call(unit: Unit, edge: Edge, call: Call, difference: Difference) -> Mism
         (unit.locate_callee(edge.callee, difference.callee_position),),
         names=source_names(unit, edge.symbol, difference.callee_position),
         is_compiled=is_compiler_made(unit),
+        is_fortran=has_quirk(unit, Quirk.PASSES_BY_REFERENCE),
+        is_callee_certain=edge.callee.is_definition,
     )

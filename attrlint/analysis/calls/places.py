@@ -7,7 +7,7 @@ from attrlint.abi.scalars import Evidence
 from attrlint.abi.wording.statements import spell_signature
 from attrlint.analysis.calls.evidence import evidence_at
 from attrlint.analysis.edges import Edge, call_signatures, edges, is_result_used
-from attrlint.analysis.producers import is_compiler_made
+from attrlint.analysis.producers import Quirk, has_quirk, is_compiler_made
 from attrlint.analysis.source_names import source_names
 from attrlint.analysis.symbols import function_named, link_name
 from attrlint.analysis.unit import Unit, once_per_unit
@@ -36,6 +36,7 @@ class Place(NamedTuple):
     evidence: Evidence = Evidence()
     names: SourceNames = NO_NAMES
     is_compiled: bool = False
+    is_fortran: bool = False
 
 
 def places(member: Member, request: SiteRequest) -> list[Place]:
@@ -63,6 +64,7 @@ def _in_module(unit: Unit, request: SiteRequest) -> list[Place]:
             not request.needs_use or is_result_used(unit, call),
             evidence(call),
             is_compiled=is_compiler_made(unit),
+            is_fortran=has_quirk(unit, Quirk.PASSES_BY_REFERENCE),
         )
         for call in calls_to(unit, request.symbol, request.call)
     ]

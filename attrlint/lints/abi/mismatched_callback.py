@@ -49,7 +49,7 @@ def declarations_never_called(context: LinkContext) -> None:
         for difference in compare(declared, defined, target):
             if difference.harm < Harm.WARNING or (symbol, user.id) in blamed:
                 continue
-            from attrlint.abi.wording import reason, statement
+            from attrlint.abi.wording import particulars, reason, statement
 
             for at in user.ask(_if_address_taken, SiteRequest(symbol, difference.position)):
                 for callee in places(definer, SiteRequest(symbol, difference.callee_position)):
@@ -65,11 +65,12 @@ def declarations_never_called(context: LinkContext) -> None:
                         help="its address is taken, so declare it as it is defined",
                         related=[callee.location],
                         cause=difference,
+                        **particulars(difference, symbol),
                     )
 
 
 def _report(context: LinkContext, mismatch: PointerMismatch) -> None:
-    from attrlint.abi.wording import advice, reason, statement
+    from attrlint.abi.wording import advice, particulars, reason, statement
 
     difference, symbol, names, defined, stored, called, is_call_at_fault = mismatch
     if is_call_at_fault:
@@ -94,11 +95,12 @@ def _report(context: LinkContext, mismatch: PointerMismatch) -> None:
         help=help,
         related=[defined, other],
         cause=difference,
+        travel=particulars(difference, symbol)["travel"],
     )
 
 
 def _report_against_header(context: LinkContext, mismatch: "HeaderMismatch") -> None:
-    from attrlint.abi.wording import reason, statement
+    from attrlint.abi.wording import particulars, reason, statement
 
     difference, symbol, defined, stored, slot = mismatch
     caller = quoted(slot.symbol) if slot.position else f"a call through {quoted(slot.symbol)}"
@@ -112,6 +114,7 @@ def _report_against_header(context: LinkContext, mismatch: "HeaderMismatch") -> 
         help=f"give the callback the header's type for `{slot.name}`, which is `{slot.type}`",
         related=[defined.location, slot.place._replace(message="in the header")],
         cause=difference,
+        **particulars(difference, symbol),
     )
 
 

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from attrlint.analysis.promises.owned import owned_constants, struct_constants
 from attrlint.analysis.symbols import external_variables, locate_variable
 from attrlint.analysis.unit import Unit, once_per_unit
 from attrlint.analysis.variables import variable_pairs, variable_places
@@ -11,7 +12,7 @@ from attrlint.ir.values import global_name
 from attrlint.lints.context import Context, LinkContext, Reporter
 from attrlint.lints.registry import link_rule, rule
 from attrlint.model.findings import Location
-from attrlint.model.names import quoted
+from attrlint.model.names import parameter_name, quoted
 
 _SINKS = ("store", "atomicrmw", "cmpxchg", "addrspacecast", "ptrtoint")
 
@@ -34,6 +35,23 @@ def across_link(context: LinkContext) -> None:
             for at in user.ask(_writes_in_ir, symbol):
                 for place in variable_places(definer, symbol):
                     _report(context, symbol, at, [place.location])
+
+
+@link_rule("write-to-constant", facts=[struct_constants])
+def passed_without_a_copy(context: LinkContext) -> None:
+    for symbol, position, constant, callee, names in owned_constants(context.link):
+        context.report(
+            f"{quoted(symbol, names)} may write to {parameter_name(position, names)}, but this "
+            f"call passes the address of the constant {constant.name}",
+            at=constant.at,
+            symbol=symbol,
+            parameter=position,
+            why="where a struct by value travels as an address, the callee owns the object; this "
+            "one lies in read-only memory, so a write faults",
+            help="copy the constant to an `alloca` before each call, and pass that",
+            related=[callee, constant.origin],
+            group="owned",
+        )
 
 
 def _writes_in_ir(unit: Unit, symbol: str) -> list[Location]:

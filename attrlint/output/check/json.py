@@ -66,7 +66,7 @@ def finding_object(finding: Finding) -> dict[str, Any]:
         "help": finding.help,
         "expected": finding.expected,
         "travel": [
-            {"part": part, "sent": sent, "read": read}
+            {"part": part, "call": sent, "callee": read}
             for part, sent, read in (finding.travel.rows if finding.travel else ())
         ],
         **_place(finding.location),

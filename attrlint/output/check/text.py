@@ -62,6 +62,8 @@ def _block(finding: Finding) -> Iterator[str]:
         yield f"{'':{width}}= {repeats_remark(finding)}"
     if finding.help:
         yield f"{'':{width}}= {style('help', bold=True)}: {printable(finding.help)}"
+    if finding.travel and finding.expected not in (None, finding.help):
+        yield f"{'':{width}}= in IR: {printable(finding.expected or '')}"
 
 
 def _excerpt(location: Location, width: int, marker: str, colour: str) -> Iterator[str]:

@@ -1,14 +1,48 @@
 """Calls of C prototypes as young front ends write them: scalars rightly, and structs in one way."""
 
-from oracles.running_calls import Array, Record, Scalar
+import re
+from typing import NamedTuple
+
+from oracles.running_calls import Array, Record, Scalar, header, random_prototypes, run_calls
+from support import check, serious
 
 from attrlint.ir.layout import parse_layout, round_up
 from attrlint.targets import find_target
 
 # aggregate: as a first-class struct. byval: always in memory. integer: as one integer of its size.
-# words: as an array of them. pointer: as an integer up to 8 bytes, else the address of a copy.
+# words: as an array of them. pointer: as an integer up to 8 bytes, else by its address.
 # classes: by x86-64's classes. doubles: the same, with `double` for any floats. fields: one by one.
 WAYS = ("aggregate", "byval", "integer", "words", "pointer", "classes", "doubles", "fields")
+
+
+class Outcome(NamedTuple):
+    declaration: str
+    arrived: bool
+    # Of attrlint's errors and warnings on it.
+    severities: list
+    # It arrived, but no longer does at `-O0`, which leaves other things in spare registers.
+    is_lucky: bool
+
+
+def outcomes(machine, rng, count, folder):
+    """Run calls in each way by turns, and check them against their header."""
+    prototypes = random_prototypes(rng, count)
+    ir = FrontEnd(machine.triple).module(prototypes, [WAYS[n % len(WAYS)] for n in range(count)])
+    (folder / "calls.ll").write_text(ir)
+    (folder / "api.h").write_text(header(prototypes))
+    # `byval` on SystemZ has a rule of its own, which does not depend on the callee.
+    rules = "--select=abi", "--ignore=unsupported-attribute"
+    report = check(folder / "calls.ll", "--header", folder / "api.h", *rules)
+    assert (report["errors"], report["uncompared"]) == ([], [])
+    severities = [[] for _ in prototypes]
+    for finding in serious(report["findings"]):
+        severities[int(finding["symbol"].removeprefix("f_"))].append(finding["severity"])
+    arrived = again = run_calls(machine, prototypes, ir, folder)
+    if any(right and "error" in found for right, found in zip(arrived, severities, strict=True)):
+        again = run_calls(machine, prototypes, ir, folder, "-O0")
+    is_lucky = [first and not second for first, second in zip(arrived, again, strict=True)]
+    declarations = re.findall(r"^declare .*", ir, re.MULTILINE)
+    return list(map(Outcome, declarations, arrived, severities, is_lucky))
 
 
 class FrontEnd:
@@ -51,15 +85,11 @@ class FrontEnd:
         if pieces:
             extension = self._extension(of, self.target.c_arguments)
             for n, (kind, offset) in enumerate(pieces):
-                body.append(f"{name}.{n} = load {kind}, ptr {_at(sent, offset)}, align 1")
+                body.append(f"{name}.{n} = load volatile {kind}, ptr {_at(sent, offset)}, align 1")
                 yield f"{kind} {extension}".strip(), f"{name}.{n}"
         elif way == "pointer":
-            body += (
-                f"{name} = alloca {whole}, align 16",
-                f"{name}.v = load {whole}, ptr {sent}",
-                f"store {whole} {name}.v, ptr {name}",
-            )
-            yield "ptr", name
+            # On the stack, the copy could lie just where the callee looks for the value.
+            yield "ptr", sent
         else:
             yield f"ptr byval({whole})", sent
 

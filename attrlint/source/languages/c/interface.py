@@ -17,15 +17,14 @@ from attrlint.model.declarations import (
     Declaration,
 )
 from attrlint.model.interfaces import Described, Interface, Platform, Storage
-from attrlint.model.names import SourceNames
-from attrlint.model.signatures import Scalar, Signature, Value
+from attrlint.model.names import Role, SourceNames
+from attrlint.model.signatures import Signature
 from attrlint.model.source_types import SourceType
 from attrlint.source.languages.c.probe import (
     undecorated,
 )
 from attrlint.source.languages.c.spelling import in_c
 from attrlint.source.pieces import flexible_member
-from attrlint.source.shapes import WIDEST_PLAIN_SCALAR
 
 # Any other integer of a pointer's width may be meant for an address, as `ioctl`'s last one is.
 _COUNTS = frozenset({"size_t", "ssize_t", "off_t", "off64_t", "time_t"})
@@ -65,19 +64,18 @@ def described_by(
         unit.origin.id,
         interface,
         {name: each.place._replace(message="in the header") for name, each in declared.items()},
-        {(name, at): names for name, each in declared.items() for at, names in _names(each)},
+        {(name, at): names for name, each in defined.items() for at, names in _names(each)},
         frozenset(
             (name, position)
             for name, each in defined.items()
             for position in number_positions(declared[name].type, each, layout)
         ),
-        {name: struct_extents(declared[name].type, each, layout) for name, each in defined.items()},
+        {name: struct_extents(each) for name, each in defined.items()},
     )
 
 
 def with_source(function: SourceType, lowered: Signature, layout: DataLayout) -> Signature:
-    prototype = prototype_of(function, lowered, layout, in_c)
-    return with_struct_sizes(function, lowered, layout)._replace(prototype=prototype)
+    return lowered._replace(prototype=prototype_of(function, lowered, layout, in_c))
 
 
 def _storage(unit: Unit, variable: Variable, of: SourceType) -> Storage:
@@ -86,77 +84,35 @@ def _storage(unit: Unit, variable: Variable, of: SourceType) -> Storage:
     return storage._replace(size=None) if flexible_member(of.bare) else storage
 
 
-def _names(declaration: Declaration) -> Iterator[tuple[int | None, SourceNames]]:
-    """Up to the first value that lowering may split or hide, positions in C are those in IR."""
-    function = declaration.type.bare
-    for position, each in enumerate((function.target, *function.params)):
-        is_plain = each.bare.is_scalar and each.bits <= WIDEST_PLAIN_SCALAR
-        if function.kind != "function" or not (is_plain or each.bare.kind == "void"):
-            return
-        yield position, SourceNames(type=in_c(each))
+def _names(signature: Signature) -> Iterator[tuple[int | None, SourceNames]]:
+    """What C calls the value that each position holds."""
+    if prototype := signature.prototype:
+        yield 0, SourceNames(type=prototype.result.type)
+        for param in prototype.params:
+            role: Role = "whole" if len({piece.position for piece in param.pieces}) == 1 else "part"
+            names = SourceNames("", param.name, param.type, role)
+            yield from ((piece.position, names) for piece in param.pieces)
 
 
-def with_struct_sizes(function: SourceType, lowered: Signature, layout: DataLayout) -> Signature:
-    """On some targets clang rounds a small struct up to a register, of which the rest is unread."""
-
-    def sized(value: Value, of: SourceType) -> Value:
-        is_rounded = of.bare.is_record and value.lone and value.lone.kind == "int"
-        return value._replace(size=min(of.bits // 8, value.size or 0)) if is_rounded else value
-
-    if layout.is_big_endian:
-        return lowered
-    params = list(lowered.params)
-    for position, of, _ in _lone_scalars(function, lowered):
-        params[position - 1] = sized(params[position - 1], of)
-    return lowered._replace(result=sized(lowered.result, function.bare.target), params=(*params,))
-
-
-def struct_extents(
-    function: SourceType, lowered: Signature, layout: DataLayout
-) -> tuple[tuple[int, int], ...]:
+def struct_extents(signature: Signature) -> tuple[tuple[int, int], ...]:
     """The size of each struct that is passed by value in C, and by its address in IR."""
-    pointer_bits = layout.pointer_bits()
     return tuple(
-        (position, of.bare.bits // 8)
-        for position, of, scalar in _lone_scalars(function, lowered)
-        if scalar.kind == "ptr" and of.bare.is_record and not _is_a_pointer(of, pointer_bits)
+        (param.pieces[0].position, param.size)
+        for param in (signature.prototype.params if signature.prototype else ())
+        if param.passing == "indirect" and param.is_aggregate
     )
 
 
 def number_positions(function: SourceType, lowered: Signature, layout: DataLayout) -> Iterator[int]:
     """The integers that hold no address: counts, and structs of narrower members or floats."""
-    for position, of, scalar in _lone_scalars(function, lowered):
+    params = lowered.prototype.params if lowered.prototype else ()
+    for of, param in zip(function.bare.params, params, strict=False):
         is_count = any(each.name in _COUNTS for each in of.aliases)
         is_plain_struct = of.bare.is_record and not _may_hold_address(of, layout.pointer_bits())
-        if scalar.kind == "int" and (is_count or is_plain_struct):
-            yield position
-
-
-def _lone_scalars(
-    function: SourceType, lowered: Signature
-) -> Iterator[tuple[int, SourceType, Scalar]]:
-    """By position in IR. Nothing if lowering has split or dropped a parameter."""
-    values = [each for each in enumerate(lowered.params, 1) if "sret" not in each[1].attrs]
-    params = function.bare.params
-    if len(values) == len(params) and all(each.bare.bits for each in params):
-        for of, (position, value) in zip(params, values, strict=True):
-            if value.lone and not value.memory:
-                yield position, of, value.lone
-
-
-def _is_a_pointer(of: SourceType, pointer_bits: int) -> bool:
-    """Whether it holds one pointer and at most padding, and so may be passed as that pointer."""
-    return _filled_bits(of) == pointer_bits and _may_hold_address(of, pointer_bits)
-
-
-def _filled_bits(of: SourceType) -> int:
-    ends = (
-        each.offset + (each.bits if each.is_bit_field else _filled_bits(each.type))
-        for each in of.bare.members
-    )
-    element, count = of.elements
-    is_array_of_one = count == 1 and element is not of
-    return _filled_bits(element) if is_array_of_one else max(ends, default=of.bare.bits)
+        if len(param.pieces) == 1 and (is_count or is_plain_struct):
+            position = param.pieces[0].position
+            if (scalar := lowered.params[position - 1].lone) and scalar.kind == "int":
+                yield position
 
 
 def _may_hold_address(of: SourceType, pointer_bits: int) -> bool:
