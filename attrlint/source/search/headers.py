@@ -68,7 +68,8 @@ class _Search:
         foreign = (foreign | clues.table_fields) - standard - clues.unlinkable
         likely = {s for s in foreign if s in libraries.in_installed or _TELLING.fullmatch(s)}
         look(_SYSTEM, self._in_system(named_alike=True), likely)
-        look(_SYSTEM, self._in_system(), likely)
+        # Beside externs, a struct of function pointers is more likely C's own than filled by name.
+        look(_SYSTEM, self._in_system(), likely & clues.imports if clues.imports else likely)
         look(_SYSTEM, self._in_system(), (foreign - likely) & clues.imports, _BEYOND_CHANCE)
         if libraries.is_installed:
             look(_OWN, self._in_package(".h"), own - clues.unlinkable)
@@ -140,8 +141,12 @@ class _Search:
     def _in_system(self, *, named_alike: bool = False) -> Iterator[str]:
         """The few that are named like the library are quick to index, and most often enough."""
         stems = [re.split("[-.]", hint)[0] for hint in self._clues.hints]
+        # As `bzlib.h` is for `bz2`.
+        starts = tuple(os.sep + stem[:2] for stem in stems)
         for path in self._system_headers:
-            if not named_alike or any(stem in path.rpartition("include")[2] for stem in stems):
+            name = path.rpartition("include")[2]
+            is_near = name.startswith(starts) and name.count(os.sep) == 1
+            if not named_alike or is_near or any(stem in name for stem in stems):
                 yield path
 
     @cached_property
