@@ -65,12 +65,7 @@ class _Search:
         look(_C_LIBRARY, places.of_c_library(clues.system_dirs), in_c_library)
         if not libraries.is_installed:
             look("the checkout", self._in_checkout(), own - libraries.in_installed)
-        foreign = (foreign | clues.table_fields) - standard - clues.unlinkable
-        likely = {s for s in foreign if s in libraries.in_installed or _TELLING.fullmatch(s)}
-        look(_SYSTEM, self._in_system(named_alike=True), likely)
-        # Beside externs, a struct of function pointers is more likely C's own than filled by name.
-        look(_SYSTEM, self._in_system(), likely & clues.imports if clues.imports else likely)
-        look(_SYSTEM, self._in_system(), (foreign - likely) & clues.imports, _BEYOND_CHANCE)
+        self._look_in_system((foreign | clues.table_fields) - standard - clues.unlinkable)
         if libraries.is_installed:
             look(_OWN, self._in_package(".h"), own - clues.unlinkable)
         look("its C files", self._in_package(".c"), own & libraries.in_brought)
@@ -97,6 +92,17 @@ class _Search:
             else "install the library's headers, or name them with --header and -I",
         ]
         return InputError("; ".join(said), path=clues.crate.described.id.file)
+
+    def _look_in_system(self, symbols: set[str]) -> None:
+        clues = self._clues
+        telling = set(filter(_TELLING.fullmatch, clues.imports))
+        likely = symbols & (clues.libraries.in_installed | telling)
+        self._look(_SYSTEM, self._in_system(named_alike=True), likely)
+        self._look(_SYSTEM, self._in_system(named_alike=True), symbols, _BEYOND_CHANCE)
+        # Beside externs, a struct of function pointers is more likely C's own than filled by name.
+        symbols = symbols & clues.imports if clues.imports else symbols
+        self._look(_SYSTEM, self._in_system(), likely & symbols)
+        self._look(_SYSTEM, self._in_system(), symbols, _BEYOND_CHANCE)
 
     def _look(self, place: str, files: Iterable[str], symbols: set[str], at_least: int = 1) -> None:
         missing = symbols - self.selection.brought_by.keys()
