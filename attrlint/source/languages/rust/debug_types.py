@@ -88,6 +88,10 @@ class RustcTypes(DebugTypes):
         """An enum with data is a union of its variants, or an alias if it fits in a niche."""
         record = super()._record(node)
         record.is_aligned_explicitly = False
+        if record.name.startswith("Symbol<"):
+            # libloading keeps a bare address, and only its type argument says of what.
+            arguments = self.nodes.nodes_in(node.text("templateParams"))
+            record.inner = self._type(arguments[0].text("type")) if arguments else None
         variants = self._variants(node, record)
         if variants is None:
             return record

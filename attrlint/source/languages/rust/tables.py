@@ -42,8 +42,10 @@ def _is_foreign(written: Tokens, items: Items) -> bool:
 
 
 def _function_in(of: SourceType) -> SourceType | None:
-    """Be it in an `Option`, or in the `Result` that bindgen writes."""
+    """Be it in an `Option`, in the `Result` that bindgen writes, or in libloading's `Symbol`."""
     bare = of.bare
+    if bare.is_record and bare.inner:
+        return _function_in(bare.inner)
     if bare.variants and bare.variants[0].name == "Ok":
         return _function_in(bare.variants[0].type.members[0].type)
     is_function = bare.kind == "pointer" and bare.target.bare.kind == "function"
