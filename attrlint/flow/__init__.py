@@ -1,4 +1,8 @@
-"""Where a value comes from, and where it goes. Rules ask, and never walk a body themselves."""
+"""Where a value comes from, and where it goes. Rules ask, and never walk a body themselves.
+
+`inlined` and `variation` answer the same of a function as it will be after inlining. Only GPU
+modules need them, so they are imported by name.
+"""
 
 from attrlint.flow.addresses import CASTS, MEMORY_INTRINSICS, OFFSETS, Access, Address
 from attrlint.flow.backward import (

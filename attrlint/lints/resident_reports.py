@@ -10,7 +10,7 @@ from attrlint.analysis.gpu.user_code import (
     users_type,
 )
 from attrlint.ir.model import Instruction
-from attrlint.lints.context import Context
+from attrlint.lints.context import Context, Help
 from attrlint.model.findings import Location
 from attrlint.model.names import quoted, shortened
 
@@ -20,13 +20,14 @@ _DOUBTS: dict[Doubt, str] = {
     "promoted": "the compiler often finds a better place for a copy like this one",
     "uncalled": "nothing in this module calls the function, so no kernel may pay for it",
 }
+_POINTER = "keep the object in device memory and pass a pointer to it"
 _CAUSES = {
     "index": "{} is indexed at run time",
     "length": "a length that is known only at run time is copied to or from {}",
-    "by value": "{} is passed by value on the stack",
+    "by value": "{} is passed on by value to a function that is not inlined",
     "stored": "the address of {} is stored",
     "looped": "{} is so long that a loop fills it",
-    "constant": "{} has a stack slot",
+    "constant": "the function keeps {} in a variable",
 }
 
 
@@ -44,8 +45,8 @@ def callee_of(call: Instruction) -> str:
     return quoted(call.call.callee) if call.call and call.call.callee else "an unknown function"
 
 
-def report_copy(context: Context, resident: Resident, memory: str, after_inlining: str) -> None:
-    """For a copy that the IR makes. `after_inlining` ends the cure for an address that escapes."""
+def report_copy(context: Context, resident: Resident, memory: str, otherwise: str = "") -> None:
+    """For a copy that the IR makes. `otherwise` is the target's own cure for a call, if any."""
     function, size = resident.function, in_bytes(resident.copy.size)
     when = "in every thread" if is_kernel(context.unit, function) else "on every call"
     owner = _owner(context, resident)
@@ -63,7 +64,7 @@ def report_copy(context: Context, resident: Resident, memory: str, after_inlinin
         resident,
         f"is copied to {memory} {when} ({size}), because {cause}",
         doubt_about(resident) or why,
-        _cure(context, resident, owner, after_inlining),
+        _cure(context, resident, owner, otherwise),
     )
 
 
@@ -129,27 +130,28 @@ def _named(owner: Definition) -> str:
     return f"{name} ({owner.position.path}:{owner.position.line})" if owner.position else name
 
 
-def _cure(
-    context: Context, resident: Resident, owner: Definition | None, after_inlining: str
-) -> str:
+def _cure(context: Context, resident: Resident, owner: Definition | None, otherwise: str) -> str:
     copy, function = resident.copy, resident.function
     if resident.cause == "constant":
-        return "nothing, unless the compiler reports a frame"
+        return "keep every offset into it a constant"
     if owner:
         name = _named(Definition(owner.name))
         pointer = f"keep the data in device memory, and give {name} a pointer to it"
         other = "inline the callee" if resident.cause == "call" else "index it only by constants"
         return f"the library copies {name} by value, so {pointer}; or {other}"
     if resident.cause == "call":
-        return f"inline {callee_of(resident.use.instruction)}, or {after_inlining}"
-    if resident.cause in ("stored", "by value"):
-        return "keep the object in device memory, and pass a pointer to it"
+        return f"inline {callee_of(resident.use.instruction)}, or {otherwise or _POINTER}"
+    if resident.cause == "by value":
+        return f"inline {callee_of(resident.use.instruction)}, and give it a `const` reference"
+    if resident.cause == "stored":
+        return _POINTER
     if copy.uses["write"]:
         return "leave the parameter unchanged, and keep what changes in a variable of its own"
     if not is_kernel(context.unit, function):
         return "pass a pointer or a `const` reference to the object, and inline the function"
     if function.shape.at(resident.position).pointee is None:
-        return "pass the object `byval` on NVPTX or `byref` on AMDGPU, and index it in place"
+        in_place = "pass the object `byval` on NVPTX or `byref` on AMDGPU, and index it in place"
+        return context.advice(Help(in_place, _POINTER))
     cure = "read the parameter in place: give it to helpers and variables by `const` reference"
     is_walked = any(use.instruction.opcode == "icmp" for use in copy.uses["other"])
     return f"{cure}, and loop over an index rather than a pointer" if is_walked else cure

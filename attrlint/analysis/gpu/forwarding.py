@@ -29,6 +29,9 @@ class Forwarding:
         """Whether a use may not keep a copy after all; None if it is sure not to."""
         if cause == "call":
             return self._may_read_in_place(copy, use)
+        if cause == "by value":
+            is_forwarded = self._is_nvptx and self._unit.llvm_version >= 21
+            return None if is_forwarded else self._may_read_in_place(copy, use)
         if cause == "stored" or not self._stands_for_parameter(copy):
             return False
         if self._is_compared(copy) or any(self._alters(write, use) for write in copy.uses["write"]):

@@ -122,7 +122,7 @@ class _Judge:
         for use in uses["call"]:
             callee = called(use.scope.flow, use.instruction)
             if not (callee and callee.name.startswith("llvm.")):
-                yield "call", use, ""
+                yield "call", use, "promoted" if site.may_move_despite_call() else ""
         for use in uses["index"]:
             if self._is_fixed(use):
                 continue
@@ -136,13 +136,17 @@ class _Judge:
                 yield "length", use, "" if self._is_nvptx else "promoted"
         for use in uses["stored"]:
             yield "stored", use, "promoted" if self._is_nvptx and not is_looped else ""
-        if not self._is_nvptx and not is_early:
-            yield from (("by value", use, "") for use in uses["by value"])
+        if copy.fill != "in place" or self._is_kernel:
+            staying = (use for use in uses["by value"] if not self._is_inlined(use))
+            yield from (("by value", use, "") for use in staying)
         if not is_early and (first := copy.pieces[0].copy or _first_use(copy)):
             if is_looped and site.keeps_its_loop():
                 yield "looped", first, ""
             elif copy.fill != "in place":
                 yield "constant", first, "constant"
+
+    def _is_inlined(self, call: Reach) -> bool:
+        return self._inlined.callee(call.scope, call.instruction) is not None
 
     def _is_fixed(self, index: Reach) -> bool:
         """Whether every index is a literal that unoptimised code keeps in variables."""

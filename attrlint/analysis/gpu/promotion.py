@@ -15,7 +15,8 @@ from attrlint.flow import Source, sources
 from attrlint.flow.inlined import Reach, is_stepped
 from attrlint.ir.model import Function
 
-# ptxas turns an index into a chain of selections, if the chain is short and of these widths.
+# ptxas turns an index into a chain of selections, if the elements have these widths. The
+# sizes limit an object that is written or read again, read often, or read in a loop.
 _SELECTED_WIDTHS = {2, 4}
 _SELECTED_BYTES = 256
 _SELECTED_BYTES_IF_MANY, _MANY_READS = 48, 4
@@ -36,19 +37,22 @@ class Site:
         self._function = function
         self._position = position
         self._copy = copy
+        # SROA will store the fields of a value straight into its last copy.
+        is_stored = stage_of(unit) == "early" and function.shape.at(position).pointee is None
+        self._fill = "stores" if is_stored else copy.fill
 
     @cached_property
     def is_filled_by_loop(self) -> bool:
         """On NVPTX. A loop indexes the object itself, so ptxas cannot take it apart."""
         copy, llvm = self._copy, self._unit.llvm_version
-        if copy.fill == "transfer":
+        if self._fill == "transfer":
             return llvm >= 17 and max(piece.size for piece in copy.pieces) > MAX_UNEXPANDED_BYTES
         return self._is_back_ends and llvm >= 22 and copy.size >= _LOOPED_BYTES
 
     def keeps_its_loop(self) -> bool:
         """Whether a loop is left once SROA has split off what constant offsets touch."""
         copy = self._copy
-        if copy.fill == "transfer":
+        if self._fill == "transfer":
             return stage_of(self._unit) == "optimised"
         touched = [use.access for use in (*copy.uses["read"], *copy.uses["write"])]
         spans = [
@@ -64,18 +68,25 @@ class Site:
         is_nvptx = self._unit.target is not None and self._unit.target.kernels == "nvptx"
         return self._may_be_selected() if is_nvptx else self._may_leave_scratch()
 
+    def may_move_despite_call(self) -> bool:
+        """Before LLVM 22, AMDGPU moves an object to LDS even if a callee is given its address."""
+        is_amdgpu = self._unit.target is not None and self._unit.target.kernels == "amdgpu"
+        return is_amdgpu and self._unit.llvm_version < 22 and self._may_leave_scratch()
+
     @property
     def _is_back_ends(self) -> bool:
         lowering = lowerings(self._unit).get((self._function.name, self._position))
-        return self._copy.fill == "in place" and bool(lowering and lowering.copied_for)
+        return self._fill == "in place" and bool(lowering and lowering.copied_for)
 
     def _may_be_selected(self) -> bool:
         copy = self._copy
-        if self.is_filled_by_loop or (copy.fill == "in place" and not self._is_back_ends):
+        if self.is_filled_by_loop or (self._fill == "in place" and not self._is_back_ends):
             return False
         # A wider store fills two elements at once.
-        is_wide = (self._function.shape.at(self._position).number("align") or 1) >= 8
-        if is_wide and copy.fill != "stores" and self._unit.llvm_version >= 22:
+        align = self._unit.types.align(copy.type)
+        if self._unit.llvm_version >= 22:
+            align = self._function.shape.at(self._position).number("align") or align
+        if align >= 8 and self._fill != "stores":
             return False
         accesses = (use.access for use in (*copy.uses["read"], *copy.uses["write"]))
         indexed = [found for found in accesses if found and found.address.stride]
@@ -83,17 +94,21 @@ class Site:
             return False
         if any(map(_is_in_loop, copy.uses["index"])):
             return copy.size <= _SELECTED_BYTES_IN_LOOP
+        if len(indexed) == 1 and not copy.uses["write"]:
+            return True
         is_many = sum(not found.writes for found in indexed) >= _MANY_READS
         return copy.size <= (_SELECTED_BYTES_IF_MANY if is_many else _SELECTED_BYTES)
 
     def _may_leave_scratch(self) -> bool:
         unit, copy = self._unit, self._copy
         in_kernel = is_kernel(unit, self._function)
-        if unit.types.resolve(copy.type).kind in ("array", "vector") and copy.fill == "stores":
+        if unit.types.resolve(copy.type).kind in ("array", "vector") and self._fill == "stores":
             return copy.size <= (_VECTOR_BYTES_IN_KERNEL if in_kernel else _VECTOR_BYTES)
         cpu = unit.module.sites.attributes(self._function).get("target-cpu", "")
         limit = _LDS_BYTES if cpu.startswith("gfx9") else _LDS_BYTES_FROM_GFX10
-        return in_kernel and copy.size <= limit
+        steps = copy.uses["index"]
+        is_walked = any(is_stepped(step.scope.flow, step.instruction) for step in steps)
+        return in_kernel and copy.size <= limit and not is_walked
 
 
 def _is_in_loop(index: Reach) -> bool:

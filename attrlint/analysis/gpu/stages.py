@@ -2,8 +2,9 @@
 
 from typing import Literal
 
+from attrlint.analysis.producers import Quirk, has_quirk
 from attrlint.analysis.unit import Unit, once_per_unit
-from attrlint.flow import uses
+from attrlint.flow import Use, uses
 from attrlint.ir.model import Function
 
 # early: a front end's output. plain: nothing shows either way, so it is taken as `llc` gets it.
@@ -12,15 +13,10 @@ Stage = Literal["early", "plain", "optimised"]
 
 @once_per_unit
 def stage_of(unit: Unit) -> Stage:
-    module = unit.module
-    attributes = [module.sites.attributes(function) for function in module.symbols.definitions]
-    if all("optnone" in written or "alwaysinline" in written for written in attributes):
-        is_inlined = not module.symbols.has_local_unnamed_address
-        if is_inlined or any("optnone" in written for written in attributes):
-            return "early"
-    if any(_is_unoptimised(unit, function) for function in module.symbols.definitions):
+    symbols = unit.module.symbols
+    if _is_debug_build(unit) or any(_is_unoptimised(unit, f) for f in symbols.definitions):
         return "early"
-    return "optimised" if module.symbols.has_local_unnamed_address else "plain"
+    return "optimised" if symbols.has_local_unnamed_address else "plain"
 
 
 def will_inline(unit: Unit, function: Function) -> bool:
@@ -37,6 +33,16 @@ def called_functions(unit: Unit) -> set[str | None]:
     return {group.callee for group in unit.module.calls.groups}
 
 
+def _is_debug_build(unit: Unit) -> bool:
+    """Whether the compiler was told not to optimise."""
+    definitions = unit.module.symbols.definitions
+    if has_quirk(unit, Quirk.MARKS_NOUNDEF_TO_OPTIMISE):
+        return not any("noundef" in function.shape.names for function in definitions)
+    written = map(unit.module.sites.attributes, definitions)
+    marks = ["optnone" in names for names in written if "alwaysinline" not in names]
+    return bool(marks) and all(marks)
+
+
 def _is_unoptimised(unit: Unit, function: Function) -> bool:
     """Whether it shows what the first passes would have removed."""
     attributes = unit.module.sites.attributes(function)
@@ -45,20 +51,18 @@ def _is_unoptimised(unit: Unit, function: Function) -> bool:
     if "optnone" in attributes or not unit.module.bodies.of(function).may_have("alloca"):
         return False
     flow = unit.flow.of(function)
-    return any(
-        _is_spill(unit, function, use.instruction.operands[1].value)
-        for name in flow.body.parameters
-        for use in uses(flow, name, through=frozenset())
-        if use.instruction.opcode == "store"
-        and use.operand == 0
-        and "volatile" not in use.instruction.flags
-    )
+    firsts = (use for name in flow.body.parameters for use in uses(flow, name, through=frozenset()))
+    return any(map(_is_spill, firsts))
 
 
-def _is_spill(unit: Unit, function: Function, pointer: str) -> bool:
-    """Whether a pointer leads to a scalar local, which SROA always puts in a register."""
-    flow = unit.flow.of(function)
-    slot = flow.body.definition(flow.base(pointer), 0, ["alloca"])
-    if slot is None or slot.operands or slot.types[0].kind not in ("ptr", "int", "float"):
+def _is_spill(use: Use) -> bool:
+    """Whether a scalar is stored in a local of its own, which SROA always puts in a register."""
+    flow, store = use.flow, use.instruction
+    if store.opcode != "store" or use.operand or "volatile" in store.flags:
         return False
-    return flow.local(slot.name) is not None
+    stored, pointer = store.operands[:2]
+    slot = flow.body.definition(flow.base(pointer.value), 0, ["alloca"])
+    if slot is None or stored.type.kind not in ("ptr", "int", "float"):
+        return False
+    fits = flow.types.size(slot.types[0]) == flow.types.size(stored.type) and not slot.operands
+    return fits and flow.local(slot.name) is not None

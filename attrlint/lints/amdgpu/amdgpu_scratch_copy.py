@@ -9,5 +9,4 @@ from attrlint.lints.resident_reports import report_copy
 @rule("amdgpu-scratch-copy")
 def check(context: Context) -> None:
     for resident in residents(context.unit).values():
-        otherwise = "keep the object in device memory and pass a pointer to it"
-        report_copy(context, resident, "scratch memory", otherwise)
+        report_copy(context, resident, "scratch memory")

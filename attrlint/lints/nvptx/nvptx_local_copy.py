@@ -34,12 +34,11 @@ def check(context: Context) -> None:
     staying = residents(unit)
     for key, resident in staying.items():
         if resident.copy.fill != "in place":
-            otherwise = "give it the parameter itself, declared `const __grid_constant__`"
-            report_copy(context, resident, "local memory", otherwise)
+            report_copy(context, resident, "local memory", _instead(unit, lowerings(unit).get(key)))
         elif not lowerings(unit)[key].copied_for:
             _kept_in_place(context, resident)
         elif is_in_library(resident.function):
-            report_copy(context, resident, "local memory", "only load from the parameter")
+            report_copy(context, resident, "local memory")
         else:
             _lasting_copy(context, lowerings(unit)[key], resident)
     for key, lowering in lowerings(unit).items():
@@ -47,12 +46,24 @@ def check(context: Context) -> None:
             _passing_copy(context, lowering)
 
 
+def _instead(unit: Unit, lowering: Lowering | None) -> str:
+    """How a callee can do without a copy, where there are grid constants."""
+    if (
+        lowering
+        and lowering.is_kernel
+        and lowering.target.has_cvta_param
+        and unit.llvm_version > 18
+    ):
+        return "if it only reads, give it the parameter itself, declared `const __grid_constant__`"
+    return ""
+
+
 def _lasting_copy(context: Context, lowering: Lowering, resident: Resident) -> None:
     """The back end's copy, with a use that can keep it in memory."""
     unit, written = context.unit, resident.copy.uses["write"]
     forcing = _forcing_use(lowering, {write.entry.offset for write in written})
     cause, also = _cause(forcing), []
-    if resident.cause == "call":
+    if resident.cause in ("call", "by value"):
         cause = f"its address is passed to {callee_of(resident.use.instruction)}"
     elif resident.cause in ("index", "length"):
         cause = _CAUSES["write"] if written else cause

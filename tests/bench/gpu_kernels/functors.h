@@ -1,5 +1,6 @@
 // Functors that hold tables, for the library algorithms beside this file.
 #pragma once
+#include <cuda/std/array>
 
 #define CALLABLE __host__ __device__
 
@@ -72,6 +73,19 @@ struct Outlined {
 struct Either {
   float below, above, spare[14];
   CALLABLE float operator()(float x) const { return x * (x < 0 ? below : above); }
+};
+
+// Keeps its table in a library's container.
+struct Palette {
+  cuda::std::array<float, 40> colours;
+  CALLABLE float operator()(float x) const { return colours[unsigned(x) % 40]; }
+};
+
+// Keeps its table in device memory, which is the cure.
+struct Indirect {
+  const float *table;
+  unsigned count;
+  CALLABLE float operator()(float x) const { return table[unsigned(x) % count]; }
 };
 
 template <class F> struct Storing {

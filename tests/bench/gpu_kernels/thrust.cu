@@ -16,6 +16,10 @@ template <class... F> void apply_all(float *in, float *out, int n) { (apply<F>(i
 void instantiate(float *in, float *out, int n) {
   apply_all<Polynomial, Cubic, Lookup<4>, Lookup<64>, Affine, Smoother, Recent, Outlined, Either>(
       in, out, n);
+  apply_all<Palette, Indirect>(in, out, n);
+  const double weights[12] = {in[0], in[1]};
+  thrust::transform(thrust::device, in, in + n, out,
+                    [=] __device__(float x) -> float { return weights[int(x)]; });
   thrust::tabulate(thrust::device, out, out + n, Lookup<48>{});
   thrust::tabulate(thrust::device, out, out + n, Affine{});
 }
