@@ -94,6 +94,8 @@ class Piece(NamedTuple):
     # The holder that they were last in memory at, and the use that took them from there.
     source: Value | None = None
     copy: Reach | None = None
+    # For a value that is loaded at a variable offset: how many bytes a loop of such loads can copy.
+    span: int = 0
 
 
 class Inlined:
@@ -206,7 +208,8 @@ class Inlined:
             yield read._replace(pointer=Value(outer, call.operands[body.parameters.index(name)][1]))
         elif body.opcode(name) != "alloca":
             yield read
-            return
+            if name not in body.parameters:
+                return
         for reach in self.reaches(read.pointer):
             write, step = reach.access, reach.instruction
             if not (write and write.writes and write.may_overlap(address, read.size)):
@@ -260,7 +263,9 @@ class Inlined:
         for reach in self.reaches(piece.holder):
             scope, step, operand, address, *_ = reach
             read = reach.access
-            if address.stride or (read.writes if read else not reach.is_by_value):
+            if read.writes if read else not reach.is_by_value:
+                continue
+            if address.stride and step.opcode != "load":
                 continue
             size = read.size if read else piece.offset + piece.size - address.offset
             part = _within(piece, address.offset, size or 0)
@@ -268,7 +273,8 @@ class Inlined:
                 continue
             part = part._replace(source=piece.holder, copy=reach)
             if step.opcode == "load":
-                yield part._replace(holder=Value(scope, step.name), is_memory=False)
+                span = piece.offset + piece.size - address.offset if address.stride else 0
+                yield part._replace(holder=Value(scope, step.name), is_memory=False, span=span)
             elif read:
                 yield from self._written(part, reach, 0)
             elif inner := self.callee(scope, step):
@@ -297,9 +303,10 @@ class Inlined:
         """Where in the stack a write, whose destination is an operand, leaves a piece."""
         destination = Value(write.scope, write.instruction.operands[operand].value)
         for slot, address in self.objects(destination):
-            if slot.scope.flow.body.opcode(slot.name) == "alloca" and not address.stride:
-                offset = address.offset + piece.offset
-                yield piece._replace(holder=slot, is_memory=True, offset=offset)
+            is_slot = slot.scope.flow.body.opcode(slot.name) == "alloca"
+            if is_slot and bool(address.stride) == bool(piece.span):
+                offset, size = address.offset + piece.offset, piece.span or piece.size
+                yield Piece(slot, True, offset, size, piece.origin, piece.source, piece.copy)
 
 
 def called(flow: FunctionFlow, step: Instruction) -> Function | None:

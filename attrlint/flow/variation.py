@@ -1,17 +1,25 @@
 """Whether a value will still be unknown once calls are inlined and counted loops unrolled."""
 
 from collections.abc import Iterator
+from operator import eq, ge, gt, le, lt, ne
 
 from attrlint.flow.addresses import Access
 from attrlint.flow.backward import COPIES, Source, sources
 from attrlint.flow.forward import uses
 from attrlint.flow.inlined import Inlined, Reach, Read, Scope, Value, called, is_stepped
 from attrlint.ir.model import LOCAL_LINKAGES, Instruction
-from attrlint.ir.values import global_name
+from attrlint.ir.values import global_name, integer
 
 _TARGET_INTRINSICS = ("llvm.nvvm.", "llvm.amdgcn.")
 _FOLDED = ("llvm.is.constant", "llvm.objectsize", "llvm.nvvm.reflect", "__nvvm_reflect")
 _WIDENED = COPIES | {"sext", "zext", "trunc"}
+_PREDICATES = {
+    "eq": eq, "ne": ne, "slt": lt, "ult": lt, "sle": le, "ule": le, "sgt": gt, "ugt": gt,
+    "sge": ge, "uge": ge,
+}  # fmt: skip
+# No cast between bytes and wider integers changes a number up to this.
+_SMALL = 127
+_DEEPEST = 32
 
 # True stands for something that only the running program knows.
 _Node = Value | Read | bool
@@ -23,6 +31,7 @@ class Variation:
     def __init__(self, inlined: Inlined) -> None:
         self._inlined = inlined
         self._callers = {inlined.root.flow.function.offset: inlined.root}
+        self._blocks: dict[Scope, set[int]] = {}
         self._loops: dict[tuple[Scope, int], bool] = {}
         self._known: dict[_Node, bool] = {True: True, False: False}
 
@@ -67,6 +76,48 @@ class Variation:
                 pending += [value for value in earlier or () if value not in seen]
                 seen.update(earlier or ())
         return not is_stepped(step.scope.flow, instruction)
+
+    def can_run(self, use: Reach) -> bool:
+        """Whether a use is still reached once the branches on constant arguments are decided."""
+        steps = [(use.scope, use.instruction), *use.scope.calls()]
+        return all(
+            scope.flow.blocks.block_of(step.offset) in self._live(scope) for scope, step in steps
+        )
+
+    def _live(self, scope: Scope) -> set[int]:
+        blocks = scope.flow.blocks
+
+        def taken(block: int) -> list[int]:
+            last = blocks.instructions[block][-1]
+            is_choice = last.opcode == "br" and len(last.labels) == 2
+            known = self._constant(Value(scope, last.operands[0].value)) if is_choice else None
+            if known is None:
+                return blocks.successors[block]
+            return blocks.named([last.labels[not known]])
+
+        if scope not in self._blocks:
+            self._blocks[scope] = set(blocks.walk(onward=taken))
+        return self._blocks[scope]
+
+    def _constant(self, value: Value, depth: int = 0) -> int | None:
+        """That of a flag or a small count that is only passed on, widened or compared."""
+        scope = value.scope
+        found = sources(scope.flow, value.name, through=_WIDENED)
+        if len(found) != 1 or depth > _DEEPEST:
+            return None
+        if found[0].kind == "constant":
+            number = _literal(found[0].value)
+            return number if number is not None and 0 <= number <= _SMALL else None
+        if earlier := self._inlined.passed(Value(scope, found[0].value)):
+            return self._constant(earlier[0], depth + 1) if len(earlier) == 1 else None
+        test = scope.flow.body.definition(found[0].value, 0, ["icmp"]) if found[0].value else None
+        if test is None:
+            return None
+        left, right = (self._constant(Value(scope, o.value), depth + 1) for o in test.operands)
+        compare = next((_PREDICATES[flag] for flag in test.flags if flag in _PREDICATES), None)
+        if compare is None or left is None or right is None:
+            return None
+        return int(compare(left, right))
 
     def _inputs(self, value: Value) -> Iterator[_Node]:
         scope = value.scope
@@ -126,7 +177,11 @@ class Variation:
 
     def _contents(self, read: Read) -> Iterator[_Node]:
         yield read.pointer
-        for found in self._inlined.contents(read):
+        contents = list(self._inlined.contents(read))
+        # The order of the writes is not known, and a constant may be the last.
+        if any(isinstance(found, Value) and _literal(found.name) is not None for found in contents):
+            return
+        for found in contents:
             if isinstance(found, Value):
                 yield found
                 continue
@@ -142,3 +197,7 @@ def _read_by(scope: Scope, read: Access) -> Iterator[_Node]:
     yield Read.of(scope, read)
     if read.address.stride and read.instruction.opcode == "load":
         yield Value(scope, read.instruction.operands[0].value)
+
+
+def _literal(value: str) -> int | None:
+    return 1 if value == "true" else integer(value)

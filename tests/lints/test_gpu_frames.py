@@ -100,6 +100,24 @@ def test_an_array_of_the_kernels_own_is_not_the_parameters():
     assert severities(function(own + INDEX)) == []
 
 
+def test_a_loop_of_stores_is_a_copy():
+    loop = f"""entry:
+      %a = alloca {TABLE}
+      br label %next
+    next:
+      %j = phi i64 [ 0, %entry ], [ %after, %next ]
+      %from = getelementptr float, ptr %p, i64 %j
+      %to = getelementptr float, ptr %a, i64 %j
+      %cell = load float, ptr %from
+      store float %cell, ptr %to
+      %after = add i64 %j, 1
+      %more = icmp ult i64 %after, 80
+      br i1 %more, label %next, label %done
+    done:
+    """
+    assert severities(function(loop + INDEX)) == ["warning"]
+
+
 def test_an_index_that_cannot_run_keeps_nothing():
     dead = f"br i1 false, label %dead, label %end\ndead:\n{INDEX}br label %end\nend:\n"
     assert severities(function(COPY + dead)) == ["note"]
@@ -135,28 +153,33 @@ def test_recursion_and_a_pointer_to_itself_come_to_an_end():
 
 SOURCE = """
 struct Bands { float gain[100]; };
-INLINING DEVICE float weigh(PASSED, int at) { return bands.gain[at]; }
+INLINING DEVICE float weigh(PASSED, int at, bool is_on) { return is_on ? bands.gain[at] : 0; }
+DEVICE inline int reset(int &at) { return at = 1, 0; }
 KERNEL apply(Bands bands, float *out, int n) {
   float sum = 0;
-  LOOP sum += weigh(bands, INDEX);
+  LOOP sum += weigh(bands, ARGUMENTS);
   out[LANE] = sum;
 }
 """
 BY_VALUE, BY_REFERENCE = "Bands bands", "const Bands &bands"
 VARIANTS = {
-    "value": (BY_VALUE, "", "n", True),
-    "reference": (BY_REFERENCE, "", "n", False),
-    "constant": (BY_VALUE, "", "7", False),
-    "unrolled": (BY_VALUE, "for (int j = 0; j < 3; ++j)", "j", False),
-    "loop": (BY_VALUE, "for (int j = 0; j < n; ++j)", "j", True),
+    "value": (BY_VALUE, "", "n, true", True),
+    "reference": (BY_REFERENCE, "", "n, true", False),
+    "constant": (BY_VALUE, "", "7, true", False),
+    "switched_off": (BY_VALUE, "", "n, false", False),
+    "overwritten": (BY_VALUE, "reset(n);", "n, true", False),
+    "unrolled": (BY_VALUE, "for (int j = 0; j < 3; ++j)", "j, true", False),
+    "loop": (BY_VALUE, "for (int j = 0; j < n; ++j)", "j, true", True),
 }
 
 
 @pytest.mark.parametrize("stage", STAGES)
 def test_the_verdict_is_that_of_the_optimised_code(stage):
     source = PRELUDE
-    for name, (passed, loop, index, _) in VARIANTS.items():
-        text = SOURCE.replace("PASSED", passed).replace("LOOP", loop).replace("INDEX", index)
+    for name, (passed, loop, arguments, _) in VARIANTS.items():
+        text = (
+            SOURCE.replace("PASSED", passed).replace("LOOP", loop).replace("ARGUMENTS", arguments)
+        )
         text = text.replace("INLINING", "__attribute__((always_inline)) inline")
         source += f"namespace {name}s {{ {text.replace('apply', name)} }}"
     findings = serious(lint(compile_source(source, "nvptx", f"{STAGES[stage]} -g"), RULES))

@@ -1,5 +1,7 @@
 """Which copies in a front end's output the optimiser replaces with reads of the parameter."""
 
+from typing import Literal
+
 from attrlint.analysis.gpu.copies import Copy
 from attrlint.analysis.gpu.kernels import is_kernel
 from attrlint.analysis.gpu.nvptx_lowering import lowerings
@@ -25,19 +27,18 @@ class Forwarding:
         self._lowering = lowerings(unit).get((function.name, position)) if self._is_nvptx else None
         self._copies = {copy.holder: copy for copy in copies}
 
-    def may_drop(self, copy: Copy, cause: str, use: Reach) -> bool | None:
-        """Whether a use may not keep a copy after all; None if it is sure not to."""
-        if cause == "call":
-            return self._may_read_in_place(copy, use)
-        if cause == "by value":
-            is_forwarded = self._is_nvptx and self._unit.llvm_version >= 21
-            return None if is_forwarded else self._may_read_in_place(copy, use)
+    def fate(self, copy: Copy, cause: str, use: Reach) -> Literal["kept", "open", "dropped"]:
+        """What becomes of a copy, as far as one use decides."""
+        if cause == "by value" and self._is_nvptx and self._unit.llvm_version >= 21:
+            return "dropped"
+        if cause in ("call", "by value"):
+            return "open" if self._may_read_in_place(copy, use) else "kept"
         if cause == "stored" or not self._stands_for_parameter(copy):
-            return False
+            return "kept"
         if self._is_compared(copy) or any(self._alters(write, use) for write in copy.uses["write"]):
-            return False
+            return "kept"
         escapes = any(not self._may_read_in_place(copy, call) for call in copy.uses["call"])
-        return True if escapes or copy.uses["write"] else None
+        return "open" if escapes or copy.uses["write"] else "dropped"
 
     def _stands_for_parameter(self, copy: Copy) -> bool:
         """Whether a copy that is only read needs no memory.

@@ -90,14 +90,17 @@ class _Judge:
                 if copy.is_at_fault(use)
             ]
             if self._stage == "early":
-                judged = [
-                    resident._replace(doubt=resident.doubt or ("optimiser" if may else ""))
-                    for resident in judged
-                    if (may := forwarding.may_drop(copy, resident.cause, resident.use)) is not None
-                ]
+                judged = list(self._once_optimised(judged, forwarding))
             if judged:
                 best = min(judged, key=lambda resident: bool(resident.doubt))
                 yield best._replace(doubt=best.doubt or self._unused())
+
+    def _once_optimised(self, judged: list[Resident], forwarding: Forwarding) -> Iterator[Resident]:
+        for resident in judged:
+            fate = forwarding.fate(resident.copy, resident.cause, resident.use)
+            if fate != "dropped" and self._variation.can_run(resident.use):
+                is_open = fate == "open" and not resident.doubt
+                yield resident._replace(doubt="optimiser") if is_open else resident
 
     def _has_memory(self, copy: Copy, position: int) -> bool:
         """A kernel reads its parameters where they are, unless NVPTX's back end copies them."""
