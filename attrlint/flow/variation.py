@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from operator import eq, ge, gt, le, lt, ne
 
 from attrlint.flow.addresses import Access
-from attrlint.flow.backward import COPIES, Source, sources
+from attrlint.flow.backward import COPIES, Source, sole_source, sources
 from attrlint.flow.forward import uses
 from attrlint.flow.inlined import Inlined, Reach, Read, Scope, Value, called, is_stepped
 from attrlint.ir.model import LOCAL_LINKAGES, Instruction
@@ -28,7 +28,9 @@ _Node = Value | Read | bool
 class Variation:
     """The answer is yes only with evidence: whatever cannot be followed may be a constant."""
 
-    def __init__(self, inlined: Inlined) -> None:
+    def __init__(self, inlined: Inlined, longest_unrolled: int | None = None) -> None:
+        """`longest_unrolled` is the highest count of a loop that is unrolled without a pragma."""
+        self._longest_unrolled = longest_unrolled
         self._inlined = inlined
         self._callers = {inlined.root.flow.function.offset: inlined.root}
         self._blocks: dict[Scope, set[int]] = {}
@@ -57,7 +59,7 @@ class Variation:
         scope, instruction = step.scope, step.instruction
         if any(self.varies(Value(scope, index.value)) for index in instruction.operands[1:]):
             return True
-        return is_stepped(scope.flow, instruction) and self._is_uncounted(scope, instruction)
+        return is_stepped(scope.flow, instruction) and self._stays_a_loop(scope, instruction)
 
     def offset_is_fixed(self, step: Reach) -> bool:
         """Whether each index of a `getelementptr` is one constant, so that no loop is involved."""
@@ -143,11 +145,11 @@ class Variation:
                 return
             yield name.startswith(_TARGET_INTRINSICS) or not name.startswith("llvm.")
         elif source.choice:
-            yield self._is_uncounted(scope, step)
+            yield self._stays_a_loop(scope, step)
         yield from (Value(scope, operand.value) for operand in step.operands)
 
-    def _is_uncounted(self, scope: Scope, step: Instruction) -> bool:
-        """Whether a loop's step is repeated until its result meets a bound that varies."""
+    def _stays_a_loop(self, scope: Scope, step: Instruction) -> bool:
+        """Whether the loop of a step has a bound that varies, or will not be unrolled."""
         key = scope, step.offset
         if key not in self._loops:
             self._loops[key] = False
@@ -157,8 +159,25 @@ class Variation:
                 if use.instruction.opcode == "icmp"
                 and not scope.flow.blocks.always_leads(use.instruction.offset, step.offset)
             ]
-            self._loops[key] = bool(bounds) and all(map(self.varies, bounds))
+            self._loops[key] = bool(bounds) and (
+                all(map(self.varies, bounds)) or self._resists_unrolling(scope, step, bounds)
+            )
         return self._loops[key]
+
+    def _resists_unrolling(self, scope: Scope, step: Instruction, bounds: list[Value]) -> bool:
+        flow, metadata = scope.flow, scope.flow.owner.module.metadata
+        latch = flow.blocks.instructions[flow.blocks.block_of(step.offset)][-1]
+        loop = flow.body.loop_node(latch)
+        if not loop or step.opcode != "add" or step.operands[1].value != "1":
+            return False
+        hints = {word for hint in metadata.elements(loop) for word in metadata.elements(hint)[:1]}
+        pragmas = {hint for hint in hints if hint.startswith('"llvm.loop.unroll.')}
+        starts = [_literal(source.value) for source in sources(flow, step.operands[0].value)]
+        ends = [_literal(sole_source(flow, bound.name).value) or 0 for bound in bounds]
+        count = min(ends) - max((start for start in starts if start is not None), default=min(ends))
+        if pragmas or self._longest_unrolled is None:
+            return pragmas == {'"llvm.loop.unroll.disable"'} and count > 2
+        return count > self._longest_unrolled
 
     def _arguments(self, scope: Scope, parameter: str) -> Iterator[_Node]:
         """Those of a function that no caller's scope holds. LLVM may learn them from its calls."""

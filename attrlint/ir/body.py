@@ -58,6 +58,7 @@ _NOT_OF_A_NUMBER = {
     for opcode in ("load", "store")
 }
 _ALIASING_TAG = regex(r"!tbaa\s*(![0-9]+)")
+_LOOP_NODE = regex(r"!llvm\.loop\s*(![0-9]+)")
 _DEBUG_RECORDS = regex(r"(?:\s*+#dbg_\w++\((?>(?:[^()]++|\([^()]*+\))*)\))*\s*+")
 _PLAIN_START = regex(r"%|(?:store|br|ret|call) (?!\s*:)")
 
@@ -188,9 +189,16 @@ class Body:
 
     def aliasing_tag(self, instruction: Instruction) -> str:
         """An instruction's `!tbaa` node, or empty."""
+        return self._attached(instruction, _ALIASING_TAG)
+
+    def loop_node(self, branch: Instruction) -> str:
+        """A branch's `!llvm.loop` node, or empty."""
+        return self._attached(branch, _LOOP_NODE)
+
+    def _attached(self, instruction: Instruction, pattern: re.Pattern[str]) -> str:
         _, end = self._read(instruction_start(self._source, instruction.offset))
-        tag = _ALIASING_TAG.search(self._source.text, instruction.offset, end)
-        return tag[1] if tag else ""
+        node = pattern.search(self._source.text, instruction.offset, end)
+        return node[1] if node else ""
 
     def may_have(self, *words: str) -> bool:
         """False only if no opcode or callee holds one of some words."""

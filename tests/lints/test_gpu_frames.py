@@ -152,7 +152,7 @@ def test_recursion_and_a_pointer_to_itself_come_to_an_end():
 # -- Before the optimiser --
 
 SOURCE = """
-struct Bands { float gain[100]; };
+struct Bands { float gain[200]; };
 INLINING DEVICE float weigh(PASSED, int at, bool is_on) { return is_on ? bands.gain[at] : 0; }
 DEVICE inline int reset(int &at) { return at = 1, 0; }
 KERNEL apply(Bands bands, float *out, int n) {
@@ -168,6 +168,9 @@ VARIANTS = {
     "constant": (BY_VALUE, "", "7, true", False),
     "switched_off": (BY_VALUE, "", "n, false", False),
     "overwritten": (BY_VALUE, "reset(n);", "n, true", False),
+    "lengthy": (BY_VALUE, "for (int j = 0; j < 200; ++j)", "j, true", True),
+    "asked": (BY_VALUE, '_Pragma("unroll") for (int j = 0; j < 200; ++j)', "j, true", False),
+    "refused": (BY_VALUE, '_Pragma("nounroll") for (int j = 0; j < 9; ++j)', "j, true", True),
     "unrolled": (BY_VALUE, "for (int j = 0; j < 3; ++j)", "j, true", False),
     "loop": (BY_VALUE, "for (int j = 0; j < n; ++j)", "j, true", True),
 }

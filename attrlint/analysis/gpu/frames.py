@@ -21,6 +21,9 @@ Cause = Literal["index", "length", "call", "by value", "stored", "looped", "cons
 # Why the memory may not be needed after all.
 Doubt = Literal["", "constant", "optimiser", "promoted", "uncalled"]
 
+# NVPTX unrolls up to 300 units of code, and a loop that reads an element takes two or more.
+_LONGEST_UNROLLED = 160
+
 
 class Resident(NamedTuple):
     """The costliest copy of one parameter."""
@@ -76,7 +79,7 @@ class _Judge:
         self._is_kernel = is_kernel(unit, function)
         self._is_nvptx = unit.target is not None and unit.target.kernels == "nvptx"
         self._inlined = Inlined(unit.flow.of(function), partial(will_inline, unit))
-        self._variation = Variation(self._inlined)
+        self._variation = Variation(self._inlined, _LONGEST_UNROLLED if self._is_nvptx else None)
 
     def residents(self, position: int) -> Iterator[Resident]:
         copies = list(copies_of(self._unit, self._inlined, self._function, position))
