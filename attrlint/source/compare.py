@@ -274,14 +274,15 @@ class TypeComparison:
                 self._add("confused", harm, slot, declared, expected)
             return
         self._holders[a].add(self._holder)
-        if use in ("passed", "returned") and self._ends_early(a, b):
-            return
+        ends_early = use in ("passed", "returned") and self._ends_early(a, b)
         if (a, b) in self._seen:
             return
         self._seen.add((a, b))
         match = match_variants if a.variants else match_members
         pairs, misfits = ([], []) if shapes.is_one_word(a, b) else match(a, b)
         self._fields += ((a, pair) for pair in pairs)
+        if ends_early:
+            return
         for cause, declared_piece, expected_piece in misfits:
             harm = Harm.ERROR if cause in ("offset", "order") else Harm.WARNING
             self._found.append(

@@ -102,5 +102,5 @@ _EDITS = (
     (r"add `(#\[repr.*)` to `(\w+)`", _attribute),
     (r"give `(\w+)` `(#\[repr.*)`", _repr),
     (r"add `(.*)` to `(\w+)`, or bind it as an integer", _variants),
-    (r"write (-?\d+), or check .*", _value),
+    (r"make it (-?\d+), or check .*", _value),
 )

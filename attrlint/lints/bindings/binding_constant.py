@@ -26,6 +26,6 @@ def binding_constant(context: BindingContext) -> None:
             severity="note" if marker else None,
             symbol=binding.name,
             why=_HARMLESS[marker] if marker else "",
-            help=f"write {header.value}, or check against the version that the crate binds",
+            help=f"make it {header.value}, or check against the version that the crate binds",
             related=[header.place._replace(message="in the header")],
         )

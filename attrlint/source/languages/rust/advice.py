@@ -67,7 +67,9 @@ class _Advice:
         declared, expected = self._blame.slots[0].declared, self._blame.slots[0].expected
         if not self._blame.item:
             return self._for_declaration(declared.bare, expected)
-        written = self._translation.mended(declared, expected, "stored")
+        # An alias may name what is only ever pointed to.
+        is_opaque = expected.bare.kind == "opaque"
+        written = self._translation.mended(declared, expected, "pointed" if is_opaque else "stored")
         if not self._fields:
             return f"write `{self._head() or 'type '}{self._owner} = {written};`"
         field = self._fields[-1]
