@@ -103,6 +103,27 @@ def test_the_page_says_how_much_was_compared_and_with_what(show):
     assert rows(page, "compared-with-the-headers") == [["widen", "function", "api.h:3"]]
 
 
+def test_a_finding_shows_where_each_part_travels_and_what_to_declare(show):
+    write("ball.h", "struct at { float x, y; };\nvoid ball(struct at centre, float radius);\n")
+    write(
+        "ball.ll",
+        f"{TRIPLE}declare void @ball({{ float, float }}, float)\ndefine void @f() {{\n"
+        "  call void @ball({ float, float } zeroinitializer, float 1.0)\n  ret void\n}\n",
+    )
+    args = "--header=ball.h", "--header=api.h", "-Iinc", "--also=markdown=a.md", "--also=text=a.txt"
+    page = show("ball.ll", "ir/app.ll", *args, width=390)
+    travel = page.visible(".travel tr", "[...e.cells].map(cell => cell.innerText.trim())")
+    assert travel[0] == ["on x86-64", "this call", "C reads"]
+    assert travel[-1] == ["radius", "xmm2", "xmm1"]
+    declarations = ["declare i32 @widen(i8 signext)", "declare void @ball(<2 x float>, float)"]
+    assert sorted(page.visible(".expected")) == declarations
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    for name in ("a.md", "a.txt"):
+        text = " ".join(Path(name).read_text().split())
+        assert "radius xmm2 xmm1" in text
+        assert [text.count(declaration) for declaration in declarations] == [1, 1]
+
+
 def test_variables_are_counted_apart(show):
     write("ir/use.ll", TRIPLE + "@count = external global i32\n@lost = external global i32\n")
     write("ir/own.ll", TRIPLE + "@count = global i32 0\n@hidden = internal global i32 0\n")

@@ -43,7 +43,7 @@ def run_python(transcript):
     "page", ["query", "custom-rules", "report", "diff", "fix", "baselines", "api", "front-ends"]
 )
 def test_examples_run_as_shown(page, tmp_path, monkeypatch):
-    for folder in ("cases", "c-abi"):
+    for folder in ("cases", "rust-ffi", "c-abi"):
         shutil.copytree(CORPUS / folder, tmp_path / "corpus" / folder)
     if page in ("api", "front-ends"):
         tool("clang-22")
