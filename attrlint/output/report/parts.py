@@ -108,8 +108,9 @@ def module_path(name: str, module: ModuleStatistics) -> str:
 
 
 def triples_of(audit: Audit) -> list[str]:
-    sides = (*audit.modules.values(), *audit.header_uses)
-    return list(dict.fromkeys(side.triple for side in sides if side.triple))
+    triples = [module.triple for module in audit.modules.values()]
+    triples += (use.triple for use in audit.header_uses)
+    return list(dict.fromkeys(filter(None, triples)))
 
 
 def units_of(audit: Audit) -> list[Covered]:
