@@ -20,7 +20,7 @@ from attrlint.support.errors import InputError
 def attach_to_crates(members: Sequence[Member], options: Options) -> PartialResult:
     """Set each member's `header`, if it has any."""
     parts = []
-    items = (item for member in members if member.source for item in member.source.declarations)
+    items = [item for member in members if member.source for item in member.source.declarations]
     in_rust = {item.symbol for item in items if item.is_definition}
     for member in members:
         try:
@@ -35,6 +35,8 @@ def attach_to_crates(members: Sequence[Member], options: Options) -> PartialResu
         problem = "the headers declare none of the externs; check --header, -I and -D"
     elif whole.skipped:
         problem = "no header in the package or the checkout declares its exports; give --header"
+    elif any(item.is_table_field for item in items):
+        problem = "there are no externs, and no header has the functions of a table; see --header"
     else:
         problem = (
             "there are no externs; check the features and the target, or name a dependency with -p"
