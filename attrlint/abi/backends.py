@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Annotated, Literal, NamedTuple
 
-from attrlint.abi.lowering import Allocator, result_place
+from attrlint.abi.lowering import Allocator
+from attrlint.abi.returns import result_place
 from attrlint.model.signatures import Scalar, Signature, Value
 from attrlint.support.schema import RULES_DIR, load_table, one_of
 from attrlint.targets import Target, known_targets, with_convention

@@ -5,9 +5,10 @@ from functools import lru_cache
 
 from attrlint.abi.grouping import NOTHING, Group, Whole, groups_of, wholes_of
 from attrlint.abi.images import Slot
-from attrlint.abi.lowering import Allocator, hidden_result, result_place
+from attrlint.abi.lowering import Allocator
 from attrlint.abi.parameters import judge_groups, judge_shift
 from attrlint.abi.results import judge_result
+from attrlint.abi.returns import hidden_result, result_place
 from attrlint.abi.routes import for_convention
 from attrlint.abi.travel import legs_of
 from attrlint.abi.variadic import judge_variadic

@@ -22,6 +22,7 @@ _LONGEST_GROUP = 64
 
 # The costs. A fault in a value of the right size is likelier than a parameter too few or too many.
 _OTHER_KIND = 1
+_IN_PIECES = 2
 _FAR_FETCHED = 3
 _OTHER_WIDTH = 5
 _PARTLY_READ = 8
@@ -223,7 +224,7 @@ def _cost_of_pair(group: Group, allocator: Allocator) -> int:
 def _cost_of_split(group: Group, allocator: Allocator) -> int | None:
     """None if the values can hardly be meant as one."""
     if group.meeting(allocator).fate is Fate.ARRIVES:
-        return 0
+        return _IN_PIECES
     values = [*_values(group.sent), *_values(group.read)]
     may_be_struct = group.source.is_aggregate if group.source else not any(map(_is_number, values))
     return _MOVED_IN_PIECES if may_be_struct and _is_one_size(group, allocator.target) else None

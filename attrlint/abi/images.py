@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum, auto
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
+from attrlint.abi.seats import merged
 from attrlint.ir.layout import parse_layout, round_up
 from attrlint.model.prototypes import SourceValue
 from attrlint.model.routes import Route
@@ -46,10 +47,12 @@ class Run(NamedTuple):
     def spot(self) -> tuple[str, int, int]:
         """Equal for two runs exactly if the bytes that they share travel alike."""
         route = self.route
-        return route.bank, route.address - self.offset, route.size if route.is_converted else 0
+        return route.bank, route.address - self.offset, route.converted
 
 
 Image = tuple[Run, ...]
+# The first byte of each, and the one past its last.
+Stretches = Sequence[tuple[int, int]]
 
 
 class Fate(IntEnum):
@@ -75,8 +78,9 @@ class Meeting(NamedTuple):
 def meet(sender: Side, receiver: Side, target: Target) -> Meeting:
     """The best that can become of a value, however the side without a source is meant."""
     source = sender.source or receiver.source
+    wanted = _significant(source, (sender, receiver), target)
     meetings = (
-        Meeting(_fate(sent, read, source, target), sent, read, is_odd or is_other_odd)
+        Meeting(_fate(sent, read, wanted, source, target), sent, read, is_odd or is_other_odd)
         for sent, is_odd in _images(sender, receiver, target)
         for read, is_other_odd in _images(receiver, sender, target)
     )
@@ -199,32 +203,42 @@ def _behind(routes: Sequence[Route], size: int) -> Image:
     return tuple(Run(0, route.followed(size)) for route in routes[:1])
 
 
-def _fate(sent: Image, read: Image, source: SourceValue | None, target: Target) -> Fate:
-    for start, end in _significant(source, target):
-        for run in read:
-            first, last = max(run.offset, start), min(run.end, end)
-            overlapping = [other for other in sent if other.offset < last and first < other.end]
-            if first < last and any(other.spot != run.spot for other in overlapping):
+def _fate(
+    sent: Image, read: Image, wanted: Stretches, source: SourceValue | None, target: Target
+) -> Fate:
+    for start, end in wanted:
+        here, there = (list(clipped(image, start, end)) for image in (sent, read))
+        for run, other in product(here, there):
+            if run.offset < other.end and other.offset < run.end and run.spot != other.spot:
                 return Fate.MOVED
-    if _goes_beyond(read, sent, source, target):
+    if _goes_beyond(read, sent, wanted, source, target):
         return Fate.UNSET
-    return Fate.PARTLY_READ if _goes_beyond(sent, read, source, target) else Fate.ARRIVES
+    return Fate.PARTLY_READ if _goes_beyond(sent, read, wanted, source, target) else Fate.ARRIVES
 
 
-def _significant(source: SourceValue | None, target: Target) -> list[tuple[int, int]]:
-    """The stretches of bytes that are no padding, among them all that lies past the value."""
-    if source is None:
-        return [(0, _ENDLESS)]
-    stretches: list[tuple[int, int]] = []
-    for field in source.fields:
-        start, end = field.offset, field.offset + field.size
-        if stretches and start <= stretches[-1][1]:
-            start, end = stretches[-1][0], max(end, stretches.pop()[1])
-        stretches.append((start, end))
-    return [*stretches, (round_up(source.size, max(target.word, _ROUNDING)), _ENDLESS)]
+def _significant(source: SourceValue | None, sides: Iterable[Side], target: Target) -> Stretches:
+    """The bytes that are no padding, among them all that lie past the value.
+
+    Without the source, a side that passes one IR struct shows where its padding is.
+    """
+    if source:
+        filled = [(field.offset, field.offset + field.size) for field in source.fields]
+        return _joined([*filled, (round_up(source.size, max(target.word, _ROUNDING)), _ENDLESS)])
+    for side in sides:
+        value = side.slots[0].value
+        if len(side.slots) == 1 and value.aggregate == "struct" and value.size:
+            parts = zip(value.part_offsets, value.parts, strict=True)
+            return _joined([*((at, at + part.size) for at, part in parts), (value.size, _ENDLESS)])
+    return [(0, _ENDLESS)]
 
 
-def _goes_beyond(image: Image, other: Image, source: SourceValue | None, target: Target) -> bool:
+def _joined(stretches: Stretches) -> Stretches:
+    return [(start, end) for _, start, end in merged(("", *stretch) for stretch in stretches)]
+
+
+def _goes_beyond(
+    image: Image, other: Image, wanted: Stretches, source: SourceValue | None, target: Target
+) -> bool:
     """Whether an image has bytes that matter and that the other lacks.
 
     Without the source, the rest of a register or of a stack slot may be padding.
@@ -232,13 +246,15 @@ def _goes_beyond(image: Image, other: Image, source: SourceValue | None, target:
     if source is None:
         used = {run.route.register for run in other}
         image = tuple(run for run in image if _is_memory(run) or run.route.register not in used)
-    for start, end in _significant(source, target):
+    held = _joined(
+        [
+            (run.offset, round_up(run.end, target.word if not source and _is_memory(run) else 1))
+            for run in other
+        ]
+    )
+    for start, end in wanted:
         for run in clipped(image, start, end):
-            covered = run.offset
-            for cover in sorted(other):
-                is_padded = source is None and _is_memory(cover)
-                if cover.offset <= covered:
-                    covered = max(covered, round_up(cover.end, target.word if is_padded else 1))
+            covered = next((last for first, last in held if first <= run.offset < last), run.offset)
             if covered < run.end and not _is_x87_padding(source, covered, run.end):
                 return True
     return False

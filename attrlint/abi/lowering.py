@@ -1,43 +1,27 @@
 """Where each value travels: which registers, stack bytes or typed slots."""
 
-from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from typing import NamedTuple
 
+from attrlint.abi.seats import (
+    MAX_SLOTS,
+    UNLIMITED,
+    VECTOR_REGISTER_BITS,
+    Seat,
+    copies_bytes,
+    lanes_of,
+    merged,
+    parameter_slot,
+    range_bytes,
+    scalars_of,
+    wasm_slots,
+)
 from attrlint.ir.layout import parse_layout, round_up
-from attrlint.ir.words import FLOAT_BITS
 from attrlint.model.differences import Place, Range
-from attrlint.model.signatures import REGISTER_ATTRIBUTES, Pointee, Scalar, Value
-from attrlint.support.regexes import regex
+from attrlint.model.signatures import REGISTER_ATTRIBUTES, Scalar, Value
 from attrlint.targets import Target
 
-_VECTOR_REGISTER_BITS = 128
 _OWN_VECTOR_REGISTERS = 8
-_MAX_SLOTS = 256
-_UNLIMITED = 1 << 30
 _FLOAT = Scalar("float", 32)
-_VECTOR = regex(r"<[0-9]+ x (\w+)")
-_WASM_BYTES = {"i32": 4, "f32": 4, "i64": 8, "f64": 8, "v128": 16}
-
-
-def merged(ranges: Iterable[Range]) -> Place:
-    """Sorted, with neighbours joined, so that equal places compare equal."""
-    joined: list[Range] = []
-    for space, start, end in sorted(ranges):
-        if joined and joined[-1][0] == space and joined[-1][2] >= start:
-            joined[-1] = (space, joined[-1][1], max(end, joined[-1][2]))
-        elif end > start:
-            joined.append((space, start, end))
-    return tuple(joined)
-
-
-def covers(outer: Place, inner: Place) -> bool:
-    return merged(outer + inner) == outer
-
-
-def copies_bytes(value: Value, target: Target) -> bool:
-    """Whether the object itself is in the argument area, rather than its address."""
-    return value.memory not in ("", "byref") and target.byval in ("stack", "registers")
 
 
 def byval_alignment(value: Value, target: Target) -> int:
@@ -50,39 +34,10 @@ def byval_alignment(value: Value, target: Target) -> int:
     return max(min(pointee.align, target.byval_max_align or pointee.align), target.word)
 
 
-class Seat(NamedTuple):
-    """Some bytes of one of a value's parts, and the registers or stack that hold them, in order."""
-
-    part: int
-    size: int
-    ranges: Sequence[Range]
-    # How many bytes of the ranges come before them.
-    skip: int = 0
-    # The first byte within the part, which for a lane of a vector is not 0.
-    start: int = 0
-    # If the ranges hold an address, how far behind it the bytes start.
-    behind: int | None = None
-    # They hold a float in a format of their own.
-    converts: bool = False
-
-
-def range_bytes(of: Range, target: Target) -> int:
-    space, start, end = of
-    if space.endswith("stack"):
-        each = 1
-    elif space.startswith("slot:"):
-        each = _WASM_BYTES.get(space.removeprefix("slot:"), _UNLIMITED)
-    elif space == "float" and target.float_format == "overlaid":
-        each = 4
-    else:
-        each = _VECTOR_REGISTER_BITS // 8 if space in ("float", "vector", "x87") else target.word
-    return each * (end - start)
-
-
 class Allocator:
     """Hands out argument locations from left to right. `fork` it to try an alternative."""
 
-    def __init__(self, target: Target, variadic: bool = False, x87_from: int = _UNLIMITED) -> None:
+    def __init__(self, target: Target, variadic: bool = False, x87_from: int = UNLIMITED) -> None:
         """`x87_from` is how many floats take other registers before the x87 stack gets any."""
         self.target = target
         self._variadic = variadic
@@ -133,10 +88,10 @@ class Allocator:
             if name in value.attrs and name in target.dedicated and not displaced:
                 return [Seat(0, value.size or 0, [(name, 0, 1)])]
         if target.slots == "parameters":
-            return self._packed(value, [self._next_slot(_parameter_slot(value, target))])
+            return self._packed(value, [self._next_slot(parameter_slot(value, target))])
         if target.slots:
             return [
-                Seat(index, part.size, [self._next_slot(kind) for kind in _wasm(part)])
+                Seat(index, part.size, [self._next_slot(kind) for kind in wasm_slots(part)])
                 for index, part in enumerate(value.parts)
             ]
         if copies_bytes(value, target):
@@ -156,7 +111,7 @@ class Allocator:
     def _apart(self, value: Value) -> list[Seat]:
         """Each scalar of a value travels as if it were an argument of its own."""
         inreg = "inreg" in value.attrs
-        scalars = _lanes(value) if self.target.vectors == "lanes" else _scalars(value)
+        scalars = lanes_of(value) if self.target.vectors == "lanes" else scalars_of(value)
         return [self._seat(index, part, inreg)._replace(start=at) for index, at, part in scalars]
 
     def _seat(self, index: int, part: Scalar, inreg: bool) -> Seat:
@@ -254,7 +209,7 @@ class Allocator:
         word = target.word
         words = max(round_up(part.bits, 8 * word) // (8 * word), 1)
         if part.kind == "vector" and target.vectors == "own":
-            count = round_up(part.bits, _VECTOR_REGISTER_BITS) // _VECTOR_REGISTER_BITS
+            count = round_up(part.bits, VECTOR_REGISTER_BITS) // VECTOR_REGISTER_BITS
             if self._vectors + count <= _OWN_VECTOR_REGISTERS:
                 self._vectors += count
                 return [("vector", self._vectors - count, self._vectors)]
@@ -286,7 +241,7 @@ class Allocator:
     def _float(self, part: Scalar, words: int) -> list[Range]:
         """Nothing if the value moves on to the integer registers."""
         target = self.target
-        count = round_up(part.bits, _VECTOR_REGISTER_BITS) // _VECTOR_REGISTER_BITS or 1
+        count = round_up(part.bits, VECTOR_REGISTER_BITS) // VECTOR_REGISTER_BITS or 1
         shadows = target.floats in ("shadow", "leading")
         # Where there are as many of each kind, a float takes the register at its position.
         positional = shadows and target.float_registers == target.int_registers
@@ -305,14 +260,14 @@ class Allocator:
             return []
         size = part.size if target.packs_stack else words * target.word
         if part.kind == "vector" and target.vector_features:
-            size = round_up(size, _VECTOR_REGISTER_BITS // 8)
+            size = round_up(size, VECTOR_REGISTER_BITS // 8)
         return [self._on_stack(size, min(size, 2 * target.word) or 1)]
 
     def _overlaid(self, part: Scalar, count: int) -> list[Range]:
         """The first free run of registers of a part's width. Once none is found, none ever is."""
-        width = min(round_up(part.bits, 32), _VECTOR_REGISTER_BITS) // 32 or 1
+        width = min(round_up(part.bits, 32), VECTOR_REGISTER_BITS) // 32 or 1
         run = (1 << width * count) - 1
-        for first in range(0, min(self._float_limit, _MAX_SLOTS) - width * count + 1, width):
+        for first in range(0, min(self._float_limit, MAX_SLOTS) - width * count + 1, width):
             if not self._singles & run << first:
                 self._singles |= run << first
                 return [("float", first + n * width, first + (n + 1) * width) for n in range(count)]
@@ -350,84 +305,6 @@ class Allocator:
         return ("stack", start, self._stack)
 
 
-def result_place(result: Value, target: Target, variadic: bool = False) -> Place | None:
-    """None if the result is too large for registers, so that LLVM adds a hidden `sret`."""
-    seats = result_seats(result, target, variadic)
-    return None if seats is None else merged(each for seat in seats for each in seat.ranges)
-
-
-def result_seats(result: Value, target: Target, variadic: bool = False) -> list[Seat] | None:
-    if not result.parts:
-        return []
-    if variadic and target.float_format == "overlaid":
-        # Arm's variadic functions follow the soft-float convention throughout.
-        target = target._replace(float_results=0)
-    moves_in_word = target.inreg in ("justifies", "packs") and target.inreg_moves_results
-    is_x87 = any(part.kind == "float" and part.bits in target.x87_floats for part in result.parts)
-    allocator = Allocator(
-        target._replace(
-            int_registers=_UNLIMITED,
-            float_registers=_UNLIMITED - 1 if target.float_results else 0,
-            float_widths=target.float_widths + target.x87_floats,
-            stack_floats=(),
-            floats="separate",
-            vectors="float" if target.vectors == "results" else target.vectors,
-            inreg=target.inreg if moves_in_word else "none",
-            even_pairs=False,
-            keeps_whole="",
-            packs_float_arrays=False,
-            aligns_128_bits=False,
-            indirect_above=0,
-            dedicated=(),
-        ),
-        x87_from=0 if is_x87 else target.x87_after or _UNLIMITED,
-    )
-    seats = allocator.seats(result._replace(attrs=result.attrs & {"inreg"}, pointee=None))
-    ranges = [each for seat in seats for each in seat.ranges]
-    if target.slots == "values":
-        return seats if len(ranges) <= target.int_results else None
-    if 0 < target.most_results < sum(end - start for _, start, end in ranges):
-        return None
-    if target.indirect_results and any(_is_wide(part, target) for part in result.parts):
-        return None
-    limits = {"integer": target.int_results, "float": target.float_results, "x87": 2}
-    if any(space == "stack" or end > limits.get(space, end) for space, _, end in ranges):
-        return None
-    return seats
-
-
-def hidden_result(result: Value, target: Target) -> Value:
-    """The `sret` parameter that LLVM adds for a result that fits in no registers."""
-    bits = parse_layout(target.layout).pointer_bits()
-    size = result.lone.size if result.lone and result.lone.kind == "int" else result.size
-    pointee = Pointee(result.type, size, 1, 1, False)
-    return Value("ptr", (Scalar("ptr", bits),), "", bits // 8, frozenset({"sret"}), pointee)
-
-
-def _scalars(value: Value) -> Iterator[tuple[int, int, Scalar]]:
-    """Each scalar with its part and its first byte there. A `ppc_fp128` is two doubles."""
-    for index, part in enumerate(value.parts):
-        if part == Scalar("float", 128) and "ppc_fp128" in value.type:
-            yield from ((index, at, Scalar("float", 64)) for at in (0, 8))
-        else:
-            yield index, 0, part
-
-
-def _lanes(value: Value) -> Iterator[tuple[int, int, Scalar]]:
-    """Each scalar with its part and its first byte there, a vector of floats giving one a lane."""
-    spelled = iter(_VECTOR.findall(value.type))
-    for index, part in enumerate(value.parts):
-        bits = FLOAT_BITS.get(next(spelled, "")) if part.kind == "vector" else None
-        if bits and part.bits <= bits * _MAX_SLOTS:
-            yield from ((index, at // 8, Scalar("float", bits)) for at in range(0, part.bits, bits))
-        else:
-            yield index, 0, part
-
-
-def _is_wide(part: Scalar, target: Target) -> bool:
-    return part.kind in ("int", "float") and part.bits > target.indirect_above
-
-
 def _is_indirect(part: Scalar, target: Target) -> bool:
     """For a scalar that has found no float or vector register."""
     if part.kind == "vector" and target.vectors == "results":
@@ -452,22 +329,3 @@ def _moves_within_word(part: Scalar, target: Target) -> bool:
     if target.inreg == "justifies":
         return part.kind == "int" and part.bits != 8 * target.word
     return target.inreg == "packs" and part.kind == "int" and part.bits <= 32
-
-
-def _wasm(part: Scalar) -> list[str]:
-    if part.kind == "vector":
-        return ["v128"] * min(round_up(part.bits, 128) // 128, _MAX_SLOTS)
-    if part.kind == "float" and part.bits <= 64:
-        return [f"f{max(part.bits, 32)}"]
-    if part.kind in ("block", "other"):
-        return [f"{part.bits} bits"]
-    return ["i32"] if part.bits <= 32 else ["i64"] * min(round_up(part.bits, 64) // 64, _MAX_SLOTS)
-
-
-def _parameter_slot(value: Value, target: Target) -> str:
-    if copies_bytes(value, target):
-        return f"an array of {value.pointee and value.pointee.size} bytes"
-    lone = value.lone
-    if lone and lone.kind != "vector" and lone.bits <= 64:
-        return f"{max(lone.bits, 8 * target.word)} bits"
-    return f"an array of {value.size} bytes"

@@ -1,7 +1,8 @@
 """Judge parameters that pass an object in memory: `byval` and its kin, and `sret`."""
 
-from attrlint.abi.lowering import Allocator, byval_alignment, copies_bytes
+from attrlint.abi.lowering import Allocator, byval_alignment
 from attrlint.abi.routes import moved
+from attrlint.abi.seats import copies_bytes
 from attrlint.model.differences import Aspect, Consequence, Difference, Effect, Harm, Verdict
 from attrlint.model.signatures import Value
 from attrlint.targets import Target

@@ -4,13 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from attrlint.abi.grouping import Group, Whole
 from attrlint.abi.images import Fate, Slot
-from attrlint.abi.lowering import Allocator, covers, merged
+from attrlint.abi.lowering import Allocator
 from attrlint.abi.objects import judge_object, judge_sret
 from attrlint.abi.routes import moved
 from attrlint.abi.scalars import judge_scalars, judge_wrapped_scalars
+from attrlint.abi.seats import covers, merged
 from attrlint.model.differences import Aspect, Consequence, Difference, Effect, Harm, Place, Verdict
 from attrlint.model.signatures import REGISTER_ATTRIBUTES, Signature, Value
 from attrlint.targets import Target
+
+# So many wrong types are reason enough to declare a function anew.
+_MOST_FAULTS = 32
 
 
 def judge_groups(groups: Sequence[Group], target: Target, variadic: bool) -> list[Difference]:
@@ -21,31 +25,33 @@ def judge_groups(groups: Sequence[Group], target: Target, variadic: bool) -> lis
     """
     differences: list[Difference] = []
     called, defined = Allocator(target, variadic), Allocator(target, variadic)
-    culprit = None
-    for index, group in enumerate(groups):
-        if not group.sent.slots or not (group.read.slots or variadic):
+    culprit, faults, surplus = None, 0, sum(map(_surplus_of, groups))
+    for group in groups:
+        if not group.sent.slots or not (group.read.slots or variadic) or faults >= _MOST_FAULTS:
             break
         if culprit and _place(group.sent, called) != _place(group.sent, defined):
             blamed = _moves_later_values(culprit, target)
             differences = [each for each in differences if each.position != blamed.position]
             differences.append(blamed)
-            called, culprit = defined.fork(), None
+            called, culprit, faults = defined.fork(), None, faults + 1
         found = [] if group.is_alike or not group.read.slots else list(_judge(group, defined))
         differences += (_placed(each, group) for each in found)
+        faults += any(each.harm >= Harm.WARNING and each.aspect is Aspect.TYPE for each in found)
         group.sent.side(called)
         (group.read if group.read.slots else group.sent).side(defined)
         if any(each.harm == Harm.ERROR and each.aspect is not Aspect.EXTENSION for each in found):
-            if not called.is_level_with(defined) and not _is_even(groups[index:]):
+            if surplus and not called.is_level_with(defined):
                 # Whatever else is wrong, the mended declaration will show.
                 break
             called, culprit = defined.fork(), None
         elif not (culprit or called.is_level_with(defined)):
             culprit = group
+        surplus -= _surplus_of(group)
     return differences
 
 
-def _is_even(groups: Sequence[Group]) -> bool:
-    return not sum(len(group.sent.slots) - len(group.read.slots) for group in groups)
+def _surplus_of(group: Group) -> int:
+    return len(group.sent.slots) - len(group.read.slots)
 
 
 def _place(whole: Whole, allocator: Allocator) -> Place:

@@ -2,10 +2,11 @@
 
 from attrlint.abi.grouping import Group
 from attrlint.abi.images import Fate, Side, meet
-from attrlint.abi.lowering import covers, result_place
 from attrlint.abi.parameters import judge_register
+from attrlint.abi.returns import result_place
 from attrlint.abi.routes import moved, result_routes
 from attrlint.abi.scalars import judge_scalars, judge_wrapped_scalars
+from attrlint.abi.seats import covers
 from attrlint.model.differences import Aspect, Difference, Effect, Harm, Place
 from attrlint.model.signatures import Signature, Value
 from attrlint.targets import Target

@@ -3,13 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from attrlint.abi.lowering import (
-    Allocator,
-    Seat,
-    hidden_result,
-    range_bytes,
-    result_seats,
-)
+from attrlint.abi.lowering import Allocator
+from attrlint.abi.returns import hidden_result, result_seats
+from attrlint.abi.seats import Seat, range_bytes
 from attrlint.model.differences import Consequence, Effect, Place
 from attrlint.model.routes import Route
 from attrlint.model.signatures import REGISTER_ATTRIBUTES, Signature, Value
@@ -92,7 +88,7 @@ def _routes(position: int, seat: Seat, target: Target, is_result: bool) -> Itera
         at = address + skip if bank == "stack" else skip
         route = Route(
             position, seat.part, seat.start + done, size, register, at,
-            is_converted=seat.converts, bank=bank, address=address + skip,
+            converted=seat.size if seat.converts else 0, bank=bank, address=address + skip,
         )  # fmt: skip
         if seat.behind is not None:
             yield route.followed(seat.size)._replace(address=seat.behind)

@@ -94,7 +94,9 @@ def _judge_widths(
         )
     if "float" in kinds and "vector" not in kinds and len(kinds) > 1 and sent.bits == wanted.bits:
         return Harm.NOTE, Consequence(Effect.SAME_BITS)
-    if sent.bits == wanted.bits or not {sent.bits, wanted.bits} <= set(_C_WIDTHS):
+    # An odd width is a small struct, which front ends round up as they like; but not to a pointer.
+    is_struct = not {sent.bits, wanted.bits} <= set(_C_WIDTHS) and wanted.kind != "ptr"
+    if sent.bits == wanted.bits or is_struct:
         return None
     if sent.bits > wanted.bits:
         return _wider_sender(sender, receiver, sent, wanted, target, is_result)

@@ -1,7 +1,7 @@
 """For each part of a call's values, where the call has it and where the callee does."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from attrlint.abi.grouping import Group, Whole
 from attrlint.abi.images import Fate, Image, Run, Side, clipped, image_of, meet
@@ -13,25 +13,36 @@ from attrlint.targets import Target
 
 # A value with more parts is shown whole.
 _MOST_PARTS = 8
+# Of a longer table, only what goes wrong is kept.
+_MOST_LEGS = 32
+
+_Routes = dict[int, list[Route]]
 
 
 def legs_of(
     call: Signature, callee: Signature, result: Group, groups: Iterable[Group], target: Target
 ) -> tuple[Leg, ...]:
     """Here each side follows its own allocation, as it does when the call runs."""
-    sent, read = routes_of(call, target), routes_of(callee, target)
-    legs = [leg for group in groups for leg in _legs(group, sent, read, target, False)]
-    return (*_legs(result, sent, read, target, True), *legs)
+    sent, read = _by_position(call, target), _by_position(callee, target)
+    legs = list(_legs(result, sent, read, target, True))
+    legs += (leg for group in groups for leg in _legs(group, sent, read, target, False))
+    if len(legs) > _MOST_LEGS:
+        legs = [leg for leg in legs if not leg.is_right][:_MOST_LEGS]
+    return tuple(legs)
 
 
-def _side(whole: Whole, routes: Sequence[Route]) -> Side:
-    positions = {slot.position for slot in whole.slots}
-    own = [route for route in routes if route.position in positions]
+def _by_position(signature: Signature, target: Target) -> _Routes:
+    routes = groupby(routes_of(signature, target), lambda route: route.position)
+    return {position: list(own) for position, own in routes}
+
+
+def _side(whole: Whole, routes: _Routes) -> Side:
+    own = [route for slot in whole.slots for route in routes.get(slot.position, ())]
     return Side(whole.slots, own, whole.source)
 
 
 def _legs(
-    group: Group, sent: Sequence[Route], read: Sequence[Route], target: Target, is_result: bool
+    group: Group, sent: _Routes, read: _Routes, target: Target, is_result: bool
 ) -> Iterator[Leg]:
     caller, callee = _side(group.sent, sent), _side(group.read, read)
     if not callee.slots:

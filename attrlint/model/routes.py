@@ -23,9 +23,9 @@ class Route(NamedTuple):
     at: int
     # The register or the stack holds an address, and the bytes lie behind it.
     is_behind: bool = False
-    # A float that the register holds in a format of its own, so that only a float of the same
-    # width can be read from it.
-    is_converted: bool = False
+    # The size of a float that the register holds in a format of its own, so that only a float of
+    # the same size can be read from it; else 0.
+    converted: int = 0
     # The first byte's place in terms that every route shares, as Arm's `s1` and `d0` do not.
     bank: str = ""
     address: int = 0

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from scenes import here, write  # noqa: F401
-from support import CORPUS, ROOT, check, run
+from support import CORPUS, ROOT, check, run, tool
 
 from attrlint.lints.catalogue import examples
 
@@ -24,6 +24,7 @@ def programs():
             yield pytest.param({"a.ll": ir}, page.stem, id=f"{page.stem}-{number}")
     for case in sorted((CORPUS / "cases").glob("*/bad")):
         files = {path.name: path.read_text() for path in sorted(case.glob("*.ll"))}
+        files |= {path.name: path.read_text() for path in case.parent.glob("*.h")}
         if json.loads((case.parent / "case.json").read_text())["effect"] != "cost":
             yield pytest.param(files, "abi,contract,nvptx,amdgpu", id=case.parent.name)
 
@@ -52,7 +53,12 @@ def edits_at(lines, start):
 
 @pytest.mark.parametrize(("files", "rules"), list(programs()))
 def test_a_copy_is_not_waived_with_its_original(files, rules):
-    flags = ["--link", *(write(*each) for each in files.items()), "--select", rules]
+    flags = ["--link", "--select", rules]
+    for name, text in files.items():
+        write(name, text)
+        if name.endswith(".h"):
+            flags += "--clang", tool("clang-22"), "--header"
+        flags.append(name)
 
     def reported(*more):
         report = check(*flags, *more)

@@ -9,8 +9,6 @@ from attrlint.model.findings import Travel
 from attrlint.model.names import Role, SourceNames, parameter_name, shortened
 from attrlint.model.prototypes import SourceValue
 
-_MOST_ROWS = 32
-
 
 class Particulars(TypedDict):
     """Two fields of a finding."""
@@ -34,8 +32,7 @@ def particulars(difference: Difference, symbol: str) -> Particulars:
         sides = "C's call", "this definition"
     else:
         sides = "this call", "C reads" if callee.prototype else "the callee reads"
-    shown = difference.legs if len(difference.legs) <= _MOST_ROWS else wrong[:_MOST_ROWS]
-    rows = tuple((_label(leg), leg.sent, leg.read) for leg in shown)
+    rows = tuple((_label(leg), leg.sent, leg.read) for leg in difference.legs)
     return {"travel": Travel((f"on {_target(difference)}", *sides), rows), "expected": expected}
 
 

@@ -46,7 +46,7 @@ def disputed_pairs(link: Link) -> list[tuple[Pair, Signature]]:
 def differing_calls(link: Link) -> list[tuple[Pair, Signature, Signature]]:
     """Each signature of a call that is not its definition's, extra arguments aside, with that."""
     return [
-        (pair, call, defined)
+        (pair, call, described)
         for pair, described in disputed_pairs(link)
         if pair.symbol in pair.user.interface.declarations
         for call in pair.user.calls(pair.symbol)

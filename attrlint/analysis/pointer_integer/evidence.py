@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from attrlint.abi.compare import compare
 from attrlint.abi.libc import dereferenced_positions
-from attrlint.abi.lowering import Allocator, result_place
+from attrlint.abi.lowering import Allocator
+from attrlint.abi.returns import result_place
 from attrlint.analysis.given_constants import Constants, Given, constants_of
 from attrlint.analysis.pointer_integer.numbers import (
     is_coerced_struct,
@@ -17,7 +18,7 @@ from attrlint.analysis.source_names import object_name, source_names
 from attrlint.analysis.unit import Unit
 from attrlint.flow import Use, every_callee, is_unavoidable, sole_source, uses
 from attrlint.ir.model import Call, Function
-from attrlint.model.differences import Aspect, Harm
+from attrlint.model.differences import Aspect, Effect, Harm
 from attrlint.model.findings import Location
 from attrlint.model.names import SourceNames
 from attrlint.model.signatures import Scalar, Signature, Value
@@ -25,6 +26,7 @@ from attrlint.targets import Target, with_convention
 
 _BUFFER = Value("ptr", attrs=frozenset({"sret"}))
 _MOVING = (Aspect.OBJECT, Aspect.ALIGNMENT, Aspect.SRET, Aspect.HIDDEN_RESULT, Aspect.REGISTER)
+_SHIFTING = (Effect.MOVED, Effect.BYTES_MOVED, Effect.LATER_ARGUMENTS_MOVED)
 
 
 class PointerIntegerMismatch(NamedTuple):
@@ -47,11 +49,13 @@ def crossings(
         for start, (position, kind) in sent.items()
         if start in read and (kind == "ptr") != (read[start][1] == "ptr")
     ]
-    # Where an attribute has moved the arguments, that is the one fault.
-    is_moved = found and any(
-        each.aspect in _MOVING and each.harm is Harm.ERROR for each in compare(call, callee, target)
-    )
-    return () if is_moved else tuple(found)
+    errors = [d for d in compare(call, callee, target) if d.harm is Harm.ERROR] if found else []
+    # Where an attribute or a struct has moved the arguments, that is the one fault.
+    if any(error.aspect in _MOVING for error in errors):
+        return ()
+    shifts = (error.position for error in errors if error.effect in _SHIFTING and error.position)
+    last = min(shifts, default=len(call.params))
+    return tuple(crossing for crossing in found if crossing.position <= last)
 
 
 def _scalars(signature: Signature, target: Target | None) -> dict[object, tuple[int, str]]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from attrlint.abi.lowering import Allocator, result_place
+from attrlint.abi.lowering import Allocator
+from attrlint.abi.returns import result_place
 from attrlint.analysis.edges import edges
 from attrlint.analysis.producers import Quirk, has_quirk
 from attrlint.analysis.unit import Unit, once_per_unit
