@@ -5,7 +5,8 @@ from attrlint.support.regexes import regex
 
 HOW_TO_GET_IR = (
     "to get IR, compile with clang's `-flto=thin` or `-S -emit-llvm`, "
-    "or build with `RUSTFLAGS=--emit=llvm-ir`; for C or C++, name the build's compile_commands.json"
+    "or build with `RUSTFLAGS=--emit=llvm-ir`; for C or C++, give the compile_commands.json "
+    "that Meson, `cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON` or `bear -- make` writes"
 )
 NVCC = (
     "only NVIDIA's tools can read nvcc's LTO-IR and fat binaries; to get IR, compile with "

@@ -64,7 +64,7 @@ def run_check(inputs: Sequence[Input], options: Options, for_audit: bool = False
     if any(source.compilation for source in inputs):
         from attrlint.run.sources import in_sources
 
-        result = in_sources(result, inputs, (module.origin for module in modules), options.headers)
+        result = in_sources(result, inputs, (m.origin for m in found.modules), options.headers)
     return Run(result, linker)
 
 

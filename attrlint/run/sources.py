@@ -6,11 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from attrlint.model.findings import Finding, Location, SourcePosition, Suppression
-from attrlint.model.ids import Origin
+from attrlint.model.ids import ModuleId, Origin
 from attrlint.model.names import demangle
 from attrlint.model.options import HeaderOptions
 from attrlint.readers.database.access import QuotableFiles
-from attrlint.readers.database.skimming import declaration_of, suppressions_in_source
+from attrlint.readers.database.skimming import (
+    declaration_of,
+    functions_defined_in,
+    suppressions_in_source,
+)
 from attrlint.readers.inputs import Input
 from attrlint.run.results import PartialResult
 from attrlint.source.compilers import SourceFiles
@@ -22,9 +26,13 @@ def in_sources(
     origins: Iterable[Origin],
     options: HeaderOptions,
 ) -> PartialResult:
+    """`origins` are of all the modules that were read, copies included."""
     sources = _Sources(inputs, origins, options)
+    # A use may be meant for a definition that was not read, and not for another program's.
+    unread = sources.defined_in_failed_units()
+    findings = (f for f in result.findings if f.symbol not in unread or not _spans_modules(f))
     return result._replace(
-        findings=sources.distinct(map(sources.moved, result.findings)),
+        findings=sources.distinct(map(sources.moved, findings)),
         unlinked_findings=list(map(sources.moved, result.unlinked_findings)),
         modules=[module._replace(is_unit=module.id in sources.units) for module in result.modules],
         suppressions=[*result.suppressions, *sources.suppressions()],
@@ -40,6 +48,11 @@ class _Sources:
         self._quotable = {database: QuotableFiles(options, database) for database in databases}
         self._files = {database: SourceFiles(self._quotable[database]) for database in databases}
         self.units = {o.id: (units[o.id.file], o) for o in origins if o.id.file in units}
+        self._failed = [unit for path, unit in units.items() if ModuleId(path) not in self.units]
+
+    def defined_in_failed_units(self) -> set[str]:
+        readable = (u.source for u in self._failed if u.source in self._quotable[u.database])
+        return {name for source in readable for name in functions_defined_in(source)}
 
     def moved(self, finding: Finding) -> Finding:
         return finding._replace(
@@ -87,6 +100,10 @@ class _Sources:
             underline=found.underline,
             offset=found.offset,
         )
+
+
+def _spans_modules(finding: Finding) -> bool:
+    return any(place.module != finding.location.module for place in finding.related)
 
 
 def _in_code(symbol: str) -> str:

@@ -1,5 +1,6 @@
 """What GCC accepts is accepted, and what changes types or macros is kept."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -109,6 +110,23 @@ def test_a_cross_build_gets_its_own_c_library():
         unavailable("libc6-dev-arm64-cross is not installed")
     write("a.c", '#include <sys/stat.h>\n_Static_assert(sizeof(struct stat) == 128, "");\n')
     assert_compiles(entry("a.c", compiler="aarch64-linux-gnu-gcc"))
+
+
+@pytest.mark.parametrize(
+    ("triple", "folder"),
+    [
+        ("arm-none-eabi", "arm-none-eabi/include"),
+        ("arm-none-eabi", "lib/arm-none-eabi/include"),
+        ("aarch64-none-linux-gnu", "aarch64-none-linux-gnu/libc/usr/include"),
+    ],
+)
+def test_a_toolchains_c_library_is_found_beside_it(triple, folder, tmp_path_factory, monkeypatch):
+    toolchain = tmp_path_factory.mktemp("toolchain")
+    write(toolchain / "bin" / f"{triple}-gcc", "").chmod(0o755)
+    write(toolchain / folder / "string.h", "#define OF_TOOLCHAIN 1\n")
+    monkeypatch.setenv("PATH", str(toolchain / "bin"), prepend=os.pathsep)
+    write("a.c", "#include <string.h>\nint own = OF_TOOLCHAIN;\n")
+    assert_compiles(entry("a.c", compiler=f"{triple}-gcc"))
 
 
 def test_headers_that_only_gcc_has():

@@ -103,6 +103,22 @@ def test_a_unit_that_fails_is_status_2_and_the_others_are_checked():
     assert [skipped["path"] for skipped in report["skipped"]] == ["start.S"]
 
 
+@pytest.mark.parametrize(
+    ("broken", "is_reported"),
+    [
+        ("int other(int);\nlong scale(int n) { return nothing; }", False),
+        ("long\nscale(n)\n  int n;\n{ return nothing; }", False),
+        ("static long scale(int n) { return nothing; }", True),
+        ("long scale(int);\nint f(void) { if (scale(1)) { return nothing; } }", True),
+    ],
+)
+def test_a_use_may_be_meant_for_a_unit_that_failed(broken, is_reported):
+    project()
+    write_database("use.c", "scale.c", str(write("broken.c", broken)))
+    report = check()
+    assert (report["status"], bool(report["findings"])) == (2, is_reported)
+
+
 def test_a_missing_clang_is_one_error():
     project()
     [error] = check("--clang", "no-such-clang")["errors"]

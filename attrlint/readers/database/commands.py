@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
@@ -124,11 +125,15 @@ def toolchain_flags(compiler: Compiler) -> list[str]:
         return []
     if re.fullmatch(r"arm\w*-(?:\w+-)?eabi(?:hf)?", triple):
         flags.append("-fshort-enums")
-    if Path(compiler.path).is_absolute():
-        home = Path(compiler.path).parent.parent / triple
-        roots = (root for root in ("sysroot", "sys-root", "libc") if os.path.isdir(home / root))  # noqa: PTH112
-        if root := next(roots, None):
-            flags.append(f"--sysroot={home / root}")
-        elif "-linux" not in triple and os.path.isdir(home / "include"):  # noqa: PTH112
-            flags.append(f"-idirafter{home / 'include'}")
+    installed = Path(shutil.which(compiler.path) or compiler.path)
+    if not installed.is_absolute():
+        return flags
+    prefix = installed.parent.parent
+    roots = (prefix / triple / name for name in ("sysroot", "sys-root", "libc"))
+    # The second is Debian's. Its libraries for Linux and Windows are found for any compiler.
+    headers = (prefix / triple / "include", prefix / "lib" / triple / "include")
+    if root := next(filter(os.path.isdir, roots), None):
+        flags.append(f"--sysroot={root}")
+    elif "-linux" not in triple:
+        flags += (f"-idirafter{folder}" for folder in filter(os.path.isdir, headers))
     return flags

@@ -1,4 +1,4 @@
-"""What only the text of a C or C++ file shows: its waivers, and places that debug info lacks."""
+"""What only the text of a C or C++ file shows: its waivers, and what debug info lacks."""
 
 import codecs
 import re
@@ -18,6 +18,9 @@ _COMMENT_OR_LITERAL = regex(
 _DIRECTIVE = regex(rb"(?m)^[ \t]*#(?:\\\r?\n|[^\n])*")
 _BLANKED = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _CODE = regex(rb"\S")
+_BRACE = regex(rb"[{}]")
+# A name and its parameters, then any old-style declarations of those, up to the body.
+_FUNCTION_HEAD = regex(rb"\b(\w++)\s*+\([^;]*?\)\s*+(?:\w[^;]*+;\s*+){0,32}\Z")
 _END_OF_STATEMENT = regex(rb"[;{}]")
 
 
@@ -58,10 +61,24 @@ def declaration_of(name: str, paths: Sequence[str]) -> SourcePosition | None:
     return None
 
 
+def functions_defined_in(path: str) -> set[str]:
+    """The external ones, as far as the text shows. For a file that does not compile."""
+    code, names, depth, start = _code_in(_text_of(path)), set(), 0, 0
+    for brace in _BRACE.finditer(code):
+        if depth == 0 and (head := _FUNCTION_HEAD.search(code, start, brace.start())):
+            before = code[start : head.start()].rpartition(b";")[2]
+            if b"static" not in before.split():
+                names.add(head[1].decode())
+        depth = max(depth + (1 if brace[0] == b"{" else -1), 0)
+        start = brace.end()
+    return names
+
+
 def _text_of(path: str) -> bytes:
     """Empty if it has gone since it was compiled."""
     try:
-        return Path(path).read_bytes().removeprefix(codecs.BOM_UTF8)
+        file = Path(path)
+        return file.read_bytes().removeprefix(codecs.BOM_UTF8) if file.is_file() else b""
     except OSError:
         return b""
 
