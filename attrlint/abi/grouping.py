@@ -5,9 +5,19 @@ cheapest one of the whole list is taken: that with the fewest and the likeliest 
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
-from attrlint.abi.images import Fate, Meeting, Side, Slot, extent, is_address, meet, starts_of
+from attrlint.abi.images import (
+    Fate,
+    Meeting,
+    Side,
+    Slot,
+    extents_of,
+    is_address,
+    joint_size,
+    meet,
+)
 from attrlint.abi.lowering import Allocator
 from attrlint.abi.routes import routes_for
 from attrlint.ir.layout import round_up
@@ -19,6 +29,8 @@ from attrlint.targets import Target
 # linear in a long list.
 _BEAM = 4
 _LONGEST_GROUP = 64
+# The bytes at a struct's end that its scalars may leave out.
+_MOST_PADDING = 15
 
 # The costs. A fault in a value of the right size is likelier than a parameter too few or too many.
 _OTHER_KIND = 1
@@ -188,15 +200,26 @@ def _steps(
 
 
 def _splits(whole: Whole, others: Sequence[Whole], target: Target) -> Iterator[tuple[int, Whole]]:
-    """Two or more of the other side's values, as long as the last starts within the whole."""
-    size = _size(whole, target)
-    for count in range(2, len(others) + 1):
-        pieces = _joined(others[:count])
-        is_known = others[0].source or others[count - 1].source
-        is_buffer = any("sret" in slot.value.attrs for slot in (*whole.slots, *pieces.slots))
-        if is_known or is_buffer or starts_of(pieces.slots, target)[-2] >= size:
+    """Two or more of the other side's values that start within the whole, and may be all of it."""
+    if not _may_be_piece(whole._replace(source=None)):
+        return
+    size, source = _size(whole, target), whole.source
+    scalars = len(source.fields) if source else len(whole.slots[0].value.parts)
+    filled = _filled(source) if source else size
+    pieces = _joined(list(takewhile(_may_be_piece, others))).slots
+    for count, (start, end) in enumerate(extents_of(pieces, target), 1):
+        if start >= size:
             return
-        yield count, pieces
+        if count > 1 and (end + _MOST_PADDING >= filled or count == scalars):
+            yield count, Whole(pieces[:count])
+
+
+def _may_be_piece(whole: Whole) -> bool:
+    return whole.source is None and "sret" not in whole.slots[0].value.attrs
+
+
+def _filled(source: SourceValue) -> int:
+    return max((field.offset + field.size for field in source.fields), default=0)
 
 
 def _cost_of_pair(group: Group, allocator: Allocator) -> int:
@@ -239,17 +262,14 @@ def _is_one_size(group: Group, target: Target) -> bool:
     sent, read = (_size(whole, target) for whole in group)
     if source := group.source:
         other = sent if group.read.source else read
-        filled = max((field.offset + field.size for field in source.fields), default=0)
-        return filled <= other <= round_up(source.size, 8)
+        return _filled(source) <= other <= round_up(source.size, 8)
     return round_up(sent, 8) == round_up(read, 8)
 
 
 def _size(whole: Whole, target: Target) -> int:
     if whole.source:
         return whole.source.size
-    if len(whole.slots) == 1:
-        return extent(whole.slots[0].value)
-    return starts_of(whole.slots, target)[-1]
+    return joint_size(whole.slots, target)
 
 
 def _joined(wholes: Sequence[Whole]) -> Whole:

@@ -97,7 +97,7 @@ def image_of(side: Side, target: Target) -> Image:
         return _declared(side, side.source)
     offsets = (
         start + offset
-        for (_, value), start in zip(side.slots, starts_of(side.slots, target), strict=False)
+        for (_, value), (start, _) in zip(side.slots, extents_of(side.slots, target), strict=True)
         for offset in value.part_offsets
     )
     return _placed(side.routes, dict(zip(_parts(side.slots), offsets, strict=True)))
@@ -108,17 +108,21 @@ def extent(value: Value) -> int:
     return (value.pointee.size if value.pointee else value.size) or 0
 
 
-def starts_of(slots: Sequence[Slot], target: Target) -> list[int]:
-    """Where each value would start in a struct of them all, and last where they end."""
-    layout, starts, end = parse_layout(target.layout), [], 0
+def extents_of(slots: Iterable[Slot], target: Target) -> Iterator[tuple[int, int]]:
+    """Where each value would start and end in a struct of them all."""
+    layout, end = parse_layout(target.layout), 0
     for _, value in slots:
         aligns = (
             (layout.float_align if part.kind == "float" else layout.int_align)(min(part.bits, 64))
             for part in value.parts
         )
-        starts.append(round_up(end, max(aligns, default=1)))
-        end = starts[-1] + extent(value)
-    return [*starts, end]
+        start = round_up(end, max(aligns, default=1))
+        end = start + extent(value)
+        yield start, end
+
+
+def joint_size(slots: Iterable[Slot], target: Target) -> int:
+    return max((end for _, end in extents_of(slots, target)), default=0)
 
 
 def is_address(slots: Sequence[Slot], target: Target) -> bool:
@@ -146,9 +150,12 @@ def _images(side: Side, other: Side, target: Target) -> Iterator[tuple[Image, bo
         yield _declared(side, side.source), False
         return
     parts = list(_parts(side.slots))
-    size = other.source.size if other.source else starts_of(other.slots, target)[-1]
+    size = other.source.size if other.source else joint_size(other.slots, target)
     as_address = is_address(side.slots, target) and _is_in_memory(other)
     is_pointer = side.slots[0].value.type.startswith("ptr")
+    if is_pointer and is_address(side.slots, target) and _is_no_handle(other, target):
+        yield _behind(side.routes, size), False
+        return
     if as_address and is_pointer:
         yield _behind(side.routes, size), False
     yield image_of(side, target), False
@@ -160,6 +167,21 @@ def _images(side: Side, other: Side, target: Target) -> Iterator[tuple[Image, bo
     # An integer that the value fits in is far more likely the value than its address.
     if as_address and not is_pointer and size > extent(side.slots[0].value):
         yield _behind(side.routes, size), True
+
+
+def _is_no_handle(side: Side, target: Target) -> bool:
+    """Whether it is a struct that a pointer cannot be meant for.
+
+    One that travels as an integer is left to what the caller's code shows of the pointer.
+    """
+    source, first = side.source, side.slots[0].value.lone
+    if not (source and source.is_aggregate) or (first and first.kind == "int"):
+        return False
+    size = parse_layout(target.layout).pointer_bits() // 8
+    return not any(
+        field.kind != "float" and (field.size >= size or field.path.endswith("]"))
+        for field in source.fields
+    )
 
 
 def _is_in_memory(side: Side) -> bool:
@@ -209,11 +231,18 @@ def _fate(
     for start, end in wanted:
         here, there = (list(clipped(image, start, end)) for image in (sent, read))
         for run, other in product(here, there):
-            if run.offset < other.end and other.offset < run.end and run.spot != other.spot:
+            is_shared = run.offset < other.end and other.offset < run.end
+            if is_shared and not _reaches(run, other, target):
                 return Fate.MOVED
     if _goes_beyond(read, sent, wanted, source, target):
         return Fate.UNSET
     return Fate.PARTLY_READ if _goes_beyond(sent, read, wanted, source, target) else Fate.ARRIVES
+
+
+def _reaches(sent: Run, read: Run, target: Target) -> bool:
+    if target.float_format == "boxed" and 0 < sent.route.converted < read.route.converted:
+        return sent.spot[:2] == read.spot[:2]
+    return sent.spot == read.spot
 
 
 def _significant(source: SourceValue | None, sides: Iterable[Side], target: Target) -> Stretches:

@@ -118,8 +118,8 @@ class Allocator:
         target, ranges = self.target, self._scalar(part, inreg)
         space = ranges[0][0] if ranges else ""
         if space in ("float", "vector", "x87"):
-            converts = part.kind == "float" and (space == "x87" or not target.float_format)
-            return Seat(index, part.size, ranges, converts=converts)
+            is_own_format = space == "x87" or target.float_format in ("", "boxed")
+            return Seat(index, part.size, ranges, converts=part.kind == "float" and is_own_format)
         layout = parse_layout(target.layout)
         is_right = layout.is_big_endian and not space.startswith("upper")
         room = sum(range_bytes(each, target) for each in ranges)

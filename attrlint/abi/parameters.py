@@ -96,7 +96,10 @@ def _judge(group: Group, allocator: Allocator) -> Iterator[Difference]:
         if found.harm == Harm.ERROR:
             return
     if "sret" in caller.attrs | callee.attrs and (found := judge_sret(caller, callee, allocator)):
-        yield found
+        # A result that is spelled as a value may be rounded up, as an argument may.
+        is_rounded = found.effect is Effect.BUFFER_PARTLY_FILLED and found.consequence.amount < 8
+        if not (is_rounded and group.sent.slots[0].position == 0):
+            yield found
     caller = caller._replace(attrs=(caller.attrs - {"sret"}) | (callee.attrs & {"sret"}))
     respelled = caller.parts != callee.parts and allocator.peek(caller) == allocator.peek(callee)
     for name in REGISTER_ATTRIBUTES:

@@ -38,8 +38,9 @@ class Target(NamedTuple):
     floats: Literal["separate", "shadow", "leading", "spill"] = "separate"
     # How a float register holds a value. bytes: as memory does, so that a wider value's first
     # bytes can be read as a narrower one. overlaid: that too, and `float_registers` counts single
-    # ones, of which a wider value takes several. Otherwise in a format of its own.
-    float_format: Literal["", "bytes", "overlaid"] = ""
+    # ones, of which a wider value takes several. boxed: a narrower value can be read as the first
+    # bytes of a wider one, but not the reverse. Otherwise in a format of its own.
+    float_format: Literal["", "bytes", "overlaid", "boxed"] = ""
     # An array of `float` uses up integer slots by its size, and not one for each element.
     packs_float_arrays: bool = False
     # Which registers hold vectors. results: float registers for a result, while an argument is

@@ -12,6 +12,7 @@ pytestmark = pytest.mark.usefixtures("here")
 
 WIN64, RISCV = "x86_64-pc-windows-msvc", "riscv64-unknown-linux-gnu"
 ARM, S390X = "armv7-unknown-linux-gnueabihf", "s390x-unknown-linux-gnu"
+I386 = "i686-unknown-linux-gnu"
 TYPES = """\
 typedef struct { float x, y, z; } Vector3;
 typedef struct { unsigned char r, g, b, a; } Color;
@@ -86,6 +87,9 @@ def test_the_api_has_the_declaration_too():
         (X86_64, "void f(Padded p, int n)", "{ i64, i64 }; i32", "signature", 1),
         (ARM, "void f(Single s, float x)", "double; float", "signature", 1),
         (RISCV, "void f(Single s)", "double", "signature", 1),
+        # The address lies just where C looks for the four bytes.
+        (I386, "void f(Color c)", "ptr", "byval", 1),
+        (I386, "void f(Single s)", "ptr", "signature", 1),
         (S390X, "void f(int a, int b, int c)", "i32; i32; i32", "extension", 1),
         (X86_64, "void f(void *p, double x, int n)", "ptr; i32", "signature", None),
     ],

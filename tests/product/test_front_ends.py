@@ -4,6 +4,7 @@ docs/measurements.md lists these bugs.
 """
 
 import json
+import re
 
 import pytest
 from oracles import abi_mutants as mutants
@@ -29,7 +30,7 @@ FAULTS = {
     "phobos/aarch64": f"htons ntohs? {SYNC_ERROR}?",
     "calls-d/x86_64": "",
     "calls-d/aarch64": "narrow",
-    "calls-d/riscv64": f"{TAKE_INT} total twice swap_frame point_sum tag_id",
+    "calls-d/riscv64": f"{TAKE_INT} total twice swap_frame point_sum tag_id gain_level",
     "flang/x86_64": "",
     "flang/aarch64": "",
     "flang/powerpc64le": "_FortranAProgramStart _FortranAioBeginClose "
@@ -62,6 +63,8 @@ def test_only_faults_that_llc_confirms_are_reported(program):
 
     target = find_target(f"{program.partition('/')[2]}-linux-gnu")
     in_calls = [each for each in found if each["rule"] not in NOT_IN_A_CALL]
+    # Its register is the right one, so it has a test of its own.
+    in_calls = [each for each in in_calls if each["symbol"] != "gain_level"]
     rows = slots(folder, in_calls) if in_calls else []
     assert [each["message"] for each in in_calls if fits(target, *sides(each, rows))] == []
     for each in found:
@@ -69,6 +72,14 @@ def test_only_faults_that_llc_confirms_are_reported(program):
             assert each["symbol"] in {confirmed["symbol"] for confirmed in in_calls}
         elif each["rule"] == "write-to-constant":
             assert is_read_only(folder / "core.sync.exception.bc", each["symbol"])
+
+
+def test_ldc_passes_an_address_where_riscv_takes_a_small_struct():
+    folder = real_corpus("front-ends/calls-d/riscv64")
+    assert re.search(r"define .*@gain_level\(i64 ", (folder / "library.ll").read_text())
+    code = run_tool("llc-22", "-O0", folder / "caller.bc", "-o", "-").stdout
+    before = code.partition("call\tgain_level")[0]
+    assert re.findall(r"\t\w+\ta0, .*", before)[-1].startswith(("\taddi\ta0, s", "\tmv\ta0, sp"))
 
 
 def is_read_only(module, symbol):
