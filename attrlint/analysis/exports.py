@@ -19,11 +19,11 @@ def is_hidden(unit: Unit, symbol: str) -> bool:
 
 
 def external_ifuncs(unit: Unit) -> list[IFunc]:
-    return [each for each in unit.module.symbols.ifuncs() if each.linkage not in LOCAL_LINKAGES]
+    return [ifunc for ifunc in unit.module.symbols.ifuncs() if ifunc.linkage not in LOCAL_LINKAGES]
 
 
 def hides_by_default(target: Target | None) -> bool:
-    """Where clang marks every function `hidden`, the mark says nothing about the interface."""
+    """Whether clang marks every function `hidden`, so that the mark tells nothing."""
     return target is not None and target.hidden_by_default
 
 

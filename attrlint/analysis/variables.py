@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from attrlint.abi.variables import Fault, VariableDifference, compare_variables, is_only_an_address
@@ -36,7 +37,7 @@ def variable_pairs(link: Link) -> list[Pair]:
 
 @once_per_link
 def variable_differences(link: Link) -> list[tuple[Pair, VariableDifference]]:
-    """With the definition or the header, or with the other declarations where there is neither."""
+    """How each use differs from the definition or header, or else from the other declarations."""
     found = []
     for pair in variable_pairs(link):
         seen, defined = pair.user.variable(pair.symbol), pair.definer.variable(pair.symbol)
@@ -44,11 +45,14 @@ def variable_differences(link: Link) -> list[tuple[Pair, VariableDifference]]:
         are_weak = all(pair.symbol in side.interface.weak for side in (pair.user, pair.definer))
         if seen and defined and not are_weak and (difference := compare_variables(seen, defined)):
             found.append((pair, difference))
-    return found + [each for program in link.programs for each in _among_declarations(program)]
+    return found + list(chain.from_iterable(map(_among_declarations, link.programs)))
 
 
 def _among_declarations(program: Program) -> Iterator[tuple[Pair, VariableDifference]]:
-    """The commonest is the reference. Each may name only a part, so only scalars have a size."""
+    """How the declarations of an undefined variable differ from the commonest.
+
+    Each may name only a part, so only scalars have a size.
+    """
     for symbol, users in program.undefined():
         views = {user: storage for user in users if (storage := user.variable(symbol))}
         counts = Counter(views.values())

@@ -69,7 +69,7 @@ class Project:
 
         written = Outputs([os.fspath(path)])
         written.refuse([self._config.path, *rule_files(self._config.options.rule_dirs)])
-        written.refuse_among(each for group in self._plan.groups for each in group.inputs)
+        written.refuse_among(file for group in self._plan.groups for file in group.inputs)
         result, _ = unwaived(
             self._plan, run_plan(self._plan._replace(refuse_outputs=written.refuse))
         )
@@ -91,7 +91,7 @@ class Project:
 
         stdin = self._settings.get("stdin_filename") or "<stdin>"
         paths = [stdin if path == "-" else path for path in self._paths]
-        return run_audit(self._plan, [*paths, *(each.path for each in self._loaded)])
+        return run_audit(self._plan, [*paths, *(file.path for file in self._loaded)])
 
     def lower(self, *functions: str) -> LowerResult:
         """How the headers' functions are declared in IR; without names, all of their own."""
@@ -137,8 +137,8 @@ class Project:
         if settings.get("programs"):
             plan = plan._replace(is_whole=False)
         groups = [
-            Group(self._outputs.left_out_of(each.inputs), options_in(plan, each))
-            for each in plan.groups
+            Group(self._outputs.left_out_of(group.inputs), options_in(plan, group))
+            for group in plan.groups
         ]
         plan = plan._replace(groups=groups, refuse_outputs=self._outputs.refuse)
         return for_each_target(plan, self._targets) if len(self._targets) > 1 else plan
@@ -146,6 +146,6 @@ class Project:
 
 def _triples(given: str | Iterable[str] | None) -> tuple[str, ...]:
     triples = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    if not all(isinstance(each, str | None) for each in triples):
+    if not all(isinstance(triple, str | None) for triple in triples):
         raise TypeError(f"target must be str, several of them or None, not {given!r}")
     return tuple(dict.fromkeys(filter(None, triples)))

@@ -76,7 +76,7 @@ def _fix_files(paths: Sequence[str], values: dict[str, Any], writer: Writer) -> 
 
 
 def _fix_stream(values: dict[str, Any], writer: Writer) -> int:
-    """Standard output is for the IR, fixed or not, as an editor expects."""
+    """Fix standard input and print the IR, changed or not, as an editor expects."""
     try:
         given = sys.stdin.buffer.read()
     except OSError:

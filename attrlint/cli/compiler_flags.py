@@ -21,7 +21,7 @@ _PREFIXES = (*_WITH_VALUE, "-pthread", "-std=", "-W", "-f", "-m", "-O")
 
 def with_clang_args(command: click.Command, arguments: Sequence[str]) -> list[str]:
     """The arguments, with each such flag as a `--clang-arg`, if the command runs clang."""
-    options = [each for each in command.params if isinstance(each, click.Option)]
+    options = [param for param in command.params if isinstance(param, click.Option)]
     with_value = {name for option in options if not option.is_flag for name in option.opts}
     if "--clang-arg" not in with_value:
         return list(arguments)
@@ -36,9 +36,9 @@ def _translated(arguments: Iterator[str], names: set[str], with_value: set[str])
         elif argument in with_value or argument in _WITH_VALUE:
             value = next(arguments, None)
             if argument not in with_value:
-                yield from (f"--clang-arg={each}" for each in (argument, value) if each)
+                yield from (f"--clang-arg={word}" for word in (argument, value) if word)
             elif argument == "--clang-arg" and value:
-                yield from (f"--clang-arg={each}" for each in _flags_in(value))
+                yield from (f"--clang-arg={flag}" for flag in _flags_in(value))
             else:
                 yield from (argument,) if value is None else (argument, value)
         elif argument.startswith(("-I", *_PREFIXES)) and _flags_in(argument) != [argument]:
@@ -51,7 +51,10 @@ def _translated(arguments: Iterator[str], names: set[str], with_value: set[str])
 
 
 def _flags_in(argument: str) -> list[str]:
-    """Several, if they were pasted within quotes. One flag's value may have spaces too."""
+    """The flags in an argument: several, if they were pasted within quotes.
+
+    One flag's value may have spaces too.
+    """
     if not (argument.startswith("-") and (" -" in argument or argument.endswith(" "))):
         return [argument]
     try:

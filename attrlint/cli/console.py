@@ -32,8 +32,9 @@ def emit_bytes(data: bytes | Iterable[bytes], output: str | None = None) -> None
     if output and output != "-":
         write_file(output, data)
         return
+    pieces = [data] if isinstance(data, bytes) else data
     try:
-        for piece in [data] if isinstance(data, bytes) else data:
+        for piece in pieces:
             sys.stdout.buffer.write(piece)
         sys.stdout.buffer.flush()
     except BrokenPipeError:
@@ -45,7 +46,7 @@ def emit_bytes(data: bytes | Iterable[bytes], output: str | None = None) -> None
 
 
 def emit_patch(patch: bytes, output: str | None = None) -> None:
-    """Exact, except on a terminal, which a file's control characters must not reach."""
+    """Write a patch exactly, except on a terminal, which control characters must not reach."""
     if output in (None, "-") and sys.stdout.isatty():
         lines = patch.decode(errors="replace").replace("\r\n", "\n").expandtabs().split("\n")
         patch = "\n".join(map(printable, lines)).encode()
@@ -58,7 +59,7 @@ def complain(error: Exception) -> None:
 
 
 def remark_on_skipped(skipped: Sequence[Skipped]) -> None:
-    """For a command whose output has no place for them."""
+    """Name the skipped inputs on standard error, where the output has no place for them."""
     for line in skipped_lines(skipped):
         remark(line)
 
@@ -80,7 +81,10 @@ def _encoded(pieces: Iterator[str], is_styled: bool) -> Iterator[bytes]:
 
 
 def _discard(stream: TextIO) -> None:
-    """The reader has seen enough. Python would complain again when it flushes at exit."""
+    """Send the rest of a stream nowhere, once its reader has seen enough.
+
+    Python would complain again when it flushes at exit.
+    """
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
@@ -99,7 +103,7 @@ _ERASE_LINE_ABOVE = "\x1b[A\x1b[2K"
 
 
 class _Bar:
-    """Drawn by a thread, so that it also shows while one large module or a compiler is at work."""
+    """A progress bar, drawn by a thread so that it shows while one long step is at work."""
 
     def __init__(self, label: str, is_measured: bool) -> None:
         # Made here, because a worker that is forked while the thread imports could hang.
@@ -158,5 +162,5 @@ def progress_bar(
 
 
 def stopwatch() -> AbstractContextManager[object]:
-    """Only the seconds, for work of unknown length such as a Cargo build."""
+    """Show only the seconds, for work of unknown length such as a Cargo build."""
     return progress_bar(is_measured=False)

@@ -162,25 +162,25 @@ def baseline_options(command: F) -> F:
     )(command)  # fmt: skip
 
 
-class _Path(str):
-    """The API must not take an argument for IR text, and `pathlib` would respell it."""
+class _TypedPath(str):
+    """A path as typed. The API must not take it for IR text, and `pathlib` would respell it."""
 
     def __fspath__(self) -> str:
         return str(self)
 
 
 def as_paths(_context: click.Context, _argument: click.Parameter, given: Any) -> Any:
-    return _Path(given) if isinstance(given, str) else tuple(map(_Path, given))
+    return _TypedPath(given) if isinstance(given, str) else tuple(map(_TypedPath, given))
 
 
 def as_names(_context: click.Context, _option: click.Parameter, lists: Sequence[str]) -> Names:
-    """Of an option that repeats and takes comma-separated names."""
-    return tuple(name.strip() for each in lists for name in each.split(",") if name.strip())
+    """The names given to an option that repeats and takes comma-separated names."""
+    return tuple(name.strip() for listed in lists for name in listed.split(",") if name.strip())
 
 
 def _only_value(_context: click.Context, _option: click.Parameter, values: Sequence[Any]) -> Any:
     # A wrapper's `--output -` only spells out the default.
-    distinct = [each for each in dict.fromkeys(values) if each != "-"] or values
+    distinct = [value for value in dict.fromkeys(values) if value != "-"] or values
     if len(set(distinct)) > 1:
         given = " and ".join(map(str, distinct))
         raise click.BadParameter(f"it takes one value, but got {given}; run once for each")

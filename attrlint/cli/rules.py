@@ -51,5 +51,5 @@ def _outcome(trials: list[Trial], format_name: str) -> str:
     lines = []
     for rule, examples, failures in trials:
         passed = f"{counted(examples, 'example')} passed" if examples else "has no examples"
-        lines += [f"{rule}: FAILED: {each}" for each in failures] or [f"{rule}: {passed}"]
+        lines += [f"{rule}: FAILED: {failure}" for failure in failures] or [f"{rule}: {passed}"]
     return "".join(f"{printable(line)}\n" for line in lines)

@@ -41,7 +41,7 @@ class Destination(NamedTuple):
 
 
 def writing_options(formats: Sequence[str]) -> Callable[[F], F]:
-    """Pass the values to `take_writer`."""
+    """The options that say what to write and where. Pass the values to `take_writer`."""
     return together(
         format_option(*formats),
         click.option("--also", multiple=True, metavar="FORMAT=FILE",
@@ -56,7 +56,10 @@ def writing_options(formats: Sequence[str]) -> Callable[[F], F]:
 
 
 def check_writing_options(*pages: str) -> Callable[[F], F]:
-    """For a command whose result is a check's. Pass the values to `take_writer`."""
+    """The writing options of a command whose result is a check's.
+
+    Pass the values to `take_writer`.
+    """
     return together(
         writing_options((*check.FORMATS, *pages)),
         click.option("--statistics", is_flag=True, help="Count the findings of each rule."),
@@ -71,7 +74,10 @@ def follow_suffix(values: dict[str, Any]) -> None:
 
 
 class Writer(NamedTuple):
-    """Each method names what went wrong on standard error, and returns the exit status."""
+    """Writes a command's outputs.
+
+    Each method names what went wrong on standard error, and returns the exit status.
+    """
 
     main: Destination
     also: tuple[Destination, ...]
@@ -82,10 +88,10 @@ class Writer(NamedTuple):
 
     @property
     def has_page(self) -> bool:
-        return any(each.format_name in _OF_AUDITS for each in (self.main, *self.also))
+        return any(destination.format_name in _OF_AUDITS for destination in (self.main, *self.also))
 
     def check(self, result: CheckResult, project: Project, audit: Audit | None = None) -> int:
-        """A page needs the audit that holds the result."""
+        """Write a check's result. A page needs the audit that holds the result."""
         result, main = self._with_wanted_notes(result, project.fail_on), self.main
         settings = Settings(project.rules(selected=True), project.fail_on, bool(self.show_notes))
         if self.statistics and main.format_name in check.FOR_PEOPLE:
@@ -97,7 +103,7 @@ class Writer(NamedTuple):
         return status
 
     def aside(self, result: CheckResult, project: Project) -> int:
-        """A check as text on standard error, where standard output is taken."""
+        """Write a check as text on standard error, where standard output is taken."""
         result = self._with_wanted_notes(result, project.fail_on)
         render = partial(check.render, result=result, settings=Settings({}))
         status = self._write([], render, result, project.fail_on)
@@ -114,7 +120,7 @@ class Writer(NamedTuple):
         return self._write([self.main, *self.also], render, audit.result, audit.fail_on)
 
     def refusal(self, error: UsageError) -> int:
-        """Whatever reads the output must not find it missing, or left from an earlier run."""
+        """Write a usage error to the outputs, so that none is missing or left from an old run."""
         return self._refuse(error, partial(_as_check_or_page, result=_refused(error), audit=None))
 
     def audit_refusal(self, error: UsageError) -> int:
@@ -131,10 +137,12 @@ class Writer(NamedTuple):
 
     def _refuse(self, error: UsageError, render: Callable[..., Document]) -> int:
         complain(error)
-        for each in () if isinstance(error, OverwriteError) else (self.main, *self.also):
+        if isinstance(error, OverwriteError):
+            return 2
+        for destination in (self.main, *self.also):
             # A person at the terminal has the message already.
-            if each.path != "-" or each.format_name not in check.FOR_PEOPLE:
-                self._emit(render(each.format_name, settings=Settings({})), each)
+            if destination.path != "-" or destination.format_name not in check.FOR_PEOPLE:
+                self._emit(render(destination.format_name, settings=Settings({})), destination)
         return 2
 
     def _write(
@@ -146,7 +154,9 @@ class Writer(NamedTuple):
     ) -> int:
         for problem in result.errors:
             complain(problem)
-        written = [self._emit(render(each.format_name), each) for each in destinations]
+        written = [
+            self._emit(render(destination.format_name), destination) for destination in destinations
+        ]
         return self.softened(result.exit_status(fail_on)) if all(written) else 2
 
     def _emit(self, document: Document, destination: Destination) -> bool:
@@ -170,7 +180,7 @@ def take_writer(values: dict[str, Any]) -> Writer:
         if name in taken and name != os.devnull:
             raise UsageError(f"two formats would be written to {name}")
         taken.add(name)
-    values["outputs"] = [each.path for each in (main, *also)]
+    values["outputs"] = [destination.path for destination in (main, *also)]
     return Writer(
         main,
         also,
@@ -210,7 +220,7 @@ def _destinations(
     formats: click.Choice[str], context: click.Context, option: click.Parameter, pairs: list[str]
 ) -> tuple[Destination, ...]:
     found = []
-    for name, _, path in (each.partition("=") for each in pairs):
+    for name, _, path in (pair.partition("=") for pair in pairs):
         if not path:
             raise click.BadParameter("give FORMAT=FILE, such as sarif=attrlint.sarif")
         found.append(Destination(formats.convert(name, option, context), path))

@@ -13,7 +13,17 @@ from typing import Any
 from attrlint.analysis.unit import Unit
 from attrlint.expr.fields import Scope, find_field
 from attrlint.expr.slots import Slot
-from attrlint.expr.tree import All, AnyOf, Choices, Comparison, Constant, Name, Node, Not, Operand
+from attrlint.expr.tree import (
+    All,
+    AnyOf,
+    Choices,
+    Comparison,
+    LiteralValue,
+    Name,
+    Node,
+    Not,
+    Operand,
+)
 from attrlint.ir import words
 from attrlint.ir.model import Call, Shape, Site
 
@@ -24,7 +34,7 @@ _OPPOSITES = {"!=": "==", "!~": "=~", "not in": "in"}
 
 
 def matches(query: Node, unit: Unit) -> list[Slot]:
-    """In source order."""
+    """The slots of a module that match a query, in source order."""
     by_signature, by_symbol, by_site = _tests(query)
     candidates: dict[tuple[object, Shape], list[int]] = {}
     found: list[Slot] = []
@@ -99,16 +109,16 @@ def _not(test: Test) -> Test:
 def _comparison(left: Operand, relation: str, right: Operand) -> Test:
     if relation in _OPPOSITES:
         return _not(_comparison(left, _OPPOSITES[relation], right))
-    ours, theirs = _reader(left), _reader(right)
+    read_left, read_right = _reader(left), _reader(right)
     if relation == "==":
-        return lambda slot: _equal(ours(slot), theirs(slot))
+        return lambda slot: _equal(read_left(slot), read_right(slot))
     if relation == "in":
         contains = operator.contains if isinstance(right, Choices) else _contains
-        return lambda slot: contains(theirs(slot), ours(slot))
+        return lambda slot: contains(read_right(slot), read_left(slot))
     if relation == "=~":
-        return lambda slot: _search(theirs(slot), ours(slot))
+        return lambda slot: _search(read_right(slot), read_left(slot))
     holds = _ORDERINGS[relation]
-    return lambda slot: None not in (pair := (ours(slot), theirs(slot))) and holds(*pair)
+    return lambda slot: None not in (pair := (read_left(slot), read_right(slot))) and holds(*pair)
 
 
 def _equal(one: object, other: object) -> bool:
@@ -134,7 +144,7 @@ def _reader(operand: Operand) -> Callable[[Slot], Any]:
     match operand:
         case Name(text):
             return find_field(text).read
-        case Constant(value):
+        case LiteralValue(value):
             return lambda _: value
         case Choices(items):
             values = frozenset(item.value for item in items)

@@ -11,7 +11,7 @@ from attrlint.expr.tree import (
     AnyOf,
     Choices,
     Comparison,
-    Constant,
+    LiteralValue,
     Name,
     Node,
     Not,
@@ -56,14 +56,19 @@ def _parse(text: str) -> Node:
 
 @cache
 def _grammar() -> pp.ParserElement:
-    """One token decides each choice and `-` forbids going back, so parsing takes linear time."""
+    """The parser of queries.
+
+    One token decides each choice and `-` forbids going back, so parsing takes linear time.
+    """
     and_, or_, not_, in_ = map(pp.Keyword, ("and", "or", "not", "in"))
     number = pp.Regex(r"-?[0-9]{1,30}(?![\w.])")
-    number.set_parse_action(lambda _, at, found: Constant(int(found[0]), at))
+    number.set_parse_action(lambda _, at, found: LiteralValue(int(found[0]), at))
     string = pp.Regex(_STRING, re.DOTALL)
-    string.set_parse_action(lambda _, at, found: Constant(_ESCAPE.sub(r"\1", found[0][1:-1]), at))
+    string.set_parse_action(
+        lambda _, at, found: LiteralValue(_ESCAPE.sub(r"\1", found[0][1:-1]), at)
+    )
     word = pp.Regex(r"(?:true|false|null)\b")
-    word.set_parse_action(lambda _, at, found: Constant(_WORDS[found[0]], at))
+    word.set_parse_action(lambda _, at, found: LiteralValue(_WORDS[found[0]], at))
     name = pp.Regex(r"(?!(?:and|or|not|in)\b)[^\W0-9][\w.]*")
     name.set_parse_action(lambda _, at, found: Name(found[0], at))
 

@@ -40,7 +40,7 @@ class Slot(NamedTuple):
         return Slot(self.unit, callee, self.position, param)
 
     def effective(self) -> "Slot":
-        """With what LLVM's `paramHasAttr` and `hasRetAttr` borrow from the callee."""
+        """The slot with what LLVM's `paramHasAttr` and `hasRetAttr` borrow from the callee."""
         call = self.site
         if not isinstance(call, Call):
             return self

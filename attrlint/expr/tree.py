@@ -14,7 +14,7 @@ class Name:
 
 
 @dataclass(frozen=True)
-class Constant:
+class LiteralValue:
     value: bool | int | str | None
     offset: int
 
@@ -23,11 +23,11 @@ class Constant:
 class Choices:
     """The list in `size in [1, 2]`."""
 
-    items: tuple[Constant, ...]
+    items: tuple[LiteralValue, ...]
     offset: int
 
 
-Operand = Name | Constant | Choices
+Operand = Name | LiteralValue | Choices
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class AnyOf:
     terms: tuple[Node, ...]
 
 
-Node = Name | Constant | Comparison | Not | All | AnyOf
+Node = Name | LiteralValue | Comparison | Not | All | AnyOf
 
 
 class QueryError(Exception):

@@ -9,7 +9,7 @@ from attrlint.expr.tree import (
     AnyOf,
     Choices,
     Comparison,
-    Constant,
+    LiteralValue,
     Name,
     Node,
     Not,
@@ -36,7 +36,7 @@ def check_types(node: Node) -> None:
             if not field.stands_alone:
                 problem = f"`{node.text}` is {_DESCRIBED[field.kind]}; compare it with something"
                 raise QueryError(problem, node.offset)
-        case Constant(value) if not isinstance(value, bool):
+        case LiteralValue(value) if not isinstance(value, bool):
             raise QueryError("a value alone is not a condition", node.offset)
 
 
@@ -59,20 +59,20 @@ def _check_comparison(node: Comparison) -> None:
 
 
 def _check_equality(left: Operand, right: Operand) -> None:
-    ours = _kind(left)
-    if ours == "text" and isinstance(right, Name):
+    left_kind = _kind(left)
+    if left_kind == "text" and isinstance(right, Name):
         _field(right, f'; text needs quotes, as in "{right.text}"')
-    theirs = _kind(right)
-    if ours and theirs and ours != theirs:
-        problem = f"cannot compare {_DESCRIBED[ours]} with {_DESCRIBED[theirs]}"
-        hint = '; write `"name" in attrs`' if "list" in (ours, theirs) else ""
+    right_kind = _kind(right)
+    if left_kind and right_kind and left_kind != right_kind:
+        problem = f"cannot compare {_DESCRIBED[left_kind]} with {_DESCRIBED[right_kind]}"
+        hint = '; write `"name" in attrs`' if "list" in (left_kind, right_kind) else ""
         raise QueryError(problem + hint, right.offset)
     for name, constant in ((left, right), (right, left)):
-        if isinstance(name, Name) and isinstance(constant, Constant):
+        if isinstance(name, Name) and isinstance(constant, LiteralValue):
             _check_possible(name, constant)
 
 
-def _check_possible(name: Name, constant: Constant) -> None:
+def _check_possible(name: Name, constant: LiteralValue) -> None:
     values, value = _field(name).values, constant.value
     if values and isinstance(value, str) and value not in values:
         hint = did_you_mean(value, values) or f"; it is one of {', '.join(values)}"
@@ -80,7 +80,7 @@ def _check_possible(name: Name, constant: Constant) -> None:
 
 
 def _check_pattern(pattern: Operand) -> None:
-    if not (isinstance(pattern, Constant) and isinstance(pattern.value, str)):
+    if not (isinstance(pattern, LiteralValue) and isinstance(pattern.value, str)):
         raise QueryError("expected a regular expression in quotes", pattern.offset)
     try:
         with warnings.catch_warnings():
@@ -102,7 +102,7 @@ def _require(operand: Operand, operator: str, *kinds: Kind) -> None:
 def _kind(operand: Operand) -> Kind | None:
     if isinstance(operand, Name):
         return _field(operand).kind
-    return _KINDS.get(type(operand.value)) if isinstance(operand, Constant) else "list"
+    return _KINDS.get(type(operand.value)) if isinstance(operand, LiteralValue) else "list"
 
 
 def _field(name: Name, hint: str = "") -> Field:

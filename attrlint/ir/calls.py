@@ -47,12 +47,12 @@ class Calls:
 
     @cached_property
     def in_order(self) -> list[Call]:
-        """`groups` is far cheaper."""
+        """The calls in source order. `groups` is far cheaper."""
         calls = [call for group in self.groups for call in group.calls()]
         return sorted(calls, key=lambda call: call.offset)
 
     def indirect(self) -> list[Call]:
-        """Those whose callee is no global and no inline assembly, in source order."""
+        """The calls whose callee is no global and no inline assembly, in source order."""
         found = (call for group in self.groups if group.callee is None for call in group.calls())
         return sorted((c for c in found if not self.is_assembly(c)), key=lambda call: call.offset)
 
@@ -86,7 +86,7 @@ class Calls:
         return [call for call in self.in_order if self.tail_marker(call) == "musttail"]
 
     def unusual(self) -> set[int]:
-        """The offsets of those that are an `invoke` or `musttail`, or have an operand bundle."""
+        """The offsets of the calls that are an `invoke` or `musttail`, or have a bundle."""
         found = {*self._bundles, *(call.offset for call in self.musttail())}
         if self._mention("invoke"):
             offsets = (offset for group in self.groups for offset in group.offsets)
@@ -120,7 +120,7 @@ class Calls:
         ]
 
     def may_have_tail_calls(self) -> bool:
-        """Unoptimised code has none."""
+        """Whether the text may hold a tail call. Unoptimised code has none."""
         return _TAIL_CALL.search(self._source.text, *self._symbols.code) is not None
 
     def tail_call_pointers(self, definition: Function) -> Iterator[tuple[int, list[str]]]:

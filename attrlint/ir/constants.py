@@ -31,7 +31,7 @@ def parse_constant_expression(text: str) -> Instruction | None:
 
 
 def pointers_in_constant(constant: Operand, types: TypeTable) -> dict[int, str]:
-    """Those in an operand such as `{ ptr @f, ptr null }`, by their offset in bytes."""
+    """The pointers in an operand such as `{ ptr @f, ptr null }`, by their offset in bytes."""
     text = f"{constant.type.text} {constant.value}"
     return dict(pointers_in(Tokens(Source(text.encode("latin-1", "replace")), 0), types))
 
@@ -47,7 +47,7 @@ def pointers_in(tokens: Tokens, types: TypeTable, offset: int = 0) -> Iterator[t
         if of.kind == "ptr" or (value.startswith("ptrtoint") and _is_word(of, types)):
             yield offset, value
         elif "@" in value and not value.startswith('c"'):
-            yield from ((offset + each, "") for each in range(types.size(of) or 1))
+            yield from ((offset + byte, "") for byte in range(types.size(of) or 1))
         return
     plain = _PLAIN_MEMBERS.match(tokens.source.text, tokens.start) if of.kind != "vector" else None
     if plain:

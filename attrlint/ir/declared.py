@@ -62,7 +62,7 @@ class Declared:
         }
 
     def path(self, file: str) -> str:
-        """That of a file's node, joined to its directory."""
+        """The path of a file's node, joined to its directory."""
         if file not in self._paths:
             node = self._metadata[file]
             whole = posixpath.join(node.text("directory"), node.text("filename"))
@@ -105,7 +105,7 @@ class Declared:
         )
 
     def _names_of(self, reference: str) -> Iterator[str]:
-        """Those of a type through its typedefs and arrays, up to a pointer."""
+        """The names of a type through its typedefs and arrays, up to a pointer."""
         seen = {""}
         while reference not in seen:
             seen.add(reference)
@@ -137,7 +137,7 @@ class Declared:
             own, inner = [*own, path, node.text("line")], []
         if tag == "DW_TAG_enumeration_type":
             inner = []
-        parts = [self.outline(each, depth) for each in inner]
+        parts = [self.outline(part, depth) for part in inner]
         if None in parts:
             return None
         return blake2b(repr((own, parts)).encode(), digest_size=8).hexdigest()
@@ -165,7 +165,7 @@ class Declared:
             lines[reference], inner = self._written(reference, node)
             # What is near comes first, so that a node is distant only if every way to it is.
             add = pending.extend if way[1] else pending.extendleft
-            add((each, *way) for each in inner)
+            add((part, *way) for part in inner)
         for reference, node in distant.items():
             fields = {name: node.fields[name] for name in ("tag", "name") if name in node.fields}
             opaque = Node(node.kind, fields | {"flags": "DIFlagFwdDecl"})

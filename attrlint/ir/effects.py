@@ -32,7 +32,7 @@ def writable_memory(attributes: dict[str, str]) -> set[str]:
     if "memory" in attributes:
         effects = dict(_EFFECT.findall(attributes["memory"]))
         default = effects.get("", "none")
-        return {each for each in ("argmem", "other") if "write" in effects.get(each, default)}
+        return {kind for kind in ("argmem", "other") if "write" in effects.get(kind, default)}
     if not attributes.keys().isdisjoint(("readonly", "readnone", "inaccessiblememonly")):
         return set()
     if not attributes.keys().isdisjoint(("argmemonly", "inaccessiblemem_or_argmemonly")):
@@ -53,7 +53,7 @@ def _limits(stated: tuple[tuple[str, str], ...]) -> frozenset[MemoryLimit]:
         effects = dict(_EFFECT.findall(attributes["memory"]))
         default = effects.get("", "none")
         reads_arguments = "read" in effects.get("argmem", default)
-        has_state = any("write" in effects.get(each, default) for each in _PRIVATE_MEMORY)
+        has_state = any("write" in effects.get(kind, default) for kind in _PRIVATE_MEMORY)
     else:
         reads_arguments = attributes.keys().isdisjoint(("readnone", "inaccessiblememonly"))
         has_state = "readonly" not in attributes and not attributes.keys().isdisjoint(_OLD_PRIVATE)
@@ -80,7 +80,7 @@ class StatedEffects:
 
     @cached_property
     def of_functions(self) -> dict[str, Limits]:
-        """By name, for those that have any."""
+        """The memory limits of the functions that have any, by name."""
         functions, sites = self._symbols.functions.values(), self._sites
         groups = {function.attribute_group for function in functions}
         limited = {

@@ -11,7 +11,10 @@ _AMDGPU_LAYOUT = frozenset({"p3:32:32", "p4:64:64", "p5:32:32", "v2048:2048", "A
 
 
 def implied_triple(module: Module) -> str:
-    """By its data layout, or else its conventions and intrinsics. Empty unless they agree."""
+    """The GPU triple that the data layout implies, or else the conventions and intrinsics.
+
+    Empty unless they agree.
+    """
     layout = set(module.layout.text.split("-")) if module.layout else set()
     conventions = {function.shape.convention for function in module.functions.values()}
     is_nvptx, is_amdgpu = layout >= _NVPTX_LAYOUT, layout >= _AMDGPU_LAYOUT

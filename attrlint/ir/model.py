@@ -125,8 +125,8 @@ class Shape:
 def _merged_params(call: Shape, callee: Shape) -> tuple[Param, ...]:
     declared = callee.params if call.same_type(callee) else ()
     merged = (
-        Param(ours.type, ours.attrs + theirs.attrs, ours.names | theirs.names)
-        for ours, theirs in zip(call.params, declared, strict=False)
+        Param(argument.type, argument.attrs + parameter.attrs, argument.names | parameter.names)
+        for argument, parameter in zip(call.params, declared, strict=False)
     )
     return (*merged, *call.params[len(declared) :])
 
@@ -227,7 +227,7 @@ class Detail(NamedTuple):
     end: int
 
     def span(self, position: int | None) -> Span:
-        """That of the result (0) or a parameter; else the name's."""
+        """The span of the result (0) or a parameter; else the name's."""
         if position is None or position >= len(self.extents):
             return self.callee_span
         start, _, end = self.extents[position]

@@ -86,7 +86,7 @@ class Module:
 
     @cached_property
     def attribute_names(self) -> frozenset[str]:
-        """The attributes on any parameter, argument or result, for the same purpose."""
+        """The attributes on any parameter, argument or result, to rule a module out quickly."""
         return frozenset().union(*{shape.names for shape in self.shapes})
 
     def shapes_with(self, attributes: Collection[str]) -> list[Shape]:

@@ -178,7 +178,10 @@ class Sites:
 
 @lru_cache(maxsize=1 << 10)
 def _shared_group(written: str) -> dict[str, str]:
-    """The modules of a program have the same few. Empty if only its own module can explain it."""
+    """A group's attributes, read once for all modules, since a program has the same few.
+
+    Empty if only its own module can explain it.
+    """
     if is_portable(written):
         with suppress(InputError):
             return _up_to_brace(Tokens(Source(written.encode("latin-1")), 0))

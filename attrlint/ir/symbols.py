@@ -127,7 +127,7 @@ class Symbols:
 
     @cached_property
     def code(self) -> Span:
-        """From the first definition to the end of the last, so it holds every instruction."""
+        """The span from the first definition to the end of the last, with every instruction."""
         definitions = self.definitions
         if not definitions:
             return Span(0, 0)

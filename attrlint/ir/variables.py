@@ -36,7 +36,7 @@ _STORE_LENGTH = 64
 
 
 class Mentions:
-    """A mention is an offset within an operand."""
+    """Where operands name globals. A mention is an offset within an operand."""
 
     def __init__(self, source: Source, symbols: Symbols, bodies: Bodies) -> None:
         self._source = source
@@ -45,7 +45,7 @@ class Mentions:
 
     @cached_property
     def by_name(self) -> dict[str, list[int]]:
-        """Some may be outside any instruction, as a `personality` is."""
+        """The mentions of each global. Some are outside any instruction, as a `personality` is."""
         found = defaultdict(list)
         for match in _MENTION.finditer(self._source.text, *self._symbols.code):
             found[match[1]].append(match.start())
@@ -56,7 +56,7 @@ class Mentions:
 
     @cached_property
     def copied_empties(self) -> dict[str, list[int]]:
-        """By `null`, `undef` and `poison`: where a local may be given it and nothing else."""
+        """For `null`, `undef` and `poison`, where a local may be given it and nothing else."""
         text, found = self._source.text, defaultdict(list)
         matches = list(_CHOSEN.finditer(text, *self._symbols.code))
         for function in self._bodies.with_opcode("alloca"):
@@ -80,7 +80,11 @@ class Mentions:
         return iter(found.values())
 
     def as_other_type(self, mentions: list[int], of: Type) -> list[int]:
-        """Less arguments, and plain loads and stores of one type: most mentions of a scalar."""
+        """The mentions that may use a variable as another type.
+
+        That leaves out arguments and plain loads and stores of its own type, which are most
+        mentions of a scalar.
+        """
         text, load = self._source.text, f" = load {of.text}, ptr "
         others = [mention for mention in mentions if not text.endswith(load, 0, mention)]
         if not others:
@@ -125,7 +129,7 @@ class Variables:
                     yield variable
 
     def with_addresses(self) -> Iterator[Variable]:
-        """Those whose initialiser names a global, string literals and LLVM's own lists aside."""
+        """The variables whose initialiser names a global, but for strings and LLVM's own lists."""
         for name, match in self._names.items():
             following = _NEXT_GLOBAL.search(self._source.text, match.end())
             is_named = following and not following["other"] and not name.startswith("llvm.")

@@ -23,7 +23,7 @@ class Judged(NamedTuple):
 
 
 def judge_rivals(program: Program, findings: Sequence[Finding]) -> Iterator[Judged]:
-    """Of some findings in a program, those that stand."""
+    """The findings that stand, of some in a program."""
     members = {member.key: member for member in program.members}
     # By symbol, user and definer.
     contested: defaultdict[str, defaultdict[Member, defaultdict[Member, list[Finding]]]]
@@ -68,7 +68,7 @@ class _Ties:
         return {members[0] for members in definers if len(members) == 1}
 
     def _is_in_use(self, member: Member) -> bool:
-        """False for what may be only a second copy of another member, which nothing needs."""
+        """Whether a member is more than a possible second copy of another, which nothing needs."""
         program, symbols = self._program, _strong_symbols(member)
         own = [symbol for symbol in symbols if len(program.winners(symbol)) == 1]
         is_needed = any(symbol in program.users for symbol in own)
@@ -111,7 +111,7 @@ class _Contest:
         return self._badness(user, definer)[0] < SEVERITIES.index("warning")
 
     def _may_meet(self, user: Member, definer: Member) -> bool:
-        """False where the definition belongs to another program, as far as the symbols show."""
+        """Whether a user and a definition may be in one program, as far as the symbols show."""
         ties, symbol, needed = self._ties, self._symbol, self._ties.needs(user)
         if symbol in definer.interface.weak or definer in needed:
             return True

@@ -19,7 +19,9 @@ class Link:
 
     def __init__(self, members: Sequence[Member]) -> None:
         # Where a tie is broken, the order of the inputs must not decide.
-        self.members = sorted(members, key=lambda each: (each.described is not None, str(each.id)))
+        self.members = sorted(
+            members, key=lambda member: (member.described is not None, str(member.id))
+        )
         self.programs = programs_of(self.members)
         self.program_of: dict[Member, Program] = {
             member: program for program in self.programs for member in program.members

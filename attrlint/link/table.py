@@ -61,7 +61,7 @@ class Program:
         return [*(pair for member in self.members for pair in _header_pairs(member)), *pairs]
 
     def pairs_of(self, user: Member, symbol: str) -> list[Pair]:
-        """Those of one member's use of one symbol."""
+        """The pairs for one member's use of one symbol."""
         definers = [user.header, *self.winners(symbol)]
         return [
             Pair(symbol, user, other, self.target)
@@ -75,7 +75,7 @@ class Program:
 
 
 def programs_of(members: Sequence[Member], *, by_variant: bool = True) -> list[Program]:
-    """Members for different targets are different programs, as is each that stands alone.
+    """Sort members into programs: one for each target, and one for each that stands alone.
 
     Without `by_variant`, one target's ABIs and versions of LLVM count as one, as a diff needs.
     """
@@ -97,7 +97,10 @@ def _program_name(platform: Platform, by_variant: bool) -> str:
 
 
 def _used_by(member: Member) -> Iterable[str]:
-    """A weak definition is a use too, since another may take its place."""
+    """The symbols that a member uses.
+
+    A weak definition counts, since another may take its place.
+    """
     interface = member.interface
     if member.role == "old build":
         return _exported_by(member)
@@ -124,7 +127,10 @@ def _by_symbol(symbols: Iterable[tuple[Member, Iterable[str]]]) -> dict[str, lis
 
 
 def _header_pairs(member: Member) -> Iterator[Pair]:
-    """A header stands for the definition of what a member declares, and for its users otherwise."""
+    """The pairs of a member and its header.
+
+    A header stands for the definition of what a member declares, and for its users otherwise.
+    """
     header, interface = member.header, member.interface
     if header is None:
         return

@@ -62,7 +62,10 @@ def inapplicable_rules(options: Options) -> set[str]:
 
 
 def _applies(rule: Rule, is_for_bindings: bool) -> bool:
-    """A custom rule is about IR, whatever it calls its family."""
+    """Whether a rule is for this kind of input.
+
+    A custom rule is about IR, whatever it calls its family.
+    """
     family = None if rule.query else rule.family
     return family == "waivers" or (family == "bindings") == is_for_bindings
 

@@ -135,7 +135,10 @@ def _front_matter(fields: dict[str, Any]) -> _FrontMatter:
 
 
 def _check_names(rule: Rule, others: dict[str, Rule]) -> None:
-    """Ids and families share `--select`, so each name must mean one thing."""
+    """Refuse an id or a family that is malformed or taken.
+
+    Ids and families share `--select`, so each name must mean one thing.
+    """
     for key, name in (("id", rule.id), ("family", rule.family)):
         if not _NAME.fullmatch(name):
             raise UsageError(f"the {key} `{name}` may hold only letters, digits, `_`, `.` and `-`")

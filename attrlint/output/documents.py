@@ -29,7 +29,10 @@ def of_lines(lines: Iterable[str]) -> Document:
 
 
 def json_pieces(document: object) -> Iterator[str]:
-    """An iterator in the document stands for an array of records, made as they are written."""
+    """A document as JSON, piece by piece.
+
+    An iterator in the document stands for an array of records, made as they are written.
+    """
     yield from map(inert_json, _pieces(document, "\n"))
     yield "\n"
 

@@ -52,11 +52,11 @@ def render_json(result: LowerResult) -> Iterator[str]:
 
 
 def render_llvm(result: LowerResult) -> Iterator[str]:
-    """The result must be for one target. Two names in C may have one symbol."""
+    """A module of declarations, for a result of one target. Two names in C may have one symbol."""
     for target in result.targets:
         yield f'target datalayout = "{target.data_layout}"\n'
         yield f'target triple = "{target.triple}"\n'
-        for function in {each.symbol: each for each in result.functions}.values():
+        for function in {lowered.symbol: lowered for lowered in result.functions}.values():
             yield f"\n; {printable(function.prototype)}\n{function.declaration}\n"
         if target.abi:
             yield "\n!llvm.module.flags = !{!0}\n"
@@ -64,7 +64,7 @@ def render_llvm(result: LowerResult) -> Iterator[str]:
 
 
 def skipped_lines(result: LowerResult) -> Iterator[str]:
-    """For the formats that have no place for them."""
+    """Lines that name the functions left out, for the formats that have no place for them."""
     by_reason: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for name, _, reason in result.skipped:
         by_reason[reason][f"`{name}`"] = None
@@ -74,7 +74,7 @@ def skipped_lines(result: LowerResult) -> Iterator[str]:
 
 
 def _function_lines(functions: Sequence[LoweredFunction]) -> Iterator[str]:
-    """A header may give a function another prototype on another target."""
+    """The lines of one function on each target, where its prototype may differ."""
     shown = None
     for function in functions:
         if function.prototype != shown:
@@ -97,13 +97,13 @@ def _declaration_lines(function: LoweredFunction) -> Iterator[str]:
 
 def _rows(function: LoweredFunction) -> Iterator[Row]:
     used = set[int]()
-    named = [(each.name or f"#{n}", each) for n, each in enumerate(function.parameters, 1)]
+    named = [(param.name or f"#{n}", param) for n, param in enumerate(function.parameters, 1)]
     for name, value in (*named, ("result", function.result)):
         if not value.pieces and value is not function.result:
             yield name, "", "nothing", ""
         for piece in value.pieces:
             used.add(piece.parameter)
-            travels = ", ".join(_stretch(each, piece) for each in piece.travels) or "unknown"
+            travels = ", ".join(_stretch(stretch, piece) for stretch in piece.travels) or "unknown"
             span = _span(piece.offset, piece.size)
             yield _fields(name, value, piece), span, _in_ir(value, piece), travels
     for position, padding in enumerate(function.ir_parameters, 1):
@@ -150,10 +150,10 @@ def _function_object(function: LoweredFunction) -> dict[str, object]:
     at = record.pop("location")
     return record | {
         "ir_result": function.ir_result._asdict(),
-        "ir_parameters": [each._asdict() for each in function.ir_parameters],
+        "ir_parameters": [param._asdict() for param in function.ir_parameters],
         "result": _value_object(function.result),
-        "parameters": [_value_object(each) for each in function.parameters],
-        "callbacks": [_function_object(each) for each in function.callbacks],
+        "parameters": [_value_object(param) for param in function.parameters],
+        "callbacks": [_function_object(callback) for callback in function.callbacks],
         "path": at.path,
         "line": at.line,
     }
@@ -163,7 +163,7 @@ def _value_object(value: LoweredValue) -> dict[str, object]:
     return value._asdict() | {
         "fields": [field._asdict() for field in value.fields],
         "pieces": [
-            piece._asdict() | {"travels": [each._asdict() for each in piece.travels]}
+            piece._asdict() | {"travels": [stretch._asdict() for stretch in piece.travels]}
             for piece in value.pieces
         ],
     }

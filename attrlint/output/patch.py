@@ -25,7 +25,8 @@ def _file(change: FileChange) -> Iterator[bytes]:
     for start, end in _hunks(changed, len(before)):
         yield b"@@ -%d,%d +%d,%d @@\n" % ((start + 1, end - start) * 2)
         for old, new in zip(before[start:end], after[start:end], strict=True):
-            for line in [b" " + old] if old == new else [b"-" + old, b"+" + new]:
+            marked = [b" " + old] if old == new else [b"-" + old, b"+" + new]
+            for line in marked:
                 yield line if line.endswith(b"\n") else line + _NO_NEWLINE
 
 
@@ -40,7 +41,7 @@ def _hunks(changed: list[int], lines: int) -> list[tuple[int, int]]:
 
 
 def _quoted(name: bytes) -> bytes:
-    """As `patch` and `git apply` read names with spaces or control characters."""
+    """A file's name, with spaces and control characters as `patch` and `git apply` read them."""
     escaped = b"".join(b"\\%03o" % c if c < 32 or c in b'"\\' else bytes([c]) for c in name)
     if escaped != name:
         return b'"%s"' % escaped

@@ -7,13 +7,14 @@ from attrlint.support.regexes import regex
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def some(names: Sequence[str], shown: int = 3) -> str:
     """The first few, and a count of the rest."""
     more = len(names) - shown
-    return ", ".join(names[:shown]) + f" and {more:,} more" * (more > 0)
+    listed = ", ".join(names[:shown])
+    return f"{listed} and {more:,} more" if more > 0 else listed
 
 
 def place(path: str, *numbers: int | None) -> str:
@@ -22,7 +23,7 @@ def place(path: str, *numbers: int | None) -> str:
 
 
 def repeats_remark(finding: Finding) -> str:
-    """Empty unless the finding stands for several calls."""
+    """How many more calls a finding stands for, in words; empty if there are none."""
     if not finding.repeats:
         return ""
     return f"this module has {counted(finding.repeats, 'more call')} like it"
@@ -54,7 +55,7 @@ def printable(text: str) -> str:
 
 
 def well_formed(text: str) -> str:
-    """With `\\xff` for a byte of a path that is not UTF-8, which strict JSON parsers refuse."""
+    """The text with `\xff` for a path's byte that is not UTF-8, which strict JSON refuses."""
     return _STRAY_BYTE.sub(lambda match: _spelled(match[0]), text)
 
 

@@ -20,7 +20,10 @@ from attrlint.run.results import merged
 
 
 def run_audit(plan: Plan, given: Sequence[str]) -> Audit:
-    """`given` names the inputs that took the place of the configured ones."""
+    """Check a plan and gather its audit.
+
+    `given` names the inputs that took the place of the configured ones.
+    """
     runs = run_plan(plan, for_audit=True)
     whole = merged(run.result for run in runs)
     modules, uses = Counter(id.file for id in whole.surveys), whole.header_uses
@@ -33,7 +36,7 @@ def run_audit(plan: Plan, given: Sequence[str]) -> Audit:
         config.path,
         config.baseline,
         *_rules(config.options),
-        [HashedFile(*each, modules[each.path]) for each in hashes.values()],
+        [HashedFile(*file, modules[file.path]) for file in hashes.values()],
         {
             shown_module(plan, id, survey.triple): survey
             for run in runs
@@ -49,7 +52,7 @@ def run_audit(plan: Plan, given: Sequence[str]) -> Audit:
 
 
 def _rules(options: Options) -> tuple[list[Rule], list[Rule]]:
-    """Of those for this kind of input: the selected, and the others."""
+    """The selected rules and the others, of those for this kind of input."""
     selected, known = selected_rules(options), catalogue(options.rule_dirs)
     left_out = selected.keys() | inapplicable_rules(options)
     return list(selected.values()), [rule for id, rule in known.items() if id not in left_out]
@@ -65,7 +68,7 @@ def _hashed(paths: Iterable[str]) -> Iterator[FileHash]:
 
 
 def _subject(config: Config, given: Sequence[str]) -> list[str]:
-    """A folder that is only `.` or `..` goes by its own name."""
+    """The names of what was audited. A folder that is only `.` or `..` goes by its own name."""
 
     def name(path: str, start: str) -> str:
         is_nameless = Path(path).name in ("", os.pardir)
@@ -75,5 +78,5 @@ def _subject(config: Config, given: Sequence[str]) -> list[str]:
         return list(config.options.crate.packages)
     if given or not (config.programs or config.paths):
         return [name(path, os.curdir) for path in dict.fromkeys(given or [os.curdir])]
-    programs = [each.name for each in config.programs]
+    programs = [program.name for program in config.programs]
     return programs + [name(path, config.root) for path in config.paths]

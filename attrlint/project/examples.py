@@ -17,7 +17,7 @@ def try_examples(rule: Rule, rule_dirs: tuple[str, ...]) -> Trial:
     failures = [
         f"{kind} example {number} {failure}"
         for kind, is_bad in (("bad", True), ("good", False))
-        for number, example in enumerate((each for each in found if each.is_bad == is_bad), 1)
+        for number, example in enumerate((shown for shown in found if shown.is_bad == is_bad), 1)
         for failure in _failures(example, options)
     ]
     return Trial(rule.id, len(found), failures)
@@ -29,7 +29,9 @@ def _failures(example: Example, options: Options) -> Iterator[str]:
     result = verdict(plan, run_plan(plan))
     for error in result.errors:
         yield f"cannot be read: {f'line {error.line}: ' if error.line else ''}{error.message}"
-    if example.is_bad and not (result.findings or result.errors):
-        yield "gives no finding"
-    for finding in () if example.is_bad else result.findings:
+    if example.is_bad:
+        if not (result.findings or result.errors):
+            yield "gives no finding"
+        return
+    for finding in result.findings:
         yield f"gives a finding at its line {finding.location.line}: {finding.message}"

@@ -52,7 +52,10 @@ def plan_for(
     stdin_name: str | None = None,
     link: bool | None = None,
 ) -> Plan:
-    """Given inputs replace the configured ones, and `link` is what the caller said of them."""
+    """What to check, in which groups.
+
+    Given inputs replace the configured ones, and `link` is what the caller said of them.
+    """
     patterns = None
     if config.exclude or exclude:
         patterns = Patterns((config.root, config.exclude), (os.curdir, exclude))
@@ -63,14 +66,14 @@ def plan_for(
     excluded: dict[str, Skipped] = {}
     if force_exclude:
         names = {path: stdin_name if path == "-" and stdin_name else path for path in paths}
-        for name in (*names.values(), *(each.path for each in loaded)):
+        for name in (*names.values(), *(file.path for file in loaded)):
             if patterns and patterns.match(name, os.path.isdir(name)):  # noqa: PTH112 (never raises)
                 excluded[name] = Skipped(ModuleId(name), "excluded")
             # A hook picks its files by their suffix alone.
             elif name in names and (reason := other_language(name)):
                 excluded[name] = Skipped(ModuleId(name), reason)
         paths = [path for path in paths if names[path] not in excluded]
-        loaded = [each for each in loaded if each.path not in excluded]
+        loaded = [file for file in loaded if file.path not in excluded]
     listing = discover(paths, patterns, stdin_name, loaded)
     inputs, errors, skipped = confined(listing, checkout_of(config.root), paths)
     # pre-commit, which passes only the files that changed, is what --force-exclude is for.
@@ -87,30 +90,32 @@ def plan_for(
 
 
 def confined(listing: Listing, checkout: Path, named: Sequence[str] = ()) -> Listing:
-    """Without the checkout's links to files that are neither in it nor under a named path.
+    """The listing less the checkout's links to files neither in it nor under a named path.
 
     A pull request can add a link to any file, and errors quote what they cannot read.
     """
     kept = Listing([], list(listing.errors), list(listing.skipped))
-    for each in listing.inputs:
+    for file in listing.inputs:
         # The reader of a compilation database confines its units.
-        is_file = each.data is None and not each.compilation
-        is_link = is_file and os.path.islink(each.path)  # noqa: PTH114 (never raises)
-        is_ours = is_link and lies_in(Path(each.path).parent, checkout)
-        if not is_ours or any(lies_in(each.path, place) for place in (str(checkout), *named)):
-            kept.inputs.append(each)
-        elif each.path.lower().endswith(IR_SUFFIXES):
-            kept.errors.append(InputError(_NOT_NAMED, path=each.path))
+        is_file = file.data is None and not file.compilation
+        is_link = is_file and os.path.islink(file.path)  # noqa: PTH114 (never raises)
+        is_checkout_link = is_link and lies_in(Path(file.path).parent, checkout)
+        if not is_checkout_link or any(
+            lies_in(file.path, place) for place in (str(checkout), *named)
+        ):
+            kept.inputs.append(file)
+        elif file.path.lower().endswith(IR_SUFFIXES):
+            kept.errors.append(InputError(_NOT_NAMED, path=file.path))
         else:
-            kept.skipped.append(Skipped(ModuleId(each.path), _NOT_NAMED))
+            kept.skipped.append(Skipped(ModuleId(file.path), _NOT_NAMED))
     return kept
 
 
 def options_in(plan: Plan, group: Group) -> Options:
-    """A group need not use headers that were configured for more than its inputs."""
+    """A group's options. It need not use headers that were configured for more than its inputs."""
     headers = group.options.headers
     is_shared = len(plan.groups) > 1 and headers.headers == plan.config.options.headers.headers
-    is_named = any(each in headers.trusted for each in headers.headers)
+    is_named = any(header in headers.trusted for header in headers.headers)
     may_go_unused = (is_shared or not plan.is_whole) and not is_named
     return group.options._replace(headers=headers._replace(may_go_unused=may_go_unused))
 
@@ -118,17 +123,17 @@ def options_in(plan: Plan, group: Group) -> Options:
 def _by_program(
     inputs: Sequence[Input], config: Config, exclude: Patterns | None, link: bool | None
 ) -> list[Group]:
-    """Each given file joins the programs that list it, and the rest form a group of their own."""
+    """Group the given files by the programs that list them. The rest form a group of their own."""
     groups, taken = [], set[str]()
     for program in config.programs:
         listed = _members(program, config, exclude)
-        others = {each.path for each in inputs if os.path.realpath(each.path) not in listed}
+        others = {file.path for file in inputs if os.path.realpath(file.path) not in listed}
         if own := _without(inputs, others):
             groups.append(Group(own, _options_of(program, config)._replace(link=link is not False)))
-            taken.update(each.path for each in own)
+            taken.update(file.path for file in own)
     if link:
         # `--link` joins what the configuration keeps apart, unless it is all of one program.
-        whole = [each for each in groups if len(each.inputs) == len(inputs)]
+        whole = [group for group in groups if len(group.inputs) == len(inputs)]
         return whole or [Group(inputs, config.options)]
     rest = _without(inputs, taken)
     return [*groups, Group(rest, config.options)] if rest or not groups else groups
@@ -144,11 +149,13 @@ def _configured(config: Config, exclude: Patterns | None) -> Plan:
         listings.append(_listed(config, config.paths, exclude))
         loose = listings[-1].inputs
         if not config.options.is_link_explicit:
-            linked = _real_paths([each for group in groups for each in group.inputs])
-            loose = _without(loose, {e.path for e in loose if os.path.realpath(e.path) in linked})
+            linked = _real_paths([file for group in groups for file in group.inputs])
+            copies = {file.path for file in loose if os.path.realpath(file.path) in linked}
+            loose = _without(loose, copies)
         groups.append(Group(loose, config.options))
-    errors = distinct_errors([error for each in listings for error in each.errors])
-    return Plan(config, groups, errors, skipped=[s for each in listings for s in each.skipped])
+    errors = distinct_errors([error for listing in listings for error in listing.errors])
+    skipped = [skip for listing in listings for skip in listing.skipped]
+    return Plan(config, groups, errors, skipped=skipped)
 
 
 def _options_of(program: Program, config: Config) -> Options:
@@ -159,25 +166,28 @@ def _options_of(program: Program, config: Config) -> Options:
 
 
 def _members(program: Program, config: Config, exclude: Patterns | None) -> set[str]:
-    """Nothing is read, so they may lie anywhere; but listing a pipe would drain it."""
-    paths = (each for path in program.paths for each in _expand(config.root, path, exclude, []))
-    on_disk = [each for each in paths if os.path.isdir(each) or os.path.isfile(each)]  # noqa: PTH112, PTH113
+    """The real paths of a program's files.
+
+    Nothing is read, so they may lie anywhere; but listing a pipe would drain it.
+    """
+    paths = (match for path in program.paths for match in _expand(config.root, path, exclude, []))
+    on_disk = [path for path in paths if os.path.isdir(path) or os.path.isfile(path)]  # noqa: PTH112, PTH113
     return _real_paths(discover(on_disk, exclude).inputs)
 
 
 def _real_paths(inputs: Sequence[Input]) -> set[str]:
-    return {os.path.realpath(each.path) for each in inputs}
+    return {os.path.realpath(file.path) for file in inputs}
 
 
 def _without(inputs: Sequence[Input], paths: set[str]) -> list[Input]:
-    return list(without({each.path: each for each in inputs}, paths).values())
+    return list(without({file.path: file for file in inputs}, paths).values())
 
 
 def _listed(config: Config, paths: Sequence[str], exclude: Patterns | None) -> Listing:
     checkout, files, errors = checkout_of(config.root), [], list[InputError]()
     for path in paths:
         found = _expand(config.root, path, exclude, errors)
-        inside = [each for each in found if lies_in(each, checkout)]
+        inside = [file for file in found if lies_in(file, checkout)]
         files += inside
         if len(inside) < len(found):
             # What a pattern matched out there is not named either.
@@ -194,4 +204,4 @@ def _expand(root: str, path: str, exclude: Patterns | None, errors: list[InputEr
     if not matches:
         errors.append(InputError("no file matches this pattern", path=whole))
     found = sorted(shown(Path(root, match)) for match in matches)
-    return [each for each in found if not (exclude and exclude.match(each, Path(each).is_dir()))]
+    return [file for file in found if not (exclude and exclude.match(file, Path(file).is_dir()))]

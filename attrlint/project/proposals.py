@@ -39,10 +39,12 @@ def propose(plan: Plan, runs: Sequence[Run], result: CheckResult) -> dict[str, l
             wanted[id, finding.rule].append(finding)
     modules = _Modules(plan, runs)
     proposed = defaultdict(list)
-    for (id, rule), findings in sorted(wanted.items(), key=lambda each: str(each[0][0])):
+    for (id, rule), findings in sorted(wanted.items(), key=lambda item: str(item[0][0])):
         context = modules.context(id, findings)
+        if not context:
+            continue
         try:
-            for edits in edits_for(rules[rule], context) if context else ():
+            for edits in edits_for(rules[rule], context):
                 proposed[id.file].append(edits)
         except InputError:
             # Damage in a body or a type that the check did not need to read.
@@ -65,7 +67,9 @@ def _without_signature(link: Link) -> set[str]:
 def _opaque_symbols(unit: Unit, _: None) -> list[str]:
     symbols = unit.module.symbols
     aliases = [name for name in symbols.aliases if symbols.resolve(name) is None]
-    return [link_name(name, unit) for name in (*aliases, *(each.name for each in symbols.ifuncs()))]
+    return [
+        link_name(name, unit) for name in (*aliases, *(ifunc.name for ifunc in symbols.ifuncs()))
+    ]
 
 
 class _Modules:
@@ -74,12 +78,12 @@ class _Modules:
     def __init__(self, plan: Plan, runs: Sequence[Run]) -> None:
         self._plan = plan
         self._runs = runs
-        self._inputs = {each.path: each for group in plan.groups for each in group.inputs}
+        self._inputs = {file.path: file for group in plan.groups for file in group.inputs}
         self._real_path = lru_cache(None)(os.path.realpath)
         self._groups: defaultdict[str, list[int]] = defaultdict(list)
         for index, group in enumerate(plan.groups):
-            for each in group.inputs:
-                self._groups[self._real_path(each.path)].append(index)
+            for file in group.inputs:
+                self._groups[self._real_path(file.path)].append(index)
         self._members = [
             {self._identity(member.id): member for member in run.linker.link.members}
             for run in runs
@@ -88,12 +92,12 @@ class _Modules:
 
     def context(self, id: ModuleId, findings: list[Finding]) -> FixContext | None:
         groups = self._groups[self._real_path(id.file)]
-        targets = {self._plan.groups[each].options.target for each in groups}
+        targets = {self._plan.groups[index].options.target for index in groups}
         unit = self._unit(id, self._plan.groups[groups[0]].options.target) if groups else None
         if unit is None or not unit.origin.is_in_place:
             return None
         # Sizes and alignments that are proved for one target say nothing of another.
-        if any(each.triple != unit.options.triple for each in targets):
+        if any(target.triple != unit.options.triple for target in targets):
             return None
         with_headers = [
             group for group in groups if self._plan.groups[group].options.headers.headers
@@ -108,7 +112,7 @@ class _Modules:
         def unit_at(place: Location) -> Unit | None:
             return place.module and self._unit(place.module, unit.options)
 
-        links = [each for each in groups if self._plan.groups[each].options.link]
+        links = [index for index in groups if self._plan.groups[index].options.link]
         definitions = lru_cache(None)(partial(self._definitions, links, id))
         return FixContext(unit, findings, unit_at, Outside(definitions, declared))
 
@@ -151,16 +155,18 @@ class _Modules:
         if not self._plan.groups[group].options.is_link_explicit:
             return True
         run = self._runs[group]
-        unread = (each.may_hide_ir or each.reason == MACHINE_CODE for each in run.result.skipped)
+        unread = (
+            skipped.may_hide_ir or skipped.reason == MACHINE_CODE for skipped in run.result.skipped
+        )
         may_lack_code = self._plan.errors or run.result.errors or any(unread)
         return bool(may_lack_code) or symbol in run.linker.run(_without_signature)
 
     def _read(self, id: ModuleId, target: TargetOptions) -> Unit | None:
         found = read_input(self._inputs[id.file], target) if id.file in self._inputs else ()
         try:
-            for each in found:
-                if isinstance(each, FoundModule) and each.origin.id == id:
-                    return unit_of(each, target)
+            for module in found:
+                if isinstance(module, FoundModule) and module.origin.id == id:
+                    return unit_of(module, target)
         except InputError:
             pass
         return None

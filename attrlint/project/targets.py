@@ -9,7 +9,7 @@ from attrlint.run.check import Run
 
 
 def for_each_target(plan: Plan, triples: Sequence[str]) -> Plan:
-    """With each group once for each triple."""
+    """The plan with each group once for each triple."""
     groups = [
         Group(inputs, options._replace(target=options.target._replace(triple=triple)))
         for triple in triples

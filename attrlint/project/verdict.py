@@ -40,7 +40,10 @@ def verdict(plan: Plan, runs: Sequence[Run]) -> CheckResult:
 
 
 def call_by_call(plan: Plan, runs: Sequence[Run]) -> CheckResult:
-    """Waivers come before grouping, so that none covers a call that it does not name."""
+    """The result after waivers and the baseline, with a finding for each call.
+
+    Waivers come before grouping, so that none covers a call that it does not name.
+    """
     result, about_waivers = unwaived(plan, runs)
     result = _with_baseline(result, plan)
     return result._replace(findings=in_order([*result.findings, *about_waivers], result.modules))
@@ -68,7 +71,7 @@ def unwaived(plan: Plan, runs: Sequence[Run]) -> tuple[CheckResult, list[Finding
     findings, by_entries = apply_allow(findings, config, rules)
     # What a link withdrew still needs its comment when the module is checked alone.
     alone = whole.unlinked_findings
-    needed = {each.origin for each in by_comments + apply_comments(alone, comments, rules)[1]}
+    needed = {waiver.origin for waiver in by_comments + apply_comments(alone, comments, rules)[1]}
     damaged = {error.path for error in result.errors}
     idle = IdleWaivers(
         [c for c in comments if c.origin not in needed and str(c.origin.module) not in damaged],
@@ -79,8 +82,8 @@ def unwaived(plan: Plan, runs: Sequence[Run]) -> tuple[CheckResult, list[Finding
     remarks, excused = apply_allow(list(check_waivers(rules.values(), idle)), config, rules)
     waived: list[Waived] = [*by_comments, *by_entries, *excused]
     if plan.is_whole and not result.errors:
-        used = {each.origin for each in waived}
-        entries = [each for each in config.allow if each.origin not in used]
+        used = {waiver.origin for waiver in waived}
+        entries = [entry for entry in config.allow if entry.origin not in used]
         remarks += check_waivers(rules.values(), idle._replace(comments=(), entries=entries))
     return result._replace(findings=findings, waived=waived), remarks
 
@@ -132,14 +135,17 @@ def _with_severities(result: CheckResult, config: Config) -> CheckResult:
 
     rules = selected_rules(config.options)
     return result._replace(
-        findings=[with_severity(each, config, rules) for each in result.findings],
+        findings=[with_severity(finding, config, rules) for finding in result.findings],
         waived=[w._replace(finding=with_severity(w.finding, config, rules)) for w in result.waived],
     )
 
 
 def in_order(findings: Iterable[Finding], modules: Sequence[Covered]) -> list[Finding]:
-    """By module, in the order of the inputs, and then by place. Other files come last."""
-    ranks: dict[ModuleId | None, int] = {each.id: rank for rank, each in enumerate(modules)}
+    """Sort findings by module, in the order of the inputs, and then by place.
+
+    Other files come last.
+    """
+    ranks: dict[ModuleId | None, int] = {module.id: rank for rank, module in enumerate(modules)}
 
     def order(finding: Finding) -> tuple[int, str, int, int, str, str]:
         at, severity = finding.location, -SEVERITIES.index(finding.severity)

@@ -69,7 +69,7 @@ def run_check(inputs: Sequence[Input], options: Options, for_audit: bool = False
 
 
 def _check_module(settings: CheckSettings, unit: "Unit") -> Checked:
-    """A run that the cache serves never imports the reader or the rules."""
+    """Check one module. A run that the cache serves never imports the reader or the rules."""
     from attrlint.run.modules import check_module
 
     return check_module(settings, unit)
@@ -79,7 +79,9 @@ def _without_copies(
     modules: Sequence[Visited[Checked]],
 ) -> tuple[list[Visited[Checked]], list[ModuleId]]:
     """The modules less their copies, and those. Text has lines, so it is kept over bitcode."""
-    preferred = sorted(modules, key=lambda each: (not each.origin.is_text, str(each.origin.id)))
+    preferred = sorted(
+        modules, key=lambda module: (not module.origin.is_text, str(module.origin.id))
+    )
     linked = [module for module in preferred if not module.value.stands_alone]
     kept = {module.value.digest: module for module in reversed(linked)}
     copies = {
@@ -91,8 +93,11 @@ def _without_copies(
 def _usable(
     described: Sequence[Described | Probed], options: Options
 ) -> tuple[list[Described | Probed], list[InputError]]:
-    """A snapshot has nothing to check by itself."""
-    snapshots = [each for each in described if isinstance(each, Described)]
+    """The inputs without bodies that can be used, and errors for the rest.
+
+    A snapshot has nothing to check by itself.
+    """
+    snapshots = [snapshot for snapshot in described if isinstance(snapshot, Described)]
     if options.link or not snapshots:
         return list(described), []
     problem = "this is JSON, not IR; a snapshot can be checked only in a link"
@@ -100,17 +105,20 @@ def _usable(
 
 
 def _covered(inputs: Iterable[Described | Probed], rules: Sequence[Rule]) -> PartialResult:
-    """A snapshot or a crate counts as one module, whose functions are its signatures."""
+    """What inputs without bodies add to the summary.
+
+    A snapshot or a crate counts as one module, whose functions are its signatures.
+    """
     covered: dict[ModuleId, Covered] = {}
-    for each in inputs:
-        if isinstance(each, Probed):
-            id = each.described.id
-            functions = sum(item.type.kind == "function" for item in each.declarations)
+    for bodiless in inputs:
+        if isinstance(bodiless, Probed):
+            id = bodiless.described.id
+            functions = sum(item.type.kind == "function" for item in bodiless.declarations)
             covered[id] = Covered(str(id), functions, 0, True, id)
             continue
-        known = covered.get(each.id, Covered(str(each.id), 0, 0, True, each.id, False))
-        interface, target = each.interface, target_of(each.interface.platform)
-        covered[each.id] = known._replace(
+        known = covered.get(bodiless.id, Covered(str(bodiless.id), 0, 0, True, bodiless.id, False))
+        interface, target = bodiless.interface, target_of(bodiless.interface.platform)
+        covered[bodiless.id] = known._replace(
             functions=known.functions + len(interface.definitions) + len(interface.declarations),
             has_target=known.has_target and target is not None,
             has_rules=known.has_rules or any(runs_on(rule, target) for rule in rules),

@@ -81,13 +81,16 @@ def checkout_of(folder: str | Path) -> Path:
 
 
 def lies_in(path: str | Path, checkout: str | Path) -> bool:
-    """Once links are followed. `.git` is no part of a checkout, and can hold a token."""
+    """Whether a path is in a checkout, once links are followed.
+
+    `.git` is no part of a checkout, and can hold a token.
+    """
     real, top = Path(os.path.realpath(path)), os.path.realpath(checkout)
     return real.is_relative_to(top) and ".git" not in real.relative_to(top).parts
 
 
 def as_shown(path: Path | str) -> str:
-    """From the current folder if it lies inside, and otherwise absolute."""
+    """A path from the current folder if it lies inside, and otherwise absolute."""
     whole = Path(os.path.abspath(path))  # noqa: PTH100 (links stay as the user has them)
     here = Path.cwd()
     if whole.is_relative_to(here):

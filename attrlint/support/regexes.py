@@ -4,7 +4,7 @@ import re
 from typing import AnyStr, Generic, cast
 
 
-class _Deferred(Generic[AnyStr]):
+class _LazyPattern(Generic[AnyStr]):
     def __init__(self, text: AnyStr, flags: int) -> None:
         self._text: AnyStr = text
         self._flags = flags
@@ -15,5 +15,8 @@ class _Deferred(Generic[AnyStr]):
 
 
 def regex(text: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
-    """Use its methods: the functions of `re` do not take it."""
-    return cast("re.Pattern[AnyStr]", _Deferred(text, flags))
+    """A pattern that is compiled at its first use.
+
+    Use its methods: the functions of `re` do not take it.
+    """
+    return cast("re.Pattern[AnyStr]", _LazyPattern(text, flags))

@@ -50,13 +50,13 @@ class SchemaError(UsageError):
         self.cause = cause
 
 
-class _Mismatch(Exception):
-    """Gathers its path on the way out, so that valid data pays nothing for it."""
+class _InvalidValue(Exception):
+    """A value that does not fit. It gathers its path on the way out, so valid data pays nothing."""
 
     def __init__(self, problem: str, *path: str | int, before: str = "") -> None:
         self.problem, self.path, self.before = problem, path, before
 
-    def within(self, key: str | int) -> "_Mismatch":
+    def within(self, key: str | int) -> "_InvalidValue":
         self.path = (key, *self.path)
         return self
 
@@ -68,14 +68,14 @@ class _Mismatch(Exception):
         return self.problem
 
 
-class _NotTable(_Mismatch):
+class _NotTable(_InvalidValue):
     def ending(self, key: str, notation: Notation) -> str:
         if notation.is_json:
             return " must be an object"
         return " must be a table" + ("" if "[" in key else f"; write its keys under [{key}]")
 
 
-class _NotTables(_Mismatch):
+class _NotTables(_InvalidValue):
     def ending(self, key: str, notation: Notation) -> str:
         return " must be a list" + ("" if notation.is_json else f"; put [[{key}]] above each entry")
 
@@ -86,7 +86,7 @@ def parse(
     """`value` as a `kind`. An error names `file`, and its keys begin with `under`."""
     try:
         return cast(T, _converter(cast(Any, kind), notation.dashes)(value))
-    except _Mismatch as mismatch:
+    except _InvalidValue as mismatch:
         path = (under, *mismatch.path) if under else mismatch.path
         last = max((n for n, step in enumerate(path) if isinstance(step, str)), default=0)
         message = (f"{file}: " if file else "") + mismatch.worded(path, notation)
@@ -94,14 +94,17 @@ def parse(
 
 
 def key_path(path: tuple[str | int, ...], notation: Notation = TOML) -> str:
-    """Such as `allow[1].rule`. People count TOML's entries from 1, and JSON's tools from 0."""
+    """A path in words, such as `allow[1].rule`.
+
+    People count TOML's entries from 1, and JSON's tools from 0.
+    """
     first = 0 if notation.is_json else 1
     steps = (f".{step}" if isinstance(step, str) else f"[{step + first}]" for step in path)
     return "".join(steps).removeprefix(".")
 
 
 def at_least(least: int) -> Convert:
-    """For `Annotated[int, ...]`."""
+    """A check of a lower bound, for `Annotated[int, ...]`."""
 
     def convert(value: int) -> int:
         if value < least:
@@ -112,23 +115,23 @@ def at_least(least: int) -> Convert:
 
 
 def one_of(known: Collection[object]) -> Convert:
-    """For `Annotated[str, ...]`, where the values are not at hand as a `Literal`."""
+    """A check of membership, for `Annotated[str, ...]` where no `Literal` is at hand."""
 
     def convert(value: object) -> object:
         if isinstance(value, str | int) and value in known:
             return value
-        names = [str(each) or '""' for each in known]
+        names = [str(choice) or '""' for choice in known]
         hint = did_you_mean(str(value), names)
         if len(names) > _MOST_LISTED:
-            raise _Mismatch(f" cannot be `{value}`{hint}")
+            raise _InvalidValue(f" cannot be `{value}`{hint}")
         listed = " or ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-        raise _Mismatch(f" must be {listed}, not `{value}`{hint}")
+        raise _InvalidValue(f" must be {listed}, not `{value}`{hint}")
 
     return convert
 
 
 def some_of(fields: Mapping[str, object], required: Collection[str] = ()) -> Convert:
-    """For `Annotated[dict[str, Any], ...]`: a table that stays a `dict` of the keys it has."""
+    """A check of a table's keys, for `Annotated[dict[str, Any], ...]`. It stays a `dict`."""
     return _table(fields, required, dashes=False)
 
 
@@ -144,7 +147,7 @@ def _converter(kind: Any, dashes: bool) -> Convert:
     if origin is Annotated:
         return _checked(_converter(arguments[0], dashes), arguments[1:])
     if origin in (Union, UnionType):
-        (other,) = (each for each in arguments if each is not NoneType)
+        (other,) = (argument for argument in arguments if argument is not NoneType)
         convert = _converter(other, dashes)
         return lambda value: None if value is None else convert(value)
     if origin in (tuple, frozenset):
@@ -159,7 +162,7 @@ def _converter(kind: Any, dashes: bool) -> Convert:
 def _scalar(kind: type) -> Convert:
     def convert(value: object) -> object:
         if type(value) is not kind:
-            raise _Mismatch(f" must be {_SCALARS[kind]}")
+            raise _InvalidValue(f" must be {_SCALARS[kind]}")
         return value
 
     return convert
@@ -172,7 +175,7 @@ def _checked(first: Convert, checks: tuple[Convert, ...]) -> Convert:
             for check in checks:
                 value = check(value)
         except ValueError as error:
-            raise _Mismatch(f" {error}") from None
+            raise _InvalidValue(f" {error}") from None
         return value
 
     return convert
@@ -185,11 +188,11 @@ def _sequence(build: Convert, element: Any, dashes: bool) -> Convert:
         if not isinstance(value, list):
             if hasattr(element, "_fields"):
                 raise _NotTables("")
-            raise _Mismatch(f" must be a list{_PLURALS.get(element, '')}")
+            raise _InvalidValue(f" must be a list{_PLURALS.get(element, '')}")
         items: list[object] = []
         try:
             items.extend(map(convert_item, value))
-        except _Mismatch as mismatch:
+        except _InvalidValue as mismatch:
             raise mismatch.within(len(items)) from None
         return build(items)
 
@@ -204,7 +207,7 @@ def _mapping(convert_item: Convert) -> Convert:
         for key, item in value.items():
             try:
                 items[key] = convert_item(item)
-            except _Mismatch as mismatch:
+            except _InvalidValue as mismatch:
                 raise mismatch.within(key) from None
         return items
 
@@ -228,19 +231,19 @@ def _table(fields: Mapping[str, Any], required: Collection[str], dashes: bool) -
                 converters[key] = _converter(fields[names[key]], dashes)
             try:
                 items[names[key]] = converters[key](item)
-            except _Mismatch as mismatch:
+            except _InvalidValue as mismatch:
                 raise mismatch.within(key) from None
         for key in needed:
             if key not in value:
-                raise _Mismatch(" is missing", key)
+                raise _InvalidValue(" is missing", key)
         return items
 
     return convert
 
 
-def _unknown_key(key: str, known: Collection[str]) -> _Mismatch:
+def _unknown_key(key: str, known: Collection[str]) -> _InvalidValue:
     listed = f"; the keys are {', '.join(known)}" if len(known) <= _MOST_LISTED else ""
-    return _Mismatch(did_you_mean(key, known) or listed, key, before="unknown key ")
+    return _InvalidValue(did_you_mean(key, known) or listed, key, before="unknown key ")
 
 
 PACKAGE_DIR = Path(__file__).resolve().parent.parent

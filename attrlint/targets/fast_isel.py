@@ -144,7 +144,7 @@ _table = some_of(
 def find_fast_isel(
     target_id: str, triple: str, llvm_version: int, settings: str = "", convention: str = "ccc"
 ) -> FastISel | None:
-    """None if the back end has no FastISel at all."""
+    """What FastISel handles with these settings; None if the back end has no FastISel at all."""
     triple = normalised(triple)
     table = table_for(triple, "targets/fast-isel", _table)
     if table is None:

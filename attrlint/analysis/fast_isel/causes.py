@@ -83,11 +83,11 @@ def _result_causes(
 def _described(param: Param, accepted: frozenset[str] | None, types: TypeTable) -> str:
     """The type, with the extensions that would have been accepted in place of its own."""
     name = machine_type(param.type, types).name
-    others = sorted(each for each in accepted or () if each.startswith(f"{name} "))
-    own = next((each for each in ("signext", "zeroext") if each in param.names), "")
+    others = sorted(entry for entry in accepted or () if entry.startswith(f"{name} "))
+    own = next((extension for extension in ("signext", "zeroext") if extension in param.names), "")
     if not others:
         return f"`{param.type.text}`"
     if own:
         return f"`{param.type.text}` with `{own}`"
-    wanted = " or ".join(f"`{each.partition(' ')[2]}`" for each in others)
+    wanted = " or ".join(f"`{entry.partition(' ')[2]}`" for entry in others)
     return f"`{param.type.text}` without {wanted}"

@@ -47,12 +47,12 @@ def _registers_for(member: MachineType, registers: ResultRegisters) -> tuple[str
     return "integer", _pieces(member.bits, registers.word_bits)
 
 
-def _pieces(bits: int, each: int) -> int:
-    return max(-(-bits // each), 1)
+def _pieces(bits: int, piece_bits: int) -> int:
+    return max(-(-bits // piece_bits), 1)
 
 
 def _classes(arguments: Arguments, limits: Limits) -> Iterator[int]:
-    """Integers and floats each have their own registers."""
+    """The positions that overflow where integers and floats each have their own registers."""
     left = {True: limits.int_registers, False: limits.float_registers}
     for position, argument in enumerate(arguments, 1):
         left[argument.is_integer] -= bool(argument.bits)
@@ -61,13 +61,13 @@ def _classes(arguments: Arguments, limits: Limits) -> Iterator[int]:
 
 
 def _positions(arguments: Arguments, limits: Limits) -> Iterator[int]:
-    """Each argument takes one register, whatever its type."""
+    """The positions that overflow where each argument takes one register, whatever its type."""
     taken = [position for position, argument in enumerate(arguments, 1) if argument.bits]
     return iter(taken[limits.int_registers :])
 
 
 def _leading_floats(arguments: Arguments, limits: Limits) -> Iterator[int]:
-    """Floats must come first, and use up integer registers too."""
+    """The positions that overflow where floats must come first, and use integer registers too."""
     integers, floats = limits.int_registers, limits.float_registers
     for position, argument in enumerate(arguments, 1):
         if (integers if argument.is_integer else floats) <= 0:
@@ -77,7 +77,10 @@ def _leading_floats(arguments: Arguments, limits: Limits) -> Iterator[int]:
 
 
 def _words(arguments: Arguments, limits: Limits) -> Iterator[int]:
-    """Arguments fill aligned words, and a double must be among the leading floats."""
+    """The positions that overflow where arguments fill aligned words.
+
+    A double must be among the leading floats.
+    """
     used, floats = 0, limits.float_registers
     for position, argument in enumerate(arguments, 1):
         if not argument.bits:
@@ -90,7 +93,7 @@ def _words(arguments: Arguments, limits: Limits) -> Iterator[int]:
 
 
 def _straddle(arguments: Arguments, limits: Limits) -> Iterator[int]:
-    """The stack is no obstacle, but a double may not start in the last register."""
+    """The positions of doubles that would start in the last register. The stack is no obstacle."""
     used = 0
     for position, argument in enumerate(arguments, 1):
         size = _pieces(argument.bits, 32)

@@ -51,22 +51,28 @@ def fallbacks(unit: Unit) -> list[Fallback]:
 
 
 def attribute_fallbacks(unit: Unit) -> Iterator[Fallback]:
-    """Those that an attribute causes. Sites without one cost next to nothing."""
+    """The fallbacks that an attribute causes. Sites without one cost next to nothing."""
     for function in unit.module.functions.values():
         if not function.shape.names.isdisjoint(ATTRIBUTES):
-            yield from (each for each in _in_definition(unit, function) if each.is_attribute)
+            yield from (
+                fallback for fallback in _in_definition(unit, function) if fallback.is_attribute
+            )
     groups = unit.module.calls_with(ATTRIBUTES)
     marked = (call for group in groups if not group.is_intrinsic for call in group.calls())
-    yield from (each for each in _in_calls(unit, marked) if each.is_attribute)
+    yield from (fallback for fallback in _in_calls(unit, marked) if fallback.is_attribute)
 
 
 def signature_fallbacks(unit: Unit) -> Iterator[Fallback]:
-    """All the others."""
+    """The fallbacks that no attribute causes."""
     if module_table(unit) is None:
         return
     for function in unit.module.functions.values():
-        yield from (each for each in _in_definition(unit, function) if not each.is_attribute)
-    yield from (each for each in _in_calls(unit, _suspects(unit)) if not each.is_attribute)
+        yield from (
+            fallback for fallback in _in_definition(unit, function) if not fallback.is_attribute
+        )
+    yield from (
+        fallback for fallback in _in_calls(unit, _suspects(unit)) if not fallback.is_attribute
+    )
 
 
 def formals_cause(unit: Unit, function: Function, selector: FastISel) -> Cause | None:
@@ -88,7 +94,7 @@ def call_cause(unit: Unit, call: Call, caller: Function, selector: FastISel) -> 
     if not limits.indirect and call.callee is None:
         return Cause("indirect", "it is indirect")
     # FastISel ignores `funclet`.
-    if tag := next((each for each in unit.module.calls.bundles(call) if each != "funclet"), None):
+    if tag := next((name for name in unit.module.calls.bundles(call) if name != "funclet"), None):
         return Cause("bundle", f"it has a `{tag}` operand bundle")
     return None
 
@@ -100,7 +106,9 @@ def _in_definition(unit: Unit, function: Function) -> Iterator[Fallback]:
     if selector.formals.handled and (cause := formals_cause(unit, function, selector)):
         yield Fallback("formals", cause, function, function)
     causes = _causes(unit, function.shape, selector, selector.ret)
-    for ret in unit.module.bodies.of(function).returns() if causes else ():
+    if not causes:
+        return
+    for ret in unit.module.bodies.of(function).returns():
         value = ret.operands[0].value if ret.operands else ""
         is_excused = operands.is_excused_constant(unit, function.shape.result, value, selector.ret)
         if cause := next((c for c in causes if c.parameter != 0 or not is_excused), None):
@@ -115,11 +123,13 @@ def _suspects(unit: Unit) -> Iterator[Call]:
     @cache
     def may_refuse(written: Shape, effective: Shape, is_indirect: bool) -> bool:
         return any(
-            each.call.refused_tails == "all"
-            or (is_indirect and not each.call.indirect)
-            or _causes(unit, effective if each.call.inherits else written, each, each.call)
-            for each in possible_selectors(unit, written)
-            if each.call.handled
+            selector.call.refused_tails == "all"
+            or (is_indirect and not selector.call.indirect)
+            or _causes(
+                unit, effective if selector.call.inherits else written, selector, selector.call
+            )
+            for selector in possible_selectors(unit, written)
+            if selector.call.handled
         )
 
     for callee, shape, offsets in calls.groups:
@@ -177,7 +187,7 @@ def _causes(unit: Unit, shape: Shape, selector: FastISel, limits: Limits) -> lis
 def _without_hints(shape: Shape) -> str:
     """All of a shape that a cause depends on, which thousands of shapes have in common."""
     params = (shape.result, *shape.params)
-    spelled = [(each.type.text, sorted(each.names & ABI_ATTRIBUTES)) for each in params]
+    spelled = [(param.type.text, sorted(param.names & ABI_ATTRIBUTES)) for param in params]
     return f"{shape.convention} {shape.variadic} {spelled}"
 
 

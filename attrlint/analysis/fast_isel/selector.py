@@ -25,21 +25,22 @@ def selector_for(unit: Unit, function: Function, shape: Shape) -> FastISel | Non
 
 
 def running_selector(unit: Unit, function: Function, shape: Shape) -> FastISel | None:
-    """As `selector_for`, but as if nothing had switched FastISel off."""
+    """The table that `selector_for` would give if nothing had switched FastISel off."""
     return _selector(unit, _settings(unit, function), shape) if unit.target else None
 
 
 def possible_selectors(unit: Unit, shape: Shape) -> list[FastISel]:
     """All that `selector_for` can give for a shape, whichever definition holds the site."""
     found = (_selector(unit, settings, shape) for settings in _all_settings(unit))
-    return [each for each in found if each]
+    return [selector for selector in found if selector]
 
 
 def _selector(unit: Unit, settings: str, shape: Shape) -> FastISel | None:
     known, key = _known_selectors(unit), (settings, shape.variadic, shape.convention)
     if key not in known and unit.target:
         target = with_convention(unit.target, shape.convention)
-        settings += " variadic" * shape.variadic
+        if shape.variadic:
+            settings += " variadic"
         found = find_fast_isel(
             target.id, unit.triple, unit.llvm_version, settings, shape.convention
         )
@@ -54,7 +55,7 @@ def _known_selectors(unit: Unit) -> dict[tuple[str, bool, str], FastISel | None]
 
 @once_per_unit
 def _all_settings(unit: Unit) -> set[str]:
-    return {_settings(unit, each) for each in unit.module.symbols.definitions}
+    return {_settings(unit, function) for function in unit.module.symbols.definitions}
 
 
 @once_per_unit
@@ -68,7 +69,7 @@ def disabling_function(unit: Unit) -> Function | None:
 
 @once_per_unit
 def module_table(unit: Unit) -> FastISel | None:
-    """For what holds of every function."""
+    """The table of what holds for every function of the module."""
     target = unit.target
     return target and find_fast_isel(target.id, unit.triple, unit.llvm_version, _code_model(unit))
 
@@ -97,7 +98,7 @@ def _settings(unit: Unit, function: Function) -> str:
 
 @once_per_unit
 def _known_settings(unit: Unit) -> dict[int | str, str]:
-    """By attribute group, or by offset for a function that has attributes of its own."""
+    """A memo of settings by attribute group, or by offset for a function's own attributes."""
     return {}
 
 
@@ -111,13 +112,16 @@ def _module_settings(unit: Unit) -> str:
     table = module_table(unit)
     if table and table.shares_features:
         attributes = map(unit.module.sites.attributes, unit.module.functions.values())
-        lists = {each.get("target-features", "") for each in attributes}
-        words += sorted({feature for each in lists for feature in each.split(",")})
+        lists = {attrs.get("target-features", "") for attrs in attributes}
+        words += sorted({feature for listed in lists for feature in listed.split(",")})
     return " ".join(words)
 
 
 def runs_on(unit: Unit, function: Function) -> bool:
-    """An optimised build leaves `optnone` functions to FastISel, whatever `-O0` would use."""
+    """Whether FastISel runs on a function.
+
+    An optimised build leaves `optnone` functions to FastISel, whatever `-O0` would use.
+    """
     if is_optimised(unit):
         return "optnone" in unit.module.sites.attributes(function)
     return runs_throughout(unit)
@@ -132,7 +136,7 @@ def subject(unit: Unit, function: Function) -> str:
 
 
 def runs_anywhere(unit: Unit) -> bool:
-    """Far cheaper than asking of each function."""
+    """Whether FastISel runs on any function, which is far cheaper than asking of each."""
     if is_optimised(unit):
         return unit.module.sites.any_function_has("optnone")
     return runs_throughout(unit)
@@ -146,7 +150,7 @@ def runs_throughout(unit: Unit) -> bool:
 
 @once_per_unit
 def is_optimised(unit: Unit) -> bool:
-    """False where nothing shows it, as in IR written by hand."""
+    """Whether the module shows signs of an optimised build. IR written by hand has none."""
     symbols, metadata = unit.module.symbols, unit.module.metadata
     definitions = symbols.definitions
     return (

@@ -167,7 +167,10 @@ def _check_last_initialiser(source: Source) -> None:
 
 
 def _check_metadata_is_whole(source: Source) -> None:
-    """Printed nodes are numbered in order, so a cut leaves a use of the next number."""
+    """Refuse a file that is cut within its metadata.
+
+    Printed nodes are numbered in order, so a cut leaves a use of the next number.
+    """
     text = source.text
     if (first_use := text.find("!")) < 0:
         return

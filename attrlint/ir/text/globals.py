@@ -20,7 +20,10 @@ _known_heads: dict[str, tuple[Variable, int]] = {}
 
 
 def read_variable(source: Source, name: re.Match[str]) -> Variable | None:
-    """`name` matches from the `@` to the `=`. None for an alias or an ifunc."""
+    """The variable that a global defines or declares; None for an alias or an ifunc.
+
+    `name` matches from the `@` to the `=`.
+    """
     symbol, span = unquote(name[1]), Span(name.start(), name.end(1))
     head = _PLAIN_HEAD.match(source.text, name.end())
     if head and (known := _known_heads.get(head[0])):

@@ -92,7 +92,7 @@ def _learn_header(source: Source, match: re.Match[str], params: str) -> tuple[st
 
 
 def _number_unnamed(functions: list[Function]) -> list[Function]:
-    """`@""` has no name, so calls refer to it by the next free number."""
+    """Name each `@""` by the next free number, as the calls to it do."""
     taken = {function.name for function in functions}
     free = (str(number) for number in count() if str(number) not in taken)
     return [

@@ -119,8 +119,10 @@ def recognise(head_text: str, listed: str) -> tuple[Shape, str] | None:
         return None
     pieces = listed.split(", ") if listed else []
     variadic = not head.is_call and pieces[-1:] == ["..."]
+    if variadic:
+        pieces.pop()
     params = []
-    for piece in pieces[:-1] if variadic else pieces:
+    for piece in pieces:
         written, _, operand = piece.rpartition(" ")
         known = _known_params.get(written if operand in _ERASED else "" if head.is_call else piece)
         if known is None:

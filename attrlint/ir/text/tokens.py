@@ -131,7 +131,7 @@ class Tokens:
                 return
 
     def respelled_group(self) -> str:
-        """`skip_group`, and the text that it passes with the spacing that LLVM prints."""
+        """Pass a group, and return its text with the spacing that LLVM prints."""
         start = self.start
         self.skip_group()
         found = TOKEN.findall(self.source.text, start, self.end)
@@ -139,7 +139,7 @@ class Tokens:
         return _UNSPACED.sub("", spaced)
 
     def typed_value(self, of: Type) -> str:
-        """`value`, with one spelling for a null pointer and for each integer."""
+        """Read a value, with one spelling for a null pointer and for each integer."""
         value = self.value()
         if of.kind == "ptr":
             return "null" if value == "zeroinitializer" else value
@@ -250,7 +250,7 @@ class Tokens:
             self.skip_group()
 
     def _named_space(self) -> int:
-        """`addrspace("A")` and its kin name a space that the data layout sets."""
+        """Read the name in `addrspace("A")` or its kin, and return the data layout's number."""
         start, name = self.start, unquote(self.take())
         space = parse_layout(self.source.setting("datalayout")).named_spaces.get(name)
         if space is None:

@@ -10,7 +10,10 @@ from attrlint.model.names import quoted
 
 @rule("uncompared-call")
 def uncompared_call(context: Context) -> None:
-    """Each finding is provisional, so a link or a header withdraws it."""
+    """Report the calls that nothing was compared with.
+
+    Each finding is provisional, so a link or a header withdraws it.
+    """
     unit = context.unit
     known = library_functions(unit)
     for edge in edges(unit):

@@ -10,6 +10,8 @@ from attrlint.lints.registry import rule
 @rule("fast-isel-attribute")
 def check(context: Context) -> None:
     unit, is_named = context.unit, context.rule.is_named
-    for fallback in attribute_fallbacks(unit) if is_named or runs_anywhere(unit) else ():
+    if not (is_named or runs_anywhere(unit)):
+        return
+    for fallback in attribute_fallbacks(unit):
         if is_named or runs_on(unit, fallback.function):
             context.report(**note_on(unit, fallback)._asdict())

@@ -21,14 +21,15 @@ def check(context: Context) -> None:
         return
     position = next(n for n, param in function.shape.positions() if "swiftasync" in param.names)
     functions = unit.module.functions.values()
-    count = sum(is_compiled(each) and each.offset >= function.offset for each in functions)
+    count = sum(is_compiled(other) and other.offset >= function.offset for other in functions)
+    noun = "definition" if count == 1 else "definitions"
     context.report(
         f"`swiftasync` on {context.subject(function.name, position)} turns "
         f"{subject(unit, function)} off for the rest of the module",
         at=unit.locate(function, position),
         symbol=function.name,
         parameter=position,
-        why=f"at -O0, SelectionDAG compiles {count:,} definition{'s' * (count != 1)} from here on, "
+        why=f"at -O0, SelectionDAG compiles {count:,} {noun} from here on, "
         "which can double their compile time",
         help="to limit the cost, define such functions last or in a module of their own",
     )

@@ -12,10 +12,12 @@ from attrlint.lints.registry import rule
 @rule("fast-isel-miscompile")
 def check(context: Context) -> None:
     functions = context.unit.module.functions.values()
-    marked = [each for each in functions if not each.shape.names.isdisjoint(ATTRIBUTES)]
+    marked = [function for function in functions if not function.shape.names.isdisjoint(ATTRIBUTES)]
+    if not marked:
+        return
     for function in marked:
         _misread_formals(context, function)
-    for edge in edges(context.unit) if marked else ():
+    for edge in edges(context.unit):
         if edge.effective is not edge.written:
             for call in edge.calls():
                 _lost_inheritance(context, call, edge.effective, edge.callee)
@@ -29,7 +31,7 @@ def _misread_formals(context: Context, function: Function) -> None:
     for position, param in enumerate(function.shape.params, 1):
         for name in param.names & selector.formals.miscompiled_attributes:
             body = unit.module.bodies.of(function)
-            if any(body.users(each) for each in body.parameters[position - 1 :]):
+            if any(body.users(formal) for formal in body.parameters[position - 1 :]):
                 context.report(
                     f"{subject(unit, function)} miscompiles the formal arguments of "
                     f"{context.quoted(function.name)}: "

@@ -7,7 +7,10 @@ from attrlint.support.errors import did_you_mean
 
 @waiver_rule("unused-suppression")
 def unused_comments(context: WaiverContext) -> None:
-    """A comment about a rule that did not run may well be needed when it does."""
+    """Report the comments that waive nothing.
+
+    A comment about a rule that did not run may well be needed when it does.
+    """
     idle = context.idle
     for comment in idle.comments:
         selector = comment.selector

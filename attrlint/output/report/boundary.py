@@ -26,14 +26,14 @@ _SIDES: dict[Side, str] = {
 }
 
 
-class _Part(NamedTuple):
+class _SymbolKind(NamedTuple):
     kind: str
     noun: str
     coverage: Coverage
 
 
 def how_much(audit: Audit) -> Iterator[str]:
-    """For the verdict."""
+    """The verdict's lines on how much was compared, and with which headers."""
     shares = [
         f"{len(coverage.compared):,} of {counted(coverage.externs, noun)}"
         for _, noun, coverage in _parts(audit)
@@ -44,12 +44,14 @@ def how_much(audit: Audit) -> Iterator[str]:
         yield f"Compared {' and '.join(shares)} with the other side."
     yield from indirect_calls(audit.result.summary)
     options = [use.options for use in audit.header_uses]
-    yield from _headers_line([each for each in options if not each.is_found], "")
-    yield from _headers_line([each for each in options if each.is_found], " that attrlint found")
+    yield from _headers_line([headers for headers in options if not headers.is_found], "")
+    yield from _headers_line(
+        [headers for headers in options if headers.is_found], " that attrlint found"
+    )
 
 
 def _headers_line(options: Iterable[HeaderOptions], origin: str) -> Iterator[str]:
-    if names := list(dict.fromkeys(f"`{name}`" for each in options for name in each.headers)):
+    if names := list(dict.fromkeys(f"`{name}`" for headers in options for name in headers.headers)):
         yield f"{'Header' if len(names) == 1 else 'Headers'}{origin}: {some(names)}."
 
 
@@ -91,18 +93,18 @@ def boundary_chapter(audit: Audit) -> Chapter:
         sentences.append(
             f"Linked: {summary.resolved:,} of the modules' {total} found a definition."
         )
-    return Chapter("Boundary", sentences, [each.without_empty_columns() for each in tables])
+    return Chapter("Boundary", sentences, [table.without_empty_columns() for table in tables])
 
 
-def _parts(audit: Audit) -> list[_Part]:
+def _parts(audit: Audit) -> list[_SymbolKind]:
     if audit.is_of_bindings:
-        parts = [_Part("extern", "extern", audit.result.coverage)]
+        parts = [_SymbolKind("extern", "extern", audit.result.coverage)]
     else:
         parts = [
-            _Part("function", "called external function", audit.result.coverage),
-            _Part("variable", "external variable", audit.variables),
+            _SymbolKind("function", "called external function", audit.result.coverage),
+            _SymbolKind("variable", "external variable", audit.variables),
         ]
-    return [each for each in parts if each.coverage.externs]
+    return [part for part in parts if part.coverage.externs]
 
 
 def _some_of(symbols: list[str]) -> str:
@@ -148,8 +150,8 @@ def _headers_table(audit: Audit) -> Table:
 
 def _pairings_table(audit: Audit) -> Table:
     rows = [
-        (each.name, each.kind, _place(each.in_rust), _place(each.in_header))
-        for each in audit.pairings
+        (pairing.name, pairing.kind, _place(pairing.in_rust), _place(pairing.in_header))
+        for pairing in audit.pairings
     ]
     return Table("Compared with the headers", ("name", "kind", "in Rust", "in C"), rows)
 

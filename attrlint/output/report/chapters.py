@@ -25,7 +25,7 @@ _NO_TRIPLE = "(no triple)"
 
 
 def chapters(audit: Audit, waived: Sequence[Entry]) -> list[Chapter]:
-    """Empty tables are left out, and so are chapters with nothing to say."""
+    """The report's chapters, without empty tables and without those that have nothing to say."""
     if not audit.result.summary.modules:
         return _without_empty([_gaps(audit)])
     found = [_waived(audit, waived), boundary_chapter(audit), _gaps(audit)]
@@ -35,8 +35,8 @@ def chapters(audit: Audit, waived: Sequence[Entry]) -> list[Chapter]:
 
 
 def _without_empty(found: Sequence[Chapter]) -> list[Chapter]:
-    trimmed = (each._replace(tables=[t for t in each.tables if t.rows]) for each in found)
-    return [each for each in trimmed if each.sentences or each.tables]
+    trimmed = (chapter._replace(tables=[t for t in chapter.tables if t.rows]) for chapter in found)
+    return [chapter for chapter in trimmed if chapter.sentences or chapter.tables]
 
 
 def _waived(audit: Audit, entries: Sequence[Entry]) -> Chapter:
@@ -60,7 +60,7 @@ def _waived(audit: Audit, entries: Sequence[Entry]) -> Chapter:
 
 
 def _gaps(audit: Audit) -> Chapter:
-    errors = [(place(each.path, each.line), each.message) for each in audit.result.errors]
+    errors = [(place(error.path, error.line), error.message) for error in audit.result.errors]
     coverage = audit.result.coverage
     reasons = by_reason(audit.result.skipped).items()
     skipped = [(name, reason) for reason, names in reasons for name in names]
@@ -96,7 +96,11 @@ def _gaps(audit: Audit) -> Chapter:
 
 def _uncalled_table(audit: Audit) -> Table:
     coverage = audit.result.coverage
-    known = {*coverage.compared, *coverage.uncompared, *(each.name for each in audit.pairings)}
+    known = {
+        *coverage.compared,
+        *coverage.uncompared,
+        *(pairing.name for pairing in audit.pairings),
+    }
     counts = Counter(audit.unresolved).most_common()
     rows = [(name, count) for name, count in counts if name not in known]
     caption = "No input defines them, and none is seen to call them."
@@ -113,8 +117,14 @@ def _objects(audit: Audit) -> Chapter:
 
 def _objects_table(attribute: str, objects: Sequence[PassedObject]) -> Table:
     rows = [
-        (each.symbol, each.parameter, shortened(each.type), each.size, place(each.path, each.line))
-        for each in objects[:LARGEST_OBJECTS]
+        (
+            passed.symbol,
+            passed.parameter,
+            shortened(passed.type),
+            passed.size,
+            place(passed.path, passed.line),
+        )
+        for passed in objects[:LARGEST_OBJECTS]
     ]
     caption = f"The {len(rows)} largest of {len(objects):,}." if len(rows) < len(objects) else ""
     columns = ("function", "parameter", "type", "bytes", "where")
@@ -185,10 +195,10 @@ def _coverage(audit: Audit) -> Chapter:
         name for m in distinct.values() for name in dict.fromkeys(m.producers or ["(not stated)"])
     )
     settings = [("configuration", audit.config), ("baseline", audit.baseline)]
-    rules = [(each.id, each.family, each.summary) for each in audit.rules_run]
+    rules = [(rule.id, rule.family, rule.summary) for rule in audit.rules_run]
     inputs = [
-        (each.path, None if audit.is_of_bindings else each.modules, each.size, each.sha256)
-        for each in audit.files
+        (file.path, None if audit.is_of_bindings else file.modules, file.size, file.sha256)
+        for file in audit.files
     ]
     tables = [
         Table(

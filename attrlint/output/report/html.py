@@ -59,10 +59,10 @@ def render(audit: Audit, settings: Settings) -> Document:
         counts=severity_counts(audit.result.findings),
         totals={"waived": len(waived), **_sizes(audit)},
         groups=groups,
-        largest_group=max((sum(each.counts.values()) for each in groups), default=0),
+        largest_group=max((sum(group.counts.values()) for group in groups), default=0),
         unlisted=unlisted,
         unseen=list(unseen(audit, unlisted)),
-        filtered_rules=sorted({each.rule for each in groups} | {w.finding.rule for w in waived}),
+        filtered_rules=sorted({group.rule for group in groups} | {w.finding.rule for w in waived}),
         chapters=chapters(audit, waived),
         version=tool_version(),
         style=Markup((_TEMPLATES / "report.css").read_text(encoding="utf-8")),
@@ -106,28 +106,33 @@ def _environment() -> Environment:
 
 
 def _visible(value: object) -> object:
-    """Escaping leaves control characters, which could hide or reorder a name."""
+    """A value with its control characters spelled out.
+
+    Escaping leaves control characters, which could hide or reorder a name.
+    """
     return printable(value) if type(value) is str else value
 
 
 @lru_cache(maxsize=1 << 10)
 def _with_code(text: str) -> Markup:
     parts = pieces(_escaped(text))
-    return Markup("".join([f"<code>{each}</code>" if is_code else each for each, is_code in parts]))
+    return Markup(
+        "".join([f"<code>{piece}</code>" if is_code else piece for piece, is_code in parts])
+    )
 
 
 def _breakable(text: str) -> Markup:
-    """A line may break between the parts of a path or a name."""
+    """Markup that lets a line break between the parts of a path or a name."""
     return Markup(_escaped(text).replace("/", "/<wbr>").replace("::", "::<wbr>"))
 
 
 def _escaped(text: str) -> str:
-    """As a plain string, since `Markup`'s methods are slow."""
+    """Text escaped for HTML, as a plain string, since `Markup`'s methods are slow."""
     return str(escape(printable(text)))
 
 
 def _spellings(symbol: str) -> str:
-    """For the search, since the page shows a long name cut."""
+    """A symbol in full, demangled and not, for the search. The page shows a long name cut."""
     name = demangle(symbol)
     return symbol if name == symbol else f"{name} ({symbol})"
 

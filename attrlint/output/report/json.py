@@ -24,7 +24,7 @@ def render(audit: Audit, settings: Settings) -> Document:
         "baseline": audit.baseline,
         "rules_run": [rule.id for rule in audit.rules_run],
         "rules_not_run": [rule.id for rule in audit.rules_not_run],
-        "inputs": (each._asdict() for each in audit.files),
+        "inputs": (file._asdict() for file in audit.files),
         "modules": iter(_modules(audit)),
         "units": (
             {"path": unit.path, "functions": unit.functions, "calls": unit.calls}
@@ -38,16 +38,16 @@ def render(audit: Audit, settings: Settings) -> Document:
             "uncompared": dict(audit.variables.uncompared),
         },
         "headers": map(_header_use, audit.header_uses),
-        "header_files": (each._asdict() for each in audit.header_files),
+        "header_files": (file._asdict() for file in audit.header_files),
         "pairings": map(_pairing, audit.pairings),
         "attributes": {
             triple: _nested(counts, SITES) for triple, counts in audit.attributes_by_triple.items()
         },
         "largest": {
-            name: [each._asdict() for each in audit.largest(name)] for name in ("byval", "sret")
+            name: [passed._asdict() for passed in audit.largest(name)] for name in ("byval", "sret")
         },
         "objects": {name: len(audit.objects(name)) for name in ("byval", "sret")},
-        "kernels": [each._asdict() for each in audit.kernels],
+        "kernels": [kernel._asdict() for kernel in audit.kernels],
         "fallbacks": _nested(audit.fallbacks, FALLBACK_SITES),
     }
     return Document(json_pieces(document))

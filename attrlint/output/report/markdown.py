@@ -21,7 +21,7 @@ def _hashed(level: int, title: str) -> str:
 
 
 def _prose(sentence: str) -> str:
-    """Even inside code, a bar would end a table's cell."""
+    """A sentence as Markdown. Even inside code, a bar would end a table's cell."""
     return "".join(
         f"`{piece}`" if is_code and "|" not in piece else markdown_text(piece)
         for piece, is_code in pieces(printable(sentence))

@@ -58,11 +58,11 @@ _QUOTED = regex(r"(?<![^ (])`([^`]+)`(?![^ ,.:;)])")
 
 
 def pieces(sentence: str) -> list[tuple[str, bool]]:
-    """Each with whether it is code."""
+    """The pieces of a sentence, each with whether it is code."""
     return [(piece, n % 2 == 1) for n, piece in enumerate(_QUOTED.split(sentence))]
 
 
-class Group(NamedTuple):
+class RuleFindings(NamedTuple):
     rule: str
     summary: str
     counts: dict[Severity, int]
@@ -71,25 +71,27 @@ class Group(NamedTuple):
     unlisted: int
 
 
-class Listing(NamedTuple):
+class FindingList(NamedTuple):
     # The rule with the most errors first; in each, errors, then warnings, then notes.
-    groups: list[Group]
+    groups: list[RuleFindings]
     waived: list[Entry]
 
 
-def listing_of(audit: Audit, note_limit: int | None) -> Listing:
+def listing_of(audit: Audit, note_limit: int | None) -> FindingList:
     by_rule = defaultdict(list)
-    for finding in sorted(audit.result.findings, key=lambda each: -SEVERITIES.index(each.severity)):
+    for finding in sorted(
+        audit.result.findings, key=lambda finding: -SEVERITIES.index(finding.severity)
+    ):
         by_rule[finding.rule].append(finding)
     counts = {rule: severity_counts(findings) for rule, findings in by_rule.items()}
     shown = {rule: len(by_rule[rule]) - _beyond(counts[rule], note_limit) for rule in by_rule}
     listed = [finding for rule in by_rule for finding in by_rule[rule][: shown[rule]]]
-    waived = [each.finding for each in audit.result.waived]
+    waived = [waiver.finding for waiver in audit.result.waived]
     # Identified together, so that a link still leads to a finding once it is waived.
     identified = iter(entries([*listed, *waived], Repository()))
     summaries = {rule.id: rule.summary for rule in audit.rules_run}
     groups = [
-        Group(
+        RuleFindings(
             rule,
             summaries[rule],
             counts[rule],
@@ -99,11 +101,14 @@ def listing_of(audit: Audit, note_limit: int | None) -> Listing:
         for rule, findings in by_rule.items()
     ]
     groups.sort(key=lambda group: ([-count for count in group.counts.values()], group.rule))
-    return Listing(groups, list(identified))
+    return FindingList(groups, list(identified))
 
 
 def module_path(name: str, module: ModuleStatistics) -> str:
-    """An audit for several targets lists a module once for each, with the triple in its name."""
+    """A module's path without its triple.
+
+    An audit for several targets lists a module once for each, with the triple in its name.
+    """
     return name.removesuffix(f" ({module.triple})")
 
 
@@ -119,7 +124,7 @@ def units_of(audit: Audit) -> list[Covered]:
 
 
 def severity_counts(findings: Iterable[Finding]) -> dict[Severity, int]:
-    """The most serious first."""
+    """The number of findings of each severity, the most serious first."""
     counts = Counter(finding.severity for finding in findings)
     return {severity: counts[severity] for severity in reversed(SEVERITIES)}
 

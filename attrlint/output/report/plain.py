@@ -43,7 +43,7 @@ def _blocks(audit: Audit, show_notes: bool, style: Style) -> Iterator[str]:
     for rule, summary, counts, listed, unlisted in groups:
         yield style.heading(3, f"{rule}: {spell_counts(counts)}")
         yield style.prose(summary)
-        yield from (style.code("\n".join(_finding(each.finding))) for each in listed)
+        yield from (style.code("\n".join(_finding(entry.finding))) for entry in listed)
         if unlisted:
             yield f"{counted(unlisted, 'more note')} not listed; use --show-notes."
     for chapter in chapters(audit, waived):
@@ -51,7 +51,8 @@ def _blocks(audit: Audit, show_notes: bool, style: Style) -> Iterator[str]:
         yield from map(style.prose, chapter.sentences)
         for table in chapter.tables:
             yield style.heading(3, table.title)
-            yield from [table.caption] * bool(table.caption)
+            if table.caption:
+                yield table.caption
             yield style.table(table.columns, table.rows).rstrip("\n")
 
 

@@ -101,7 +101,10 @@ def _without_findings(audit: Audit) -> str:
 
 
 def _subject(names: Sequence[str]) -> str:
-    """Many paths, as a shell's pattern gives them, go by the folder that they share."""
+    """What was checked, in a few words.
+
+    Many paths, as a shell's pattern gives them, go by the folder that they share.
+    """
     if len(names) > _NAMES_SHOWN and all(map(os.path.dirname, names)):
         # There is none if only some are absolute.
         with suppress(ValueError):
@@ -114,9 +117,9 @@ def _sentence(audit: Audit) -> str:
     result = audit.result
     if result.errors and not result.summary.modules:
         return "Nothing could be checked."
-    failing = sum(at_least(each.severity, audit.fail_on) for each in result.findings)
+    failing = sum(at_least(finding.severity, audit.fail_on) for finding in result.findings)
     found = f"{counted(failing, 'finding') if failing else 'No finding'} of severity "
-    found += audit.fail_on + " or above" * (audit.fail_on != "error")
+    found += "error" if audit.fail_on == "error" else f"{audit.fail_on} or above"
     sentence = f"{found} in {inputs_checked(audit)}"
     if result.waived:
         sentence += f", apart from {len(result.waived):,} waived"
@@ -136,7 +139,7 @@ def _compared(audit: Audit) -> Iterator[str]:
 
 
 def _rules_not_run(audit: Audit) -> str:
-    """By name if they are few, and otherwise by family."""
+    """The rules that did not run: by name if they are few, and otherwise by family."""
     if len(audit.rules_not_run) <= _NAMES_SHOWN:
         return ", ".join(f"`{rule.id}`" for rule in audit.rules_not_run)
     begun = {rule.family for rule in audit.rules_run}
