@@ -117,6 +117,19 @@ def test_the_installed_library_s_headers_win_and_can_be_pasted(monkeypatch, tmp_
     }
 
 
+def test_many_externs_of_a_library_that_is_not_linked_are_compared_and_one_finding(monkeypatch):
+    linked, others = [f"core_{n}x" for n in range(12)], [f"extra_{n}x" for n in range(11)]
+    library(".lib/libcore.so", *linked)
+    monkeypatch.setenv("LIBRARY_PATH", str(Path(".lib").absolute()))
+    for header, names in (("core", linked), ("extra", others)):
+        write(f".system/{header}.h", "".join(f"void {name}(void);\n" for name in names))
+    source = externs(*(f"{name}()" for name in linked + others), link="core")
+    report = bindings(write("ffi.rs", source), *SMALL_SYSTEM)
+    [finding] = report["findings"]
+    assert "and 8 more are in the headers, but not in the library" in finding["message"]
+    assert (report["status"], report["summary"]["compared"]) == (0, 23)
+
+
 def test_a_vendored_library_is_judged_by_its_own_headers_and_flags():
     write(".system/gauge.h", "int gauge_open(char); void gauge_lost(char); void gauge_shim(char);")
     write(

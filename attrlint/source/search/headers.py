@@ -18,6 +18,7 @@ from attrlint.support.regexes import regex
 # With no library to vouch for it, a system's header must have a telling symbol, or this many.
 _BEYOND_CHANCE = 3
 _TELLING = regex(r"(?=.{7}).*(?:[A-Za-z0-9]_|[a-z][A-Z]).*")
+_MANY = 10
 _OWN, _C_LIBRARY, _SYSTEM = "the crate's own files", "the C library", "the system's headers"
 
 
@@ -66,6 +67,9 @@ class _Search:
         if not libraries.is_installed:
             look("the checkout", self._in_checkout(), own - libraries.in_installed)
         self._look_in_system((foreign | clues.table_fields) - standard - clues.unlinkable)
+        # So many belong to a library that only another feature links, and not to another version.
+        if libraries.is_installed and len(clues.unlinkable) > _MANY:
+            look(_SYSTEM, self._in_system(), clues.unlinkable, _BEYOND_CHANCE)
         if libraries.is_installed:
             look(_OWN, self._in_package(".h"), own - clues.unlinkable)
         look("its C files", self._in_package(".c"), own & libraries.in_brought)
