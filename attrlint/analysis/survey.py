@@ -18,12 +18,12 @@ def survey(unit: Unit) -> ModuleStatistics:
         unit.llvm_version,
         unit.module.metadata.compilers,
         _attributes(unit),
-        [each for name in ("byval", "sret") for each in _objects(unit, name)],
+        [passed for name in ("byval", "sret") for passed in _objects(unit, name)],
         [
             Kernel(kernel.name, size, limit, copied, unit.path, unit.line(kernel.offset))
             for kernel, size, limit, copied in kernel_footprints(unit)
         ],
-        Counter((each.cause.name, each.kind) for each in fallbacks(unit)),
+        Counter((fallback.cause.name, fallback.kind) for fallback in fallbacks(unit)),
     )
 
 
@@ -33,8 +33,12 @@ def _attributes(unit: Unit) -> Counter[tuple[str, str]]:
     for _, shape, offsets in unit.module.calls.groups:
         calls[shape] += len(offsets)
     sites = {
-        "declarations": Counter([each.shape for each in functions if not each.is_definition]),
-        "definitions": Counter([each.shape for each in functions if each.is_definition]),
+        "declarations": Counter(
+            [function.shape for function in functions if not function.is_definition]
+        ),
+        "definitions": Counter(
+            [function.shape for function in functions if function.is_definition]
+        ),
         "calls": calls,
     }
     counts: Counter[tuple[str, str]] = Counter()

@@ -51,7 +51,7 @@ class Unit:
         return Platform(self.triple, abi, self._stated_version)
 
     def close(self) -> None:
-        """Analyses refer back to the unit, and would keep its text until a garbage collection."""
+        """Drop the analyses, which refer back to the unit and would keep its text alive."""
         self.analyses.clear()
         self.flow.close()
 

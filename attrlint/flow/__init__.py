@@ -16,7 +16,7 @@ from attrlint.flow.backward import (
     source_values,
     sources,
 )
-from attrlint.flow.budget import Unfinished
+from attrlint.flow.budget import SpentSearch
 from attrlint.flow.forward import (
     Frame,
     Use,
@@ -30,7 +30,7 @@ from attrlint.flow.functions import FunctionFlow, ModuleFlow
 
 __all__ = [
     "CASTS", "COPIES", "MEMORY_INTRINSICS", "OFFSETS", "POINTERS", "Access", "Address", "Frame",
-    "FunctionFlow", "ModuleFlow", "Part", "Source", "Unfinished", "Use", "constant_uses",
+    "FunctionFlow", "ModuleFlow", "Part", "Source", "SpentSearch", "Use", "constant_uses",
     "every_callee", "faults", "indexed_types", "is_unavoidable", "sole_source", "source_values",
     "sources", "uses", "writes",
 ]  # fmt: skip

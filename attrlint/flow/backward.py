@@ -88,10 +88,10 @@ def sources(
     `part` of an aggregate, give an `Operand`. `also` sees each source, and may return values to
     follow in its place.
     """
-    start = _Value(value) if isinstance(value, str) else _part_of(flow, value, part)
+    start = _ValueNode(value) if isinstance(value, str) else _part_of(flow, value, part)
     known: dict[_Node, list[Source]] = {} if also else flow.memos[sources, through]
     if start not in known:
-        known[start] = _Search(flow, through, also, known).run(start, near)
+        known[start] = _BackwardSearch(flow, through, also, known).run(start, near)
     return known[start]
 
 
@@ -179,24 +179,24 @@ def choices(step: Instruction) -> tuple[Operand, ...]:
     return tuple({"true": both[:1], "false": both[1:]}.get(condition.value, both))
 
 
-class _Value(NamedTuple):
+class _ValueNode(NamedTuple):
     name: str
     part: Part | None = None
 
 
-class _Memory(NamedTuple):
+class _MemoryNode(NamedTuple):
     """What a `load` or a `memcpy` finds at an address."""
 
     read: Access
 
 
-_Node = _Value | _Memory | Source
+_Node = _ValueNode | _MemoryNode | Source
 # A node that another can stand for, with the choice that leads to it, if there is one.
 _Input = tuple[_Node, Choice | None]
 _UNKNOWN = Source("unknown", "")
 
 
-class _Search:
+class _BackwardSearch:
     def __init__(
         self,
         flow: FunctionFlow,
@@ -211,14 +211,14 @@ class _Search:
 
     def run(self, start: _Node, near: int) -> list[Source]:
         flow, found = self._flow, dict[tuple[object, ...], Source]()
-        subject = start.name if isinstance(start, _Value) else "a constant"
+        subject = start.name if isinstance(start, _ValueNode) else "a constant"
         seen: dict[_Node, tuple[int, int]] = {}
         pending: list[tuple[_Node, int, int, Choice | None]] = [(start, 0, 0, None)]
         while pending:
             node, offset, stride, choice = pending.pop()
-            if isinstance(node, _Value) and "getelementptr" in self._through:
+            if isinstance(node, _ValueNode) and "getelementptr" in self._through:
                 address = flow.address(node.name, near, self._through).plus(offset, stride)
-                node, offset, stride = _Value(address.base, node.part), *address[1:]
+                node, offset, stride = _ValueNode(address.base, node.part), *address[1:]
             inputs = None if isinstance(node, Source) else self._inputs(node, near)
             if inputs is None:
                 leaf = self._leaf(node, offset, stride, choice)
@@ -226,7 +226,7 @@ class _Search:
                 if further is None:
                     found.setdefault(leaf[:-1], leaf)
                     continue
-                inputs = [(_Value(name), None) for name in further]
+                inputs = [(_ValueNode(name), None) for name in further]
             if node in seen:
                 # A loop that moves a pointer comes by again, with another offset.
                 first, known_stride = seen[node]
@@ -243,7 +243,7 @@ class _Search:
         if isinstance(node, Source):
             offset, stride = node.offset + offset, gcd(node.stride, stride)
             return node._replace(offset=offset, stride=stride, choice=node.choice or choice)
-        if isinstance(node, _Memory):
+        if isinstance(node, _MemoryNode):
             name = node.read.instruction.name
             return Source("load", name, offset, stride, None, node.read, choice)
         return Source(self._kind(node.name), node.name, offset, stride, node.part, None, choice)
@@ -255,18 +255,18 @@ class _Search:
             return _KINDS.get(self._flow.body.opcode(value), "computed")
         return "global" if global_name(value) else "constant"
 
-    def _inputs(self, node: _Value | _Memory, near: int) -> list[_Input] | None:
+    def _inputs(self, node: _ValueNode | _MemoryNode, near: int) -> list[_Input] | None:
         """What a node can stand for; None if it is a source itself."""
         if node in self._known:
             return [(source, None) for source in self._known[node]]
         flow = self._flow
-        if isinstance(node, _Memory):
+        if isinstance(node, _MemoryNode):
             return self._contents(node.read)
         step = flow.body.definition(node.name, near, self._through)
         if step is None:
             return None
         if step.opcode == "load":
-            return [(_Memory(_read_by(flow, step, node.part)), None)]
+            return [(_MemoryNode(_read_by(flow, step, node.part)), None)]
         if step.opcode in ("phi", "select"):
             operands = choices(step)
             labels = step.labels or [""] * len(operands)
@@ -306,7 +306,7 @@ def _written(flow: FunctionFlow, write: Access, read: Access) -> _Node:
     if step.opcode == "store":
         stored = step.operands[0]
         if write.size == read.size and write.address.may_equal(read.address):
-            return _Value(stored.value)
+            return _ValueNode(stored.value)
         if write.address.stride or read.address.stride or read.size is None:
             return unknown
         is_aggregate = stored.type.kind in _AGGREGATES
@@ -316,7 +316,7 @@ def _written(flow: FunctionFlow, write: Access, read: Access) -> _Node:
     if not (read.address.stride or 0 <= inside <= write.size - read.size):
         return unknown
     original = flow.address(step.operands[1].value, step.offset)
-    return _Memory(Access(step, original.plus(inside, read.address.stride), read.size, False))
+    return _MemoryNode(Access(step, original.plus(inside, read.address.stride), read.size, False))
 
 
 def _member(flow: FunctionFlow, step: Instruction, part: Part | None) -> _Node | None:
@@ -340,16 +340,16 @@ def _member(flow: FunctionFlow, step: Instruction, part: Part | None) -> _Node |
 def _part_of(flow: FunctionFlow, operand: Operand, part: Part | None) -> _Node:
     """Some bytes of an operand. A constant aggregate is opened at once."""
     if part is None:
-        return _Value(operand.value)
+        return _ValueNode(operand.value)
     size = flow.types.size(operand.type) or 0
     if operand.type.kind not in _AGGREGATES:
-        return _Value(operand.value) if part == (0, size) else _UNKNOWN
+        return _ValueNode(operand.value) if part == (0, size) else _UNKNOWN
     if not 0 <= part.offset <= size - part.size:
         return _UNKNOWN
     if operand.value in _UNIFORM:
-        return _Value(operand.value)
+        return _ValueNode(operand.value)
     if is_local(operand.value):
-        return _Value(operand.value, part)
+        return _ValueNode(operand.value, part)
     pointer = pointers_in_constant(operand, flow.types).get(part.offset)
     is_whole = 8 * part.size == flow.types.layout.pointer_bits()
-    return _Value(pointer) if pointer and is_whole else _UNKNOWN
+    return _ValueNode(pointer) if pointer and is_whole else _UNKNOWN

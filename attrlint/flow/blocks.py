@@ -48,7 +48,7 @@ class Blocks:
 
     @cached_property
     def predecessors(self) -> list[list[int]]:
-        """Those that can run."""
+        """Each block's predecessors that can run."""
         found: list[list[int]] = [[] for _ in self.successors]
         for block in sorted(self.reachable):
             for following in self.successors[block]:
@@ -60,7 +60,7 @@ class Blocks:
         return self.block_of(offset) in self.reachable
 
     def live_instructions(self) -> Iterator[Instruction]:
-        """Those that can run, in source order."""
+        """The instructions that can run, in source order."""
         for block in sorted(self.reachable):
             yield from self.instructions[block]
 

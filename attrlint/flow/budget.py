@@ -6,7 +6,7 @@ from typing import NamedTuple
 STEPS = 500_000
 
 
-class Unfinished(NamedTuple):
+class SpentSearch(NamedTuple):
     """A search that ran out of steps, so that something was not checked."""
 
     function: str
@@ -17,7 +17,7 @@ class Unfinished(NamedTuple):
 class Budget:
     """The steps that are left to one function."""
 
-    def __init__(self, function: str, unfinished: list[Unfinished]) -> None:
+    def __init__(self, function: str, unfinished: list[SpentSearch]) -> None:
         self._function = function
         self._unfinished = unfinished
         self._steps = STEPS
@@ -28,5 +28,5 @@ class Budget:
         self._steps -= steps
         if self._steps < 0 and not self._is_recorded:
             self._is_recorded = True
-            self._unfinished.append(Unfinished(self._function, f"the {relation} of `{value}`"))
+            self._unfinished.append(SpentSearch(self._function, f"the {relation} of `{value}`"))
         return self._steps >= 0

@@ -71,7 +71,7 @@ Enters = Callable[[Use], bool]
 
 
 def every_callee(_argument: Use) -> bool:
-    """For `enters`."""
+    """The `enters` that follows a value into every callee."""
     return True
 
 
@@ -89,7 +89,9 @@ def uses(
     each use that is left, and may return values whose uses count too. A search that runs out of
     steps yields the uses that it would have seen through.
     """
-    return _Search(value, through, enters, also).run(_Holder(flow, value, Address(value)).uses())
+    return _ForwardSearch(value, through, enters, also).run(
+        _Holder(flow, value, Address(value)).uses()
+    )
 
 
 def constant_uses(
@@ -107,10 +109,10 @@ def constant_uses(
     """
     firsts = _first_uses(owner, constant, mentions)
     if is_global(constant):
-        yield from _Search(constant, through, enters, None).run(firsts)
+        yield from _ForwardSearch(constant, through, enters, None).run(firsts)
         return
     for start, group in groupby(firsts, lambda first: first.instruction.offset):
-        for use in _Search(constant, through, enters, None).run(group):
+        for use in _ForwardSearch(constant, through, enters, None).run(group):
             flow, entry = use.frames[0] if use.frames else (use.flow, use.instruction)
             is_copy = use.is_certain and entry.offset != start
             is_avoidable = is_copy and not flow.blocks.always_leads(start, entry.offset)
@@ -156,7 +158,7 @@ class _Holder(NamedTuple):
             yield Use(self.flow, user, operand, self.address, self.frames, self.is_certain)
 
 
-class _Search:
+class _ForwardSearch:
     def __init__(
         self, subject: str, through: frozenset[str], enters: Enters | None, also: Also | None
     ) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrlint.flow.addresses import OFFSETS, Access, Address, access, advance, operand_uses
 from attrlint.flow.blocks import Blocks
-from attrlint.flow.budget import Budget, Unfinished
+from attrlint.flow.budget import Budget, SpentSearch
 from attrlint.flow.locals import Local
 from attrlint.ir.model import Call, Function, Instruction, Param
 from attrlint.ir.module import Module
@@ -25,7 +25,7 @@ class ModuleFlow:
         self.module = module
         self.types = types
         # One entry for each function in which a search ran out of steps.
-        self.unfinished: list[Unfinished] = []
+        self.unfinished: list[SpentSearch] = []
         self._functions: dict[int, FunctionFlow] = {}
         self._budgets: dict[int, Budget] = {}
 
@@ -40,7 +40,7 @@ class ModuleFlow:
         return flow
 
     def at(self, offset: int) -> "FunctionFlow | None":
-        """That of the definition which holds an offset, such as a call's."""
+        """The flow of the definition that holds an offset, such as a call's."""
         holder = self.module.symbols.function_at(offset)
         return self.of(holder) if holder else None
 

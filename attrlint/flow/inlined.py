@@ -29,7 +29,7 @@ class Scope:
         self.callees: dict[int, Scope | None] = {}
 
     def calls(self) -> Iterator[tuple["Scope", Instruction]]:
-        """Those that lead here, innermost first."""
+        """The calls that lead here, innermost first."""
         scope = self
         while scope.caller:
             yield scope.caller
@@ -181,7 +181,8 @@ class Inlined:
         for piece in found:
             if not self.spend(first.holder):
                 break
-            for onward in self._read_from(piece) if piece.is_memory else self._moved_from(piece):
+            follow = self._read_from if piece.is_memory else self._moved_from
+            for onward in follow(piece):
                 if onward[:4] not in seen:
                     seen.add(onward[:4])
                     found.append(onward)
@@ -281,7 +282,10 @@ class Inlined:
                 yield part._replace(holder=Value(inner, inner.flow.parameter(operand + 1)))
 
     def _moved_from(self, piece: Piece) -> Iterator[Piece]:
-        """A scalar is followed only within its function, since most are no part of a copy."""
+        """The pieces that a value's bytes move to next.
+
+        A scalar is followed only within its function, since most are no part of a copy.
+        """
         scope, name = piece.holder
         if _is_aggregate(piece.holder):
             found = self.reaches(piece.holder)

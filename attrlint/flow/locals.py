@@ -24,7 +24,7 @@ class Local:
         self.reads = [access for access in ordered if not access.writes]
         self._name = name
         self._budget = budget
-        self._fields: dict[_Bytes, _Field] = {}
+        self._fields: dict[_Bytes, _LocalField] = {}
         self._readers: dict[_Bytes, dict[int, list[Access]]] = {}
 
     def writes_before(
@@ -34,7 +34,7 @@ class Local:
         if (address, size) not in self._fields:
             self._budget.spend("contents", self._name, len(self.writes))
             writes = [write for write in self.writes if write.may_overlap(address, size)]
-            self._fields[address, size] = _Field(address, size, writes, self._budget)
+            self._fields[address, size] = _LocalField(address, size, writes, self._budget)
         field = self._fields[address, size]
         return field.writes if len(field.writes) < 2 else field.before(read.offset, blocks())
 
@@ -52,7 +52,7 @@ class Local:
         return self._readers[address, size].get(store.offset, [])
 
 
-class _Field:
+class _LocalField:
     """Some bytes of a local, with the writes that may touch them."""
 
     def __init__(

@@ -55,7 +55,7 @@ class Variation:
         return False
 
     def offset_varies(self, step: Reach) -> bool:
-        """For a `getelementptr`."""
+        """Whether the offset of a `getelementptr` varies at run time."""
         scope, instruction = step.scope, step.instruction
         if any(self.varies(Value(scope, index.value)) for index in instruction.operands[1:]):
             return True
@@ -102,7 +102,7 @@ class Variation:
         return self._blocks[scope]
 
     def _constant(self, value: Value, depth: int = 0) -> int | None:
-        """That of a flag or a small count that is only passed on, widened or compared."""
+        """The value of a flag or a small count that is only passed on, widened or compared."""
         scope = value.scope
         found = sources(scope.flow, value.name, through=_WIDENED)
         if len(found) != 1 or depth > _DEEPEST:
@@ -180,7 +180,10 @@ class Variation:
         return count > self._longest_unrolled
 
     def _arguments(self, scope: Scope, parameter: str) -> Iterator[_Node]:
-        """Those of a function that no caller's scope holds. LLVM may learn them from its calls."""
+        """The arguments for a parameter of a function that no caller's scope holds.
+
+        LLVM may learn them from its calls.
+        """
         function, owner = scope.flow.function, scope.flow.owner
         index = scope.flow.body.parameters.index(parameter)
         if function.shape.params[index].pointee:

@@ -95,9 +95,11 @@ class Audit(NamedTuple):
     @property
     def pairings(self) -> list[Pairing]:
         """Each once, whatever the number of targets: by kind, and then by name."""
-        found = {each for use in self.header_uses for each in use.pairings}
+        found = {pairing for use in self.header_uses for pairing in use.pairings}
         kinds = get_args(Kind)
-        return sorted(found, key=lambda each: (kinds.index(each.kind), each.name, repr(each)))
+        return sorted(
+            found, key=lambda pairing: (kinds.index(pairing.kind), pairing.name, repr(pairing))
+        )
 
     @property
     def exit_status(self) -> int:
@@ -112,7 +114,8 @@ class Audit(NamedTuple):
         """The nearest to its limit first, and those without one last."""
         kernels = (kernel for module in self.modules.values() for kernel in module.kernels)
         return sorted(
-            kernels, key=lambda each: (-each.share, -each.parameter_bytes, -each.copied_bytes)
+            kernels,
+            key=lambda kernel: (-kernel.share, -kernel.parameter_bytes, -kernel.copied_bytes),
         )
 
     @property
@@ -130,11 +133,14 @@ class Audit(NamedTuple):
         return self.objects(attribute)[:LARGEST_OBJECTS]
 
     def objects(self, attribute: str) -> list[PassedObject]:
-        """By size. What many modules declare is listed once, at its definition if possible."""
+        """The objects passed with an attribute, largest first.
+
+        What many modules declare is listed once, at its definition if possible.
+        """
         found = [o for m in self.modules.values() for o in m.objects if o.attribute == attribute]
         distinct: dict[tuple[str, int, int], PassedObject] = {}
-        for each in sorted(found, key=lambda each: (-each.size, not each.is_definition)):
-            distinct.setdefault((each.symbol, each.parameter, each.size), each)
+        for passed in sorted(found, key=lambda passed: (-passed.size, not passed.is_definition)):
+            distinct.setdefault((passed.symbol, passed.parameter, passed.size), passed)
         return list(distinct.values())
 
 

@@ -25,7 +25,10 @@ _STAND_IN = "\ue000" * _WIDEST_COLUMN
 
 
 def render_table(columns: Sequence[str], rows: Rows, width: int | None = None) -> str:
-    """The widest cells are shortened as far as it takes to fit a width, if one is given."""
+    """A table as plain text.
+
+    The widest cells are shortened as far as it takes to fit a width, if one is given.
+    """
     cells = [[printable(spell(cell)) for cell in row] for row in rows]
     if width is None or not rows:
         return _tabulate(columns, rows, cells, "simple")
@@ -42,7 +45,7 @@ def render_markdown(columns: Sequence[str], rows: Rows) -> str:
 
 
 def markdown_table(columns: Sequence[str], rows: Rows, cells: Iterable[list[str]]) -> str:
-    """`cells` are the rows in Markdown."""
+    """A table in Markdown, of which `cells` are the rows as they are to be written."""
     return _tabulate(columns, rows, cells, "pipe" if rows else "github")
 
 
@@ -111,7 +114,7 @@ def _tabulate(columns: Sequence[str], rows: Rows, cells: Iterable[list[str]], st
     wide: list[str] = []
 
     def fitted(cell: str) -> str:
-        """One long name must not pad every other row, so it overflows its own."""
+        """The cell, or a stand-in if it is so long that it would pad every other row."""
         if len(cell) <= _WIDEST_COLUMN:
             return cell
         wide.append(cell)

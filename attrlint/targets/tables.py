@@ -24,7 +24,7 @@ def _pattern(text: str) -> str:
 
 
 def _pairs(tables: dict[str, Table]) -> tuple[object, ...]:
-    """A target is the key of several caches, so it holds no `dict`."""
+    """Tables as nested tuples. A target is the key of several caches, so it holds no `dict`."""
     return tuple((name, tuple(table.items())) for name, table in tables.items())
 
 
@@ -80,10 +80,10 @@ def table_for(triple: str, folder: str, schema: Convert) -> Table | None:
 def known_targets() -> tuple[Target, ...]:
     """Every table and named variant, x86-64 first."""
     triples = [
-        each["triple"]
+        variant["triple"]
         for table in (_load(path, _target_table) for path in _paths("targets"))
-        for each in (table, *table.get("variants", ()))
-        if "id" in each
+        for variant in (table, *table.get("variants", ()))
+        if "id" in variant
     ]
     targets = [target for triple in triples if (target := find_target(triple))]
     return tuple(sorted(targets, key=lambda target: (target.id != "x86-64", target.family)))

@@ -28,7 +28,10 @@ _NO_EFFECT = ("llvm.assume", "llvm.experimental.noalias.scope.decl", "llvm.invar
 
 
 def may_clobber(unit: Unit, function: Function, index: int, user: Instruction) -> bool:
-    """`index` counts from 0, and names a parameter that is only ever stored through."""
+    """Whether an instruction may change what a parameter points to.
+
+    `index` counts from 0, and names a parameter that is only ever stored through.
+    """
     if user.opcode == "fence":
         return "release" not in user.flags
     if user.opcode in ("load", "atomicrmw", "cmpxchg") and user.flags & _SYNCHRONISING:

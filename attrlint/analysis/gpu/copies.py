@@ -36,7 +36,7 @@ class Copy:
 
     @cached_property
     def uses(self) -> defaultdict[Kind, list[Reach]]:
-        """Those that can run, in order, but for the writes that make the copy."""
+        """The uses that can run, in order, but for the writes that make the copy."""
         fills = {piece.copy[:2] for piece in self.pieces if piece.copy}
         found: defaultdict[Kind, list[Reach]] = defaultdict(list)
         for reach in sorted(self._inlined.reaches(self.holder), key=lambda r: r.entry.offset):
@@ -48,7 +48,7 @@ class Copy:
 
     @cached_property
     def is_mostly_parameter(self) -> bool:
-        """False of a larger object that only has some field of the parameter in it."""
+        """Whether the parameter's bytes fill at least half of the object."""
         sizes = {piece.origin: piece.size for piece in sorted(self.pieces, key=lambda p: p.size)}
         return 2 * sum(sizes.values()) >= self.size
 

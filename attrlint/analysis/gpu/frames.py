@@ -44,14 +44,14 @@ class Resident(NamedTuple):
 
 @once_per_unit
 def residents(unit: Unit) -> dict[tuple[str, int], Resident]:
-    """By function name and position."""
+    """The parameters whose copies stay in the frame, by function name and position."""
     found = {}
     for function in unit.module.symbols.definitions:
         params = enumerate(function.shape.params, 1)
         positions = [position for position, param in params if passed_object(unit, param)]
         if not positions or _is_seen_from_callers(unit, function):
             continue
-        judge = _Judge(unit, function)
+        judge = _CopyJudge(unit, function)
         for position in positions:
             if staying := list(judge.residents(position)):
                 worst = max(staying, key=lambda r: (r.certain_bytes, r.cause != "constant"))
@@ -69,7 +69,7 @@ def _has_kernels(unit: Unit) -> bool:
     return any(is_kernel(unit, function) for function in unit.module.symbols.definitions)
 
 
-class _Judge:
+class _CopyJudge:
     """The copies in one function."""
 
     def __init__(self, unit: Unit, function: Function) -> None:

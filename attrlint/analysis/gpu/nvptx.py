@@ -45,7 +45,11 @@ def is_nvptx_kernel(unit: Unit, function: Function) -> bool:
 def nvptx_kernels(unit: Unit) -> list[Function]:
     """The kernels that the module defines."""
     functions = unit.module.functions.values()
-    return [each for each in functions if each.is_definition and is_nvptx_kernel(unit, each)]
+    return [
+        function
+        for function in functions
+        if function.is_definition and is_nvptx_kernel(unit, function)
+    ]
 
 
 def grid_markers(unit: Unit, function: Function) -> list[Marker]:
@@ -60,14 +64,18 @@ def grid_markers(unit: Unit, function: Function) -> list[Marker]:
             markers.append(Marker(position, "number"))
         else:
             listed = map(integer, unit.module.metadata.elements(value))
-            markers += [Marker(each, "list") for each in listed if each is not None]
+            markers += [Marker(position, "list") for position in listed if position is not None]
     return markers
 
 
 def ptx_target(unit: Unit, function: Function) -> PtxTarget:
     """The user's options, or else the function's `target-cpu` and `target-features`."""
     attributes = unit.module.sites.attributes(function)
-    enabled = [each[1:] for each in attributes.get("target-features", "").split(",") if "+" in each]
+    enabled = [
+        feature[1:]
+        for feature in attributes.get("target-features", "").split(",")
+        if "+" in feature
+    ]
     named = [attributes.get("target-cpu", ""), *enabled]
     return PtxTarget(
         _version(parse_gpu_arch, unit.options.gpu_arch, named),
@@ -103,7 +111,7 @@ _LOCAL_FUNCTION_ALIGN = 16
 _MAX_NATURAL_ALIGN = 128
 
 
-class Slot(NamedTuple):
+class ParameterSlot(NamedTuple):
     offset: int
     size: int
     align: int
@@ -113,11 +121,11 @@ class Slot(NamedTuple):
         return self.offset + self.size
 
 
-def parameter_slots(unit: Unit, kernel: Function, as_written: bool = False) -> list[Slot]:
+def parameter_slots(unit: Unit, kernel: Function, as_written: bool = False) -> list[ParameterSlot]:
     """One for each parameter, with the alignment that LLVM gives it or that the IR asks for."""
     raises = unit.llvm_version >= 15 and not as_written
     floor = _LOCAL_FUNCTION_ALIGN if raises and is_private_to_module(unit, kernel) else 1
-    slots: list[Slot] = []
+    slots: list[ParameterSlot] = []
     for param in kernel.shape.params:
         passed = (param.pointee if "byval" in param.names else None) or param.type
         natural = min(unit.types.align(passed), _MAX_NATURAL_ALIGN)
@@ -125,7 +133,7 @@ def parameter_slots(unit: Unit, kernel: Function, as_written: bool = False) -> l
         if raises and _is_byte_array(unit, param):
             align = max(align, natural, floor)
         offset = round_up(slots[-1].end if slots else 0, align)
-        slots.append(Slot(offset, unit.types.size(passed) or 0, align))
+        slots.append(ParameterSlot(offset, unit.types.size(passed) or 0, align))
     return slots
 
 
@@ -138,7 +146,7 @@ def is_private_to_module(unit: Unit, function: Function) -> bool:
 
 
 def _is_byte_array(unit: Unit, param: Param) -> bool:
-    """PTX declares these as `.align N .b8 name[size]`, and the others by their type."""
+    """Whether PTX declares a parameter as `.align N .b8 name[size]`, and not by its type."""
     of = unit.types.resolve(param.type)
     return (
         "byval" in param.names

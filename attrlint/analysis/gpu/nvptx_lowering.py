@@ -63,7 +63,7 @@ class Lowering(NamedTuple):
 
 @once_per_unit
 def lowerings(unit: Unit) -> dict[tuple[str, int], Lowering]:
-    """By function name and position."""
+    """How each `byval` parameter is lowered, by function name and position."""
     return {
         (function.name, lowering.position): lowering
         for function in unit.module.functions.values()
@@ -78,7 +78,7 @@ def functions_with_param_pointers(unit: Unit) -> list[Function]:
 
 
 def lowering_of(unit: Unit, function: Function, value: str) -> Lowering | None:
-    """That of the `byval` parameter which a pointer points into, if it is one."""
+    """The lowering of the `byval` parameter that a pointer points into, if it is one."""
     body = unit.module.bodies.of(function)
     base = unit.flow.of(function).address(value).base
     if base not in body.parameters:
@@ -87,7 +87,7 @@ def lowering_of(unit: Unit, function: Function, value: str) -> Lowering | None:
 
 
 def address_space(of: Type) -> int | None:
-    """That of a pointer or a vector of pointers."""
+    """The address space of a pointer or a vector of pointers."""
     element = of.members[0] if of.kind == "vector" else of
     return element.number if element.kind == "ptr" else None
 
@@ -129,7 +129,10 @@ def _is_implied(param: Param) -> bool:
 
 
 def _uses(parameter: str, body: Body, llvm: int) -> list[ParamUse]:
-    """Unlike `flow.uses`, this stops where the pass does: at `freeze` and at most casts."""
+    """A parameter's uses as the pass finds them.
+
+    Unlike `flow.uses`, it stops at `freeze` and at most casts.
+    """
     found = []
     pending, seen = [parameter], {parameter}
     while pending:

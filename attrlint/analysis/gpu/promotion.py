@@ -43,7 +43,10 @@ class Site:
 
     @cached_property
     def is_filled_by_loop(self) -> bool:
-        """On NVPTX. A loop indexes the object itself, so ptxas cannot take it apart."""
+        """Whether NVPTX fills the copy in a loop.
+
+        A loop indexes the object itself, so ptxas cannot take it apart.
+        """
         copy, llvm = self._copy, self._unit.llvm_version
         if self._fill == "transfer":
             return llvm >= 17 and max(piece.size for piece in copy.pieces) > MAX_UNEXPANDED_BYTES
@@ -69,7 +72,10 @@ class Site:
         return self._may_be_selected() if is_nvptx else self._may_leave_scratch()
 
     def may_move_despite_call(self) -> bool:
-        """Before LLVM 22, AMDGPU moves an object to LDS even if a callee is given its address."""
+        """Whether AMDGPU may move the object to LDS though a callee is given its address.
+
+        It does so before LLVM 22.
+        """
         is_amdgpu = self._unit.target is not None and self._unit.target.kernels == "amdgpu"
         return is_amdgpu and self._unit.llvm_version < 22 and self._may_leave_scratch()
 

@@ -20,7 +20,10 @@ def stage_of(unit: Unit) -> Stage:
 
 
 def will_inline(unit: Unit, function: Function) -> bool:
-    """Both back ends inline nearly all that they may. `-O0` marks every function `noinline`."""
+    """Whether a function is still to be inlined.
+
+    Both back ends inline nearly all that they may. `-O0` marks every function `noinline`.
+    """
     if not function.is_definition or stage_of(unit) != "early":
         return False
     attributes = unit.module.sites.attributes(function)

@@ -127,7 +127,10 @@ def _described_around(metadata: Metadata, reference: str, offset: int) -> Iterat
 
 
 def _bits(metadata: Metadata, node: Node) -> int:
-    """A base class and a typedef leave their size to the type that they name."""
+    """A type's size in bits.
+
+    A base class and a typedef leave their size to the type that they name.
+    """
     for _ in range(_DEEPEST):
         if node.number("size") or not node.kind:
             break
@@ -136,7 +139,7 @@ def _bits(metadata: Metadata, node: Node) -> int:
 
 
 def _types_around(unit: Unit, of_type: Type, offset: int) -> Iterator[Type]:
-    """The same for the types of the IR."""
+    """The IR's structs and arrays that hold an offset, outermost first."""
     while (body := unit.types.resolve(of_type)).members and body.kind in ("struct", "array"):
         yield of_type
         if body.kind == "array":

@@ -23,7 +23,9 @@ def check(context: Context) -> None:
         # A definition is reported once, for all its calls.
         if has_byval and not (callee and callee.is_definition):
             shape = callee.shape if callee and "byval" not in group.shape.names else group.shape
-            for call in group.calls() if shape.same_type(group.shape) else ():
+            if not shape.same_type(group.shape):
+                continue
+            for call in group.calls():
                 _misplaced(context, call, group.callee, shape)
 
 

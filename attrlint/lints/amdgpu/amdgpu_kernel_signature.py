@@ -26,7 +26,8 @@ def check(context: Context) -> None:
     unit = context.unit
     # `--target` alone does not count: it is often given only to name the architecture.
     is_hsa = all(
-        each and each.refuses_graphics for each in (unit.target, find_target(unit.module.triple))
+        target and target.refuses_graphics
+        for target in (unit.target, find_target(unit.module.triple))
     )
     for function in unit.module.functions.values():
         convention = function.shape.convention

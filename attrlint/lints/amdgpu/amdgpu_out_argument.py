@@ -21,7 +21,7 @@ _RESULT_REGISTERS = 16
 _MAX_DISTANCE = 98
 
 
-class _Candidate(NamedTuple):
+class _OutArgument(NamedTuple):
     type: Type
     # For each `ret`, the last store before it, and the instructions from there to the `ret`.
     exits: list[tuple[Instruction, list[Instruction]]]
@@ -45,7 +45,7 @@ def _may_be_output(param: Param) -> bool:
     return is_private and param.names.isdisjoint(("byval", "readonly", "readnone"))
 
 
-def _out_arguments(unit: Unit, function: Function, indices: list[int]) -> dict[int, _Candidate]:
+def _out_arguments(unit: Unit, function: Function, indices: list[int]) -> dict[int, _OutArgument]:
     used = _stored_bytes(unit, function.shape.result.type) // 4
     if used >= _RESULT_REGISTERS:
         return {}
@@ -59,17 +59,21 @@ def _out_arguments(unit: Unit, function: Function, indices: list[int]) -> dict[i
     }
     if not waiting or "optnone" in unit.module.sites.attributes(function):
         return {}
-    found: dict[int, _Candidate] = {}
+    found: dict[int, _OutArgument] = {}
     # A store that becomes a result no longer stands between an earlier one and the `ret`.
     gone: set[int] = set()
-    while ready := [n for n, each in waiting.items() if _is_last(unit, function, n, each, gone)]:
+    while ready := [
+        n for n, pending in waiting.items() if _is_last(unit, function, n, pending, gone)
+    ]:
         for index in ready:
             found[index] = waiting.pop(index)
             gone.update(store.offset for store, _ in found[index].exits)
     return dict(sorted(found.items()))
 
 
-def _candidate(unit: Unit, flow: FunctionFlow, parameter: str, registers: int) -> _Candidate | None:
+def _candidate(
+    unit: Unit, flow: FunctionFlow, parameter: str, registers: int
+) -> _OutArgument | None:
     body, stores = flow.body, _only_stores(flow, parameter)
     types = {store.operands[0].type for store in stores}
     if len(types) != 1:
@@ -81,7 +85,7 @@ def _candidate(unit: Unit, flow: FunctionFlow, parameter: str, registers: int) -
         tail[-1].offset: (store, tail) for store in stores if (tail := _up_to_ret(body, store))
     }
     returns = len(body.returns()) if exits else None
-    return _Candidate(stored, list(exits.values())) if len(exits) == returns else None
+    return _OutArgument(stored, list(exits.values())) if len(exits) == returns else None
 
 
 def _only_stores(flow: FunctionFlow, parameter: str) -> list[Instruction]:
@@ -96,30 +100,34 @@ def _only_stores(flow: FunctionFlow, parameter: str) -> list[Instruction]:
 
 def _up_to_ret(body: Body, store: Instruction) -> list[Instruction]:
     """The rest of a store's block, if that is short and returns. Bodies are too long to parse."""
-    rest = (each for each in body.after(store.offset) if not each.callee.startswith("@llvm.dbg."))
+    rest = (step for step in body.after(store.offset) if not step.callee.startswith("@llvm.dbg."))
     tail = list(islice(rest, 2 * _MAX_DISTANCE))
     return tail if tail[-1].opcode == "ret" else []
 
 
 def _is_last(
-    unit: Unit, function: Function, index: int, candidate: _Candidate, gone: set[int]
+    unit: Unit, function: Function, index: int, candidate: _OutArgument, gone: set[int]
 ) -> bool:
     for _, tail in candidate.exits:
-        left = [each for each in tail if each.offset not in gone]
+        left = [step for step in tail if step.offset not in gone]
         if len(left) > _MAX_DISTANCE or any(may_clobber(unit, function, index, e) for e in left):
             return False
     return True
 
 
 def _stored_bytes(unit: Unit, of: Type) -> int:
-    """Without the padding that follows a scalar or a vector."""
+    """The bytes that a store of a type writes, without the padding after a scalar or a vector."""
     return (unit.types.bits(of) + 7) // 8 or unit.types.size(of) or 0
 
 
-def _report(context: Context, function: Function, index: int, found: dict[int, _Candidate]) -> None:
+def _report(
+    context: Context, function: Function, index: int, found: dict[int, _OutArgument]
+) -> None:
     shape = function.shape
-    results = [shape.result.type] * (shape.result.type.kind != "void")
-    listed = [each.text for each in (*results, *(candidate.type for candidate in found.values()))]
+    results = [] if shape.result.type.kind == "void" else [shape.result.type]
+    listed = [
+        member.text for member in (*results, *(candidate.type for candidate in found.values()))
+    ]
     result = listed[0] if len(listed) == 1 else f"{{ {', '.join(listed)} }}"
     params = ", ".join(param.type.text for n, param in enumerate(shape.params) if n not in found)
     name = shortened(demangle(function.name).partition("(")[0] or function.name)

@@ -136,15 +136,15 @@ def _overwritten(context: Context, lowering: Lowering) -> None:
         ]
         if not affected:
             continue
-        affected = [e for e in affected if e.instruction.offset not in causes] or affected
-        causes = {each.instruction.offset: overwrite for each in affected} | causes
+        affected = [load for load in affected if load.instruction.offset not in causes] or affected
+        causes = {load.instruction.offset: overwrite for load in affected} | causes
         cause = causes[affected[0].instruction.offset]
         if cause.is_store != overwrite.is_store:
             continue
         is_certain = _is_certain(unit, flow, overwrite, affected, reached)
         related = [
-            unit.locate_instruction(each.instruction, "loaded here, and taken for global")
-            for each in sorted(affected, key=lambda each: each.instruction.offset)[:3]
+            unit.locate_instruction(load.instruction, "loaded here, and taken for global")
+            for load in sorted(affected, key=lambda load: load.instruction.offset)[:3]
         ]
         problem = _overwrite_problem(overwrite, is_certain)
         context.report_use(
@@ -162,12 +162,12 @@ def _overwrite(unit: Unit, lowering: Lowering, use: Use) -> _Overwrite | None:
     if user.opcode == "store" and index == 1:
         values = [user.operands[0].value]
     elif takes_writable(unit, lowering, use) is not False:
-        values = [each.value for n, each in enumerate(user.operands) if n != index]
+        values = [operand.value for n, operand in enumerate(user.operands) if n != index]
     else:
         return None
     spaces = (_other_space(use.flow, value, use.frames) for value in values)
     # Nearly every call passes the address of some local, and few callees keep it.
-    wanted = [each for each in spaces if each and (each == SHARED or user.opcode == "store")]
+    wanted = [space for space in spaces if space and (space == SHARED or user.opcode == "store")]
     return _Overwrite(use, wanted[0]) if wanted else None
 
 

@@ -18,7 +18,9 @@ _AS_LIST = 'list its position in `!nvvm.annotations`, as `!"grid_constant", !{i3
 def check(context: Context) -> None:
     unit = context.unit
     for function in unit.module.functions.values():
-        for marker in grid_markers(unit, function) if function.is_definition else ():
+        if not function.is_definition:
+            continue
+        for marker in grid_markers(unit, function):
             in_range = 1 <= marker.position <= len(function.shape.params)
             problem = _crash(unit.llvm_version, marker) or (
                 _on_parameter(unit, function, marker) if in_range else _stray(unit, marker)
@@ -65,7 +67,7 @@ def _on_parameter(unit: Unit, function: Function, marker: Marker) -> Problem | N
 
 
 def _forced(lowering: Lowering) -> Problem | None:
-    """LLVM 19 emits `cvta.param` wherever it finds the marker."""
+    """The problem, if any, with the `cvta.param` that LLVM 19 emits for every marker."""
     if not lowering.target.has_cvta_param:
         why = f"LLVM emits `cvta.param`, which ptxas rejects for {lowering.target}"
         advice = f"compile for sm_70 and PTX 7.7 or later, or {_REMOVE}"

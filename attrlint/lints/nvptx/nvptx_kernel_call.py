@@ -31,7 +31,10 @@ def check(context: Context) -> None:
 
 
 def _may_inline(unit: Unit, kernel: Function, call: Shape) -> bool:
-    """Before LLVM 21 an annotated kernel is an ordinary function to the optimiser."""
+    """Whether the optimiser may inline a call of a kernel.
+
+    Before LLVM 21 an annotated kernel is an ordinary function to the optimiser.
+    """
     return (
         unit.llvm_version < 21
         and kernel.is_definition

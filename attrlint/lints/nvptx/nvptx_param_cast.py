@@ -130,11 +130,13 @@ def _escaped(user: Instruction) -> tuple[str, str] | None:
         leaving, how = user.operands[:1], "stored" if user.opcode == "store" else "returned"
     elif user.call and not (user.call.is_intrinsic or user.is_assembly):
         arguments = zip(user.operands, user.call.shape.params, strict=False)
-        leaving = tuple(each for each, param in arguments if "byval" not in param.names)
+        leaving = tuple(operand for operand, param in arguments if "byval" not in param.names)
         how = f"passed to {quoted(user.call.callee)}"
     else:
         return None
-    return next(((each.value, how) for each in leaving if address_space(each.type) == PARAM), None)
+    return next(
+        ((operand.value, how) for operand in leaving if address_space(operand.type) == PARAM), None
+    )
 
 
 def _escape(

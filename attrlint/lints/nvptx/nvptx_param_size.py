@@ -1,6 +1,6 @@
 """Kernels whose parameters do not fit in parameter space."""
 
-from attrlint.analysis.gpu.nvptx import Slot, nvptx_kernels, parameter_slots, ptx_target
+from attrlint.analysis.gpu.nvptx import ParameterSlot, nvptx_kernels, parameter_slots, ptx_target
 from attrlint.lints.context import Context, Problem
 from attrlint.lints.registry import rule
 from attrlint.targets.ptx import LARGE_LIMIT, SMALL_LIMIT, PtxTarget
@@ -27,7 +27,7 @@ def check(context: Context) -> None:
         context.report_header(_problem(target, slots, limit), function=kernel, parameter=position)
 
 
-def _problem(target: PtxTarget, slots: list[Slot], limit: int) -> Problem:
+def _problem(target: PtxTarget, slots: list[ParameterSlot], limit: int) -> Problem:
     total, sizes = slots[-1].end, _sizes(slots)
     predicate = f"takes the kernel past the limit of {limit} bytes: its parameters need {total}"
     if total > LARGE_LIMIT:
@@ -40,7 +40,7 @@ def _problem(target: PtxTarget, slots: list[Slot], limit: int) -> Problem:
     return Problem("warning", predicate, f"it fits only {target.limit_assumption}; {sizes}", advice)
 
 
-def _sizes(slots: list[Slot]) -> str:
+def _sizes(slots: list[ParameterSlot]) -> str:
     listed = [str(slot.size) for slot in slots[:_SIZES_LISTED]]
     if rest := slots[_SIZES_LISTED:]:
         listed.append(f"{sum(slot.size for slot in rest)} in {len(rest)} more")

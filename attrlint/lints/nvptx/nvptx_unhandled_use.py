@@ -11,7 +11,9 @@ _COPY_FIRST = "copy the part that is needed to a variable, and use that variable
 @rule("nvptx-unhandled-use")
 def check(context: Context) -> None:
     llvm = context.unit.llvm_version
-    for lowering in lowerings(context.unit).values() if llvm >= 20 else ():
+    if llvm < 20:
+        return
+    for lowering in lowerings(context.unit).values():
         if lowering.copied_for or (llvm >= 21 and not lowering.is_kernel):
             continue
         for use in lowering.uses:
