@@ -189,7 +189,10 @@ class _ForwardSearch:
                 return
 
     def _add(self, holder: _Holder, inputs: int = 1) -> None:
-        """A choice waits for its inputs, since it is certain if every one is the value."""
+        """Queue a holder.
+
+        A choice waits for its inputs, since it is certain if every one is the value.
+        """
         key = holder.flow.function.offset, holder.name
         if key not in self._seen:
             arrived = self._waiting.setdefault(key, [])
@@ -227,7 +230,7 @@ class _ForwardSearch:
         return operand == 0
 
     def _into_local(self, use: Use) -> bool:
-        """A store is seen through if all that reads it loads just that value."""
+        """See through a store if all that reads it loads just that value, and say if so."""
         flow, store = use.flow, use.instruction
         reads = flow.reads_after(store)
         if reads is None:
@@ -246,7 +249,7 @@ class _ForwardSearch:
         return True
 
     def _into_callee(self, use: Use) -> bool:
-        """An argument is seen through if the callee's body gets it as it is."""
+        """See through an argument if the callee's body gets it as it is, and say if so."""
         owner, call, index = use.flow.owner, use.instruction.call, use.operand
         callee = owner.module.symbols.resolve(call.callee) if call else None
         if not (call and callee and callee.is_definition and call.shape.same_type(callee.shape)):

@@ -196,7 +196,7 @@ class Inlined:
         if read not in self._pointers:
             self._pointers[read] = []
             self._depth += 1
-            self._pointers[read] = [v for v in self.contents(read) if isinstance(v, Value)]
+            self._pointers[read] = [held for held in self.contents(read) if isinstance(held, Value)]
             self._depth -= 1
         return self._pointers[read] or None
 
@@ -257,7 +257,11 @@ class Inlined:
             size = scope.flow.types.size(step.operands[0].type) or 0
             slots = list(self._written(Piece(Value(scope, ""), False, 0, size, 0), reach, 1))
             loaded = (piece for slot in slots for piece in self.pieces(slot) if not piece.is_memory)
-            return [p.holder for p in loaded if not _is_aggregate(p.holder)] if slots else None
+            return (
+                [piece.holder for piece in loaded if not _is_aggregate(piece.holder)]
+                if slots
+                else None
+            )
         return None
 
     def _read_from(self, piece: Piece) -> Iterator[Piece]:

@@ -115,7 +115,9 @@ class Variation:
         test = scope.flow.body.definition(found[0].value, 0, ["icmp"]) if found[0].value else None
         if test is None:
             return None
-        left, right = (self._constant(Value(scope, o.value), depth + 1) for o in test.operands)
+        left, right = (
+            self._constant(Value(scope, operand.value), depth + 1) for operand in test.operands
+        )
         compare = next((_PREDICATES[flag] for flag in test.flags if flag in _PREDICATES), None)
         if compare is None or left is None or right is None:
             return None

@@ -54,7 +54,9 @@ class Calls:
     def indirect(self) -> list[Call]:
         """The calls whose callee is no global and no inline assembly, in source order."""
         found = (call for group in self.groups if group.callee is None for call in group.calls())
-        return sorted((c for c in found if not self.is_assembly(c)), key=lambda call: call.offset)
+        return sorted(
+            (call for call in found if not self.is_assembly(call)), key=lambda call: call.offset
+        )
 
     def called_operand(self, call: Call) -> str:
         return parse_head(self._source, call.offset)[1]
@@ -99,7 +101,9 @@ class Calls:
         if not self._mention("tail"):
             return set()
         source = self._source
-        offsets = sorted(chain.from_iterable(g.offsets for g in self.groups if not g.is_intrinsic))
+        offsets = sorted(
+            chain.from_iterable(group.offsets for group in self.groups if not group.is_intrinsic)
+        )
         first_rets: dict[int, int] = {}
         for ret in opcode_offsets(source, "ret", *self._symbols.code):
             if index := bisect_right(offsets, ret):

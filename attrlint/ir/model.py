@@ -63,7 +63,12 @@ class Param(NamedTuple):
     def number(self, name: str) -> int | None:
         """The operand of an attribute such as `align` or `dereferenceable`."""
         return next(
-            (a.value for a in self.attrs if a.name == name and isinstance(a.value, int)), None
+            (
+                attr.value
+                for attr in self.attrs
+                if attr.name == name and isinstance(attr.value, int)
+            ),
+            None,
         )
 
     @property

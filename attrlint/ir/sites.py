@@ -138,7 +138,11 @@ class Sites:
         """The attributes in the groups that headers name, and the functions that must be parsed."""
         functions = self._symbols.functions.values()
         groups = {function.attribute_group for function in functions}
-        others = [e for e in functions if e.attribute_group is None] if None in groups else []
+        others = (
+            [function for function in functions if function.attribute_group is None]
+            if None in groups
+            else []
+        )
         return set[str]().union(*map(self.group, filter(None, groups))), others
 
     def _read_group(self, start: int) -> dict[str, str]:

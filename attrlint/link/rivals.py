@@ -93,19 +93,35 @@ class _Contest:
 
     def standing(self) -> Iterator[Judged]:
         for user in list(self._findings):
-            possible = [d for d in self._definers if not self._ties.exclude_each_other(user, d)]
-            ranked = sorted(possible or self._definers, key=lambda d: self._badness(user, d))
+            possible = [
+                definer
+                for definer in self._definers
+                if not self._ties.exclude_each_other(user, definer)
+            ]
+            ranked = sorted(
+                possible or self._definers, key=lambda definer: self._badness(user, definer)
+            )
             closest = ranked[0]
-            suspects = [d for d in ranked if not self._agree(user, d) and self._may_meet(user, d)]
+            suspects = [
+                definer
+                for definer in ranked
+                if not self._agree(user, definer) and self._may_meet(user, definer)
+            ]
             if suspects and self._agree(user, closest):
-                serious = (f for f in self._findings[user][suspects[-1]] if f.severity != "note")
+                serious = (
+                    finding
+                    for finding in self._findings[user][suspects[-1]]
+                    if finding.severity != "note"
+                )
                 yield from (Judged(finding, closest) for finding in serious)
             else:
                 yield from map(Judged, self._findings[user][closest])
 
     def _badness(self, user: Member, definer: Member) -> tuple[int, int]:
         findings = self._findings[user][definer]
-        return max((SEVERITIES.index(f.severity) for f in findings), default=-1), len(findings)
+        return max((SEVERITIES.index(finding.severity) for finding in findings), default=-1), len(
+            findings
+        )
 
     def _agree(self, user: Member, definer: Member) -> bool:
         return self._badness(user, definer)[0] < SEVERITIES.index("warning")

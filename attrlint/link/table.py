@@ -44,8 +44,13 @@ class Program:
             return definers
         if symbol not in self._winners:
             strong = [member for member in definers if symbol not in member.interface.weak]
-            weak = {m.function(symbol) or m.variable(symbol): m for m in reversed(definers)}
-            self._winners[symbol] = strong or [m for m in definers if m in weak.values()]
+            weak = {
+                member.function(symbol) or member.variable(symbol): member
+                for member in reversed(definers)
+            }
+            self._winners[symbol] = strong or [
+                member for member in definers if member in weak.values()
+            ]
         return self._winners[symbol]
 
     @cached_property
@@ -104,7 +109,11 @@ def _used_by(member: Member) -> Iterable[str]:
     interface = member.interface
     if member.role == "old build":
         return _exported_by(member)
-    replaceable = (s for s in interface.weak if s in interface.calls or s in interface.variables)
+    replaceable = (
+        symbol
+        for symbol in interface.weak
+        if symbol in interface.calls or symbol in interface.variables
+    )
     return (*interface.declarations, *interface.variable_declarations, *sorted(replaceable))
 
 

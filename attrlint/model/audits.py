@@ -137,7 +137,12 @@ class Audit(NamedTuple):
 
         What many modules declare is listed once, at its definition if possible.
         """
-        found = [o for m in self.modules.values() for o in m.objects if o.attribute == attribute]
+        found = [
+            passed
+            for module in self.modules.values()
+            for passed in module.objects
+            if passed.attribute == attribute
+        ]
         distinct: dict[tuple[str, int, int], PassedObject] = {}
         for passed in sorted(found, key=lambda passed: (-passed.size, not passed.is_definition)):
             distinct.setdefault((passed.symbol, passed.parameter, passed.size), passed)

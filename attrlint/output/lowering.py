@@ -114,7 +114,11 @@ def _rows(function: LoweredFunction) -> Iterator[Row]:
 def _fields(name: str, value: LoweredValue, piece: LoweredPiece) -> str:
     """What a piece holds, by name."""
     end = piece.offset + piece.size
-    held = [f.path for f in value.fields if f.offset < end and piece.offset < f.offset + f.size]
+    held = [
+        field.path
+        for field in value.fields
+        if field.offset < end and piece.offset < field.offset + field.size
+    ]
     if len(value.pieces) == 1:
         return name
     if len(held) > _MOST_FIELDS:

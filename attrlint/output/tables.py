@@ -41,7 +41,9 @@ def render_table(columns: Sequence[str], rows: Rows, width: int | None = None) -
 
 
 def render_markdown(columns: Sequence[str], rows: Rows) -> str:
-    return markdown_table(columns, rows, ([markdown_text(spell(c)) for c in row] for row in rows))
+    return markdown_table(
+        columns, rows, ([markdown_text(spell(cell)) for cell in row] for row in rows)
+    )
 
 
 def markdown_table(columns: Sequence[str], rows: Rows, cells: Iterable[list[str]]) -> str:
@@ -68,7 +70,7 @@ def markdown_text(text: str) -> str:
 
 
 def _inert(cell: Cell) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    """A cell's text, after an apostrophe if a spreadsheet would run it as a formula."""
     text = printable(spell(cell))
     is_formula = not isinstance(cell, int) and text.lstrip().startswith(_FORMULA_STARTS)
     return f"'{text}" if is_formula else text
@@ -86,7 +88,10 @@ def _room_for_a_cell(columns: Sequence[str], cells: list[list[str]], width: int)
 
 
 def _fitted(cell: str, room: int) -> str:
-    """The end says most: a path's file, or a function's name once it is demangled."""
+    """A cell cut to fit.
+
+    The end says most: a path's file, or a function's name once it is demangled.
+    """
     if len(cell) <= room:
         return cell
     if is_mangled(cell):

@@ -55,7 +55,7 @@ def printable(text: str) -> str:
 
 
 def well_formed(text: str) -> str:
-    """The text with `\xff` for a path's byte that is not UTF-8, which strict JSON refuses."""
+    r"""The text with `\xff` for a path's byte that is not UTF-8, which strict JSON refuses."""
     return _STRAY_BYTE.sub(lambda match: _spelled(match[0]), text)
 
 

@@ -8,13 +8,16 @@ from attrlint.model.names import NO_NAMES
 
 
 def without_like_calls(findings: Sequence[Finding]) -> list[Finding]:
-    """One finding stands for the others of its group."""
+    """The findings with each group of like calls folded into one, which counts the rest."""
     groups = _groups(findings, map(_fault_of, findings))
     return [lead._replace(repeats=len(rest)) if rest else lead for lead, *rest in groups]
 
 
 def one_for_each_declaration(findings: Sequence[Finding]) -> list[Finding]:
-    """An attribute that a call lacks of its definition is left apart, since `--fix` adds each."""
+    """Fold the findings about one declaration into one.
+
+    An attribute that a call lacks of its definition is left apart, since `--fix` adds each.
+    """
     groups = _groups(findings, _declarations(findings))
     return [_with_others(lead, rest) for lead, *rest in groups]
 
@@ -25,7 +28,10 @@ def _fault_of(finding: Finding) -> Hashable:
 
 
 def _declarations(findings: Sequence[Finding]) -> Iterator[Hashable]:
-    """Where each call has findings of its own, the second on a parameter is the second call's."""
+    """For each finding, the key of the declaration that it is about, or None.
+
+    Where each call has findings of its own, the second on a parameter is the second call's.
+    """
     earlier: Counter[Hashable] = Counter()
     for finding in findings:
         cause = finding.cause
@@ -38,7 +44,10 @@ def _declarations(findings: Sequence[Finding]) -> Iterator[Hashable]:
 
 
 def _groups(findings: Sequence[Finding], keys: Iterable[Hashable]) -> list[list[Finding]]:
-    """Each starts with its most serious finding; of equals, one with a table, on a parameter."""
+    """The findings grouped by key.
+
+    Each starts with its most serious finding; of equals, one with a table, on a parameter.
+    """
     groups = defaultdict(list)
     for index, key in enumerate(keys):
         groups[key or index].append(index)

@@ -144,7 +144,10 @@ class _Modules:
     def _header(self, group: int, unit: Unit) -> Member | None:
         """The headers as they were lowered for a module's platform, if they could be."""
         members = self._members[group].values()
-        return next((m.header for m in members if m.interface.platform == unit.platform), None)
+        return next(
+            (member.header for member in members if member.interface.platform == unit.platform),
+            None,
+        )
 
     def _identity(self, module: ModuleId) -> ModuleId:
         return module._replace(file=self._real_path(module.file))

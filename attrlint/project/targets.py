@@ -57,5 +57,5 @@ def _with_targets(triples: Sequence[str], runs: Sequence[Run]) -> dict[Finding, 
 
 
 def _likeness(finding: Finding) -> Finding:
-    """All that a user sees of it."""
+    """A finding less what no user sees of it."""
     return finding._replace(cause=None)

@@ -74,7 +74,11 @@ def unwaived(plan: Plan, runs: Sequence[Run]) -> tuple[CheckResult, list[Finding
     needed = {waiver.origin for waiver in by_comments + apply_comments(alone, comments, rules)[1]}
     damaged = {error.path for error in result.errors}
     idle = IdleWaivers(
-        [c for c in comments if c.origin not in needed and str(c.origin.module) not in damaged],
+        [
+            comment
+            for comment in comments
+            if comment.origin not in needed and str(comment.origin.module) not in damaged
+        ],
         (),
         selectors_of(rules.values()),
         selectors_of(catalogue(config.options.rule_dirs).values()),
@@ -91,7 +95,7 @@ def unwaived(plan: Plan, runs: Sequence[Run]) -> tuple[CheckResult, list[Finding
 def with_omissions(runs: Sequence[Run], plan: Plan) -> PartialResult:
     """All the runs' results, with what never reached one. To have read nothing is not to pass."""
     whole = merged(
-        [PartialResult(errors=plan.errors, skipped=plan.skipped), *(r.result for r in runs)]
+        [PartialResult(errors=plan.errors, skipped=plan.skipped), *(run.result for run in runs)]
     )
     if not (whole.modules or whole.errors or plan.is_all_excluded):
         problem = _NO_CRATE if plan.config.options.crate else _NO_IR
@@ -136,7 +140,10 @@ def _with_severities(result: CheckResult, config: Config) -> CheckResult:
     rules = selected_rules(config.options)
     return result._replace(
         findings=[with_severity(finding, config, rules) for finding in result.findings],
-        waived=[w._replace(finding=with_severity(w.finding, config, rules)) for w in result.waived],
+        waived=[
+            waiver._replace(finding=with_severity(waiver.finding, config, rules))
+            for waiver in result.waived
+        ],
     )
 
 

@@ -58,13 +58,16 @@ def run_check(inputs: Sequence[Input], options: Options, for_audit: bool = False
     # Of two findings on one topic the later is kept, and a header says less than a module.
     ids = {module.id for module in own.modules}
     findings = sorted(
-        [*standing, *linked.findings], key=lambda f: all(at.module in ids for at in f.related)
+        [*standing, *linked.findings],
+        key=lambda finding: all(at.module in ids for at in finding.related),
     )
     result = result._replace(findings=without_repeats(findings))
     if any(source.compilation for source in inputs):
         from attrlint.run.sources import in_sources
 
-        result = in_sources(result, inputs, (m.origin for m in found.modules), options.headers)
+        result = in_sources(
+            result, inputs, (module.origin for module in found.modules), options.headers
+        )
     return Run(result, linker)
 
 

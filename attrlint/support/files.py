@@ -77,7 +77,9 @@ OUTSIDE = "it leads outside the checkout"
 def checkout_of(folder: str | Path) -> Path:
     """The nearest folder with a `.git`, at or above this one; without any, this one."""
     start = Path(os.path.realpath(folder))
-    return next((p for p in (start, *start.parents) if os.path.lexists(p / ".git")), start)
+    return next(
+        (folder for folder in (start, *start.parents) if os.path.lexists(folder / ".git")), start
+    )
 
 
 def lies_in(path: str | Path, checkout: str | Path) -> bool:

@@ -62,7 +62,7 @@ class PtxTarget(NamedTuple):
 
     @property
     def limit_assumption(self) -> str:
-        """The same for `parameter_limit`."""
+        """What `parameter_limit` assumes of the versions that are unknown."""
         return self._assumption(70, 81)
 
     def _reaches(self, sm: int, ptx: int) -> bool:

@@ -109,7 +109,9 @@ def _architectures(path: Path, schema: Convert) -> str:
     """A table's `arch`, without parsing the rest if its line is enough."""
     lines = path.read_text(encoding="utf-8").splitlines()
     try:
-        return _pattern(tomllib.loads(next(x for x in lines if x.startswith("arch")))["arch"])
+        return _pattern(
+            tomllib.loads(next(line for line in lines if line.startswith("arch")))["arch"]
+        )
     except (StopIteration, KeyError, TypeError, ValueError):
         return str(_load(path, schema)["arch"])
 

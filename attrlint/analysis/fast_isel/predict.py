@@ -111,7 +111,8 @@ def _in_definition(unit: Unit, function: Function) -> Iterator[Fallback]:
     for ret in unit.module.bodies.of(function).returns():
         value = ret.operands[0].value if ret.operands else ""
         is_excused = operands.is_excused_constant(unit, function.shape.result, value, selector.ret)
-        if cause := next((c for c in causes if c.parameter != 0 or not is_excused), None):
+        unexcused = (cause for cause in causes if cause.parameter != 0 or not is_excused)
+        if cause := next(unexcused, None):
             yield Fallback("return", cause, function, function, ret)
 
 

@@ -64,7 +64,14 @@ def disabling_function(unit: Unit) -> Function | None:
     if unit.llvm_version < _SWIFTASYNC_DISABLES or "swiftasync" not in unit.module.attribute_names:
         return None
     functions = unit.module.functions.values()
-    return next((f for f in functions if "swiftasync" in f.shape.names and is_compiled(f)), None)
+    return next(
+        (
+            function
+            for function in functions
+            if "swiftasync" in function.shape.names and is_compiled(function)
+        ),
+        None,
+    )
 
 
 @once_per_unit
@@ -159,7 +166,7 @@ def is_optimised(unit: Unit) -> bool:
         or metadata.says_optimised
         or (
             has_quirk(unit, Quirk.MARKS_NOUNDEF_TO_OPTIMISE)
-            and any("noundef" in f.shape.names for f in definitions)
+            and any("noundef" in function.shape.names for function in definitions)
         )
         or (has_quirk(unit, Quirk.MARKS_TYPES_TO_OPTIMISE) and metadata.has_type_aliasing)
     )

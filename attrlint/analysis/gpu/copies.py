@@ -39,7 +39,9 @@ class Copy:
         """The uses that can run, in order, but for the writes that make the copy."""
         fills = {piece.copy[:2] for piece in self.pieces if piece.copy}
         found: defaultdict[Kind, list[Reach]] = defaultdict(list)
-        for reach in sorted(self._inlined.reaches(self.holder), key=lambda r: r.entry.offset):
+        for reach in sorted(
+            self._inlined.reaches(self.holder), key=lambda reach: reach.entry.offset
+        ):
             kind = _kind(reach)
             is_fill = kind == "write" and reach[:2] in fills
             if not is_fill and reach.scope.flow.blocks.can_run(reach.instruction.offset):
@@ -49,7 +51,9 @@ class Copy:
     @cached_property
     def is_mostly_parameter(self) -> bool:
         """Whether the parameter's bytes fill at least half of the object."""
-        sizes = {piece.origin: piece.size for piece in sorted(self.pieces, key=lambda p: p.size)}
+        sizes = {
+            piece.origin: piece.size for piece in sorted(self.pieces, key=lambda piece: piece.size)
+        }
         return 2 * sum(sizes.values()) >= self.size
 
     def is_at_fault(self, reach: Reach) -> bool:
@@ -61,7 +65,8 @@ class Copy:
     def origin_of(self, offset: int) -> int:
         """Where a byte of the copy is in the parameter."""
         nearest = min(
-            self.pieces, key=lambda p: max(p.offset - offset, offset - p.offset - p.size + 1, 0)
+            self.pieces,
+            key=lambda piece: max(piece.offset - offset, offset - piece.offset - piece.size + 1, 0),
         )
         return nearest.origin + min(max(offset - nearest.offset, 0), nearest.size - 1)
 
@@ -76,7 +81,7 @@ def passed_object(unit: Unit, param: Param) -> Type | None:
 
 
 def copies_of(unit: Unit, inlined: Inlined, function: Function, position: int) -> Iterator[Copy]:
-    """The parameter's own memory first, if it has any."""
+    """The objects that hold a parameter's bytes: its own memory first, if it has any."""
     param = function.shape.at(position)
     passed = passed_object(unit, param)
     if passed is None:

@@ -18,7 +18,7 @@ _EXACT_LINKAGES = LOCAL_LINKAGES | {"external", ""}
 
 
 class Forwarding:
-    """For the copies of one parameter."""
+    """Decides which copies of one parameter the optimiser drops."""
 
     def __init__(self, unit: Unit, function: Function, position: int, copies: list[Copy]) -> None:
         self._unit = unit

@@ -54,7 +54,10 @@ def residents(unit: Unit) -> dict[tuple[str, int], Resident]:
         judge = _CopyJudge(unit, function)
         for position in positions:
             if staying := list(judge.residents(position)):
-                worst = max(staying, key=lambda r: (r.certain_bytes, r.cause != "constant"))
+                worst = max(
+                    staying,
+                    key=lambda resident: (resident.certain_bytes, resident.cause != "constant"),
+                )
                 count = sum(not resident.doubt for resident in staying)
                 found[function.name, position] = worst._replace(copies=count)
     return found
@@ -106,21 +109,27 @@ class _CopyJudge:
                 yield resident._replace(doubt="optimiser") if is_open else resident
 
     def _has_memory(self, copy: Copy, position: int) -> bool:
-        """A kernel reads its parameters where they are, unless NVPTX's back end copies them."""
+        """Whether a copy takes memory of its own.
+
+        A kernel reads its parameters where they are, unless NVPTX's back end copies them.
+        """
         if copy.fill != "in place":
             return True
         lowering = lowerings(self._unit).get((self._function.name, position))
         return self._is_nvptx and bool(lowering and (lowering.copied_for or not self._is_kernel))
 
     def _unused(self) -> Doubt:
-        """The optimiser keeps an exported function that it has inlined into every kernel."""
+        """The doubt that the function is never called, if it applies.
+
+        The optimiser keeps an exported function that it has inlined into every kernel.
+        """
         is_left = self._stage == "optimised" and not self._is_kernel and _has_kernels(self._unit)
         name, symbols = self._function.name, self._unit.module.symbols
         is_idle = is_left and name not in called_functions(self._unit)
         return "uncalled" if is_idle and name not in symbols.address_taken else ""
 
     def _causes(self, copy: Copy, position: int) -> Iterator[tuple[Cause, Reach, Doubt]]:
-        """The most telling first."""
+        """The causes that keep a copy in the frame, the most telling first."""
         uses, is_early = copy.uses, self._stage == "early"
         site = promotion.Site(self._unit, self._function, position, copy)
         is_looped = self._is_nvptx and site.is_filled_by_loop

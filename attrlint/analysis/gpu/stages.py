@@ -14,7 +14,9 @@ Stage = Literal["early", "plain", "optimised"]
 @once_per_unit
 def stage_of(unit: Unit) -> Stage:
     symbols = unit.module.symbols
-    if _is_debug_build(unit) or any(_is_unoptimised(unit, f) for f in symbols.definitions):
+    if _is_debug_build(unit) or any(
+        _is_unoptimised(unit, function) for function in symbols.definitions
+    ):
         return "early"
     return "optimised" if symbols.has_local_unnamed_address else "plain"
 

@@ -85,7 +85,9 @@ def _is_library(namespace: str) -> bool:
 
 
 def _is_librarys(metadata: Metadata, node: Node) -> bool:
-    names = [s.text("name") for s in metadata.scopes_around(node) if s.kind == "DINamespace"]
+    names = [
+        scope.text("name") for scope in metadata.scopes_around(node) if scope.kind == "DINamespace"
+    ]
     if names:
         return _is_library(names[-1])
     files = (scope.text("file") for scope in (node, *metadata.scopes_around(node)))

@@ -120,7 +120,7 @@ def scan_aliases(source: Source) -> dict[str, Alias]:
         done = match.end()
         if not named:
             raise source.error("`alias` has no name", match.start())
-        linkage = next((w for w in named[2].split() if w in words.LINKAGES), "external")
+        linkage = next((word for word in named[2].split() if word in words.LINKAGES), "external")
         tokens = Tokens(source, match.end())
         # LLVM 3.5 and older write the linkage after the keyword.
         if tokens.token in words.LINKAGES:

@@ -110,7 +110,9 @@ def _is_last(
 ) -> bool:
     for _, tail in candidate.exits:
         left = [step for step in tail if step.offset not in gone]
-        if len(left) > _MAX_DISTANCE or any(may_clobber(unit, function, index, e) for e in left):
+        if len(left) > _MAX_DISTANCE or any(
+            may_clobber(unit, function, index, step) for step in left
+        ):
             return False
     return True
 

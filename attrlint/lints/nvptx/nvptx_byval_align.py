@@ -25,7 +25,7 @@ def check(context: Context) -> None:
 
 
 def _first_moved(context: Context, kernel: Function) -> None:
-    """The later parameters move with the first, so one finding covers them."""
+    """Report the first parameter that is not where the IR puts it. The later ones move with it."""
     unit = context.unit
     slots = zip(parameter_slots(unit, kernel, True), parameter_slots(unit, kernel), strict=True)
     for position, (written, actual) in enumerate(slots, 1):

@@ -64,7 +64,7 @@ def _misleading(unit: Unit, kernel: Function, param: Param) -> Problem | None:
 
 
 def _is_opencl(unit: Unit, kernel: Function) -> bool:
-    """An OpenCL host asks the driver to allocate such an argument."""
+    """Whether a kernel has an OpenCL host, which asks the driver to allocate such an argument."""
     return bool(
         unit.target and unit.target.opencl_host
     ) or "kernel_arg_addr_space" in unit.module.sites.attachments(kernel)

@@ -114,7 +114,7 @@ def _kept_in_place(context: Context, resident: Resident) -> None:
 
 
 def _forcing_use(lowering: Lowering, written_at: set[int]) -> ParamUse:
-    """A write is the cause that no marker can cure, so it is the one to show."""
+    """The use to show as the cause of a copy: a write if possible, since no marker cures one."""
     return min(
         lowering.copied_for,
         key=lambda use: (use.instruction.offset not in written_at, use.kind == "choice"),

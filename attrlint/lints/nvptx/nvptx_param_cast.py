@@ -166,7 +166,10 @@ def _is_in_local_memory(unit: Unit, lowering: Lowering) -> bool:
 
 
 def _is_read_in_param_space(flow: FunctionFlow, cast: Instruction) -> bool:
-    """A cast that is only undone again is harmless, and a write has a rule of its own."""
+    """Whether a cast's result is used in parameter space, other than to write.
+
+    A cast that is only undone again is harmless, and a write has a rule of its own.
+    """
     for use in uses(flow, cast.name, through=OFFSETS):
         touched = use.access
         operands = use.instruction.operands

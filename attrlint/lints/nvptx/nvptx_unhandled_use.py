@@ -48,7 +48,7 @@ def _problem(llvm: int, lowering: Lowering, use: ParamUse) -> Problem | None:
 
 
 def _crashes(llvm: int, lowering: Lowering, use: ParamUse) -> bool:
-    """The pass deletes the pointers that it derived, while this use still refers to one."""
+    """Whether the pass deletes a pointer that it derived while this use still refers to it."""
     return llvm >= 22 and not lowering.needs_address and use.value != lowering.name
 
 

@@ -35,7 +35,10 @@ def chapters(audit: Audit, waived: Sequence[Entry]) -> list[Chapter]:
 
 
 def _without_empty(found: Sequence[Chapter]) -> list[Chapter]:
-    trimmed = (chapter._replace(tables=[t for t in chapter.tables if t.rows]) for chapter in found)
+    trimmed = (
+        chapter._replace(tables=[table for table in chapter.tables if table.rows])
+        for chapter in found
+    )
     return [chapter for chapter in trimmed if chapter.sentences or chapter.tables]
 
 
@@ -189,10 +192,14 @@ def _coverage(audit: Audit) -> Chapter:
         sentences.append("Every indirect call was compared with a function that reaches it.")
     if summary.copies:
         sentences.append(f"Skipped {counted(summary.copies, 'module')} identical to another.")
-    targets = Counter((m.triple or _NO_TRIPLE, m.target or "unknown", m.llvm) for m in modules)
+    targets = Counter(
+        (module.triple or _NO_TRIPLE, module.target or "unknown", module.llvm) for module in modules
+    )
     distinct = {module_path(name, m): m for name, m in audit.modules.items()}
     producers = Counter(
-        name for m in distinct.values() for name in dict.fromkeys(m.producers or ["(not stated)"])
+        name
+        for module in distinct.values()
+        for name in dict.fromkeys(module.producers or ["(not stated)"])
     )
     settings = [("configuration", audit.config), ("baseline", audit.baseline)]
     rules = [(rule.id, rule.family, rule.summary) for rule in audit.rules_run]

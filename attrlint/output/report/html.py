@@ -62,7 +62,9 @@ def render(audit: Audit, settings: Settings) -> Document:
         largest_group=max((sum(group.counts.values()) for group in groups), default=0),
         unlisted=unlisted,
         unseen=list(unseen(audit, unlisted)),
-        filtered_rules=sorted({group.rule for group in groups} | {w.finding.rule for w in waived}),
+        filtered_rules=sorted(
+            {group.rule for group in groups} | {waiver.finding.rule for waiver in waived}
+        ),
         chapters=chapters(audit, waived),
         version=tool_version(),
         style=Markup((_TEMPLATES / "report.css").read_text(encoding="utf-8")),
