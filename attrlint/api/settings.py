@@ -189,15 +189,17 @@ def configured(paths: Sequence[str], settings: ProjectSettings) -> Config:
     return config._replace(
         options=options,
         programs=tuple(
-            each._replace(
-                target=each.target.overridden_by(given.target),
-                headers=own.headers.extended_by(each.headers).extended_by(given.headers),
+            program._replace(
+                target=program.target.overridden_by(given.target),
+                headers=own.headers.extended_by(program.headers).extended_by(given.headers),
             )
-            for each in config.programs
+            for program in config.programs
         ),
         packages=tuple(
-            each._replace(headers=own.headers.extended_by(each.headers).extended_by(given.headers))
-            for each in config.packages
+            package._replace(
+                headers=own.headers.extended_by(package.headers).extended_by(given.headers)
+            )
+            for package in config.packages
         ),
         fail_on=known_severity(settings.get("fail_on") or config.fail_on),
         baseline=os.fspath(baseline) if baseline else None,
@@ -212,9 +214,14 @@ def rule_files(folders: Iterable[str]) -> Iterator[str]:
 
 
 def refuse_outside(config: Config, settings: ProjectSettings) -> None:
-    """A configuration may come from a pull request, and errors quote the files that it names."""
-    named = {os.path.realpath(each) for each in names(settings.get("rules", ()))}
-    folders = [each for each in config.options.rule_dirs if os.path.realpath(each) not in named]
+    """Refuse configured rules or a baseline from outside the checkout.
+
+    A configuration may come from a pull request, and errors quote the files that it names.
+    """
+    named = {os.path.realpath(folder) for folder in names(settings.get("rules", ()))}
+    folders = [
+        folder for folder in config.options.rule_dirs if os.path.realpath(folder) not in named
+    ]
     checkout = checkout_of(config.root)
     for path in rule_files(folders):
         if not lies_in(path, checkout):
@@ -225,7 +232,10 @@ def refuse_outside(config: Config, settings: ProjectSettings) -> None:
 
 
 def _would_be_quoted(baseline: str) -> bool:
-    """Nothing is shown of a sound baseline, so that may lie anywhere."""
+    """Whether an error would quote a baseline.
+
+    Nothing is shown of a sound baseline, so that may lie anywhere.
+    """
     from attrlint.project.baseline import load_baseline
 
     if not os.path.isfile(baseline):  # noqa: PTH113 (never raises)

@@ -40,7 +40,10 @@ def _read(path: str) -> Config | None:
 
 
 def _may_configure(file: Path) -> bool:
-    """Another tool's broken `pyproject.toml` is not our concern."""
+    """Whether a file may hold our configuration.
+
+    Another tool's broken `pyproject.toml` is not our concern.
+    """
     if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises in a forbidden folder)
         if file.name != "pyproject.toml" and os.path.lexists(file):
             raise UsageError(f"{shown(file)}: not a regular file, nor a link to one")

@@ -41,7 +41,7 @@ def _texts(texts: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _version(parse_version: Callable[[str], int]) -> Callable[[object], str]:
-    """A version may be written as a number."""
+    """A check of a version, which may be written as a number."""
 
     def convert(value: object) -> str:
         try:
@@ -61,7 +61,7 @@ _GpuArch = Annotated[object, _version(parse_gpu_arch)]
 _Ptx = Annotated[object, _version(parse_ptx_version)]
 
 
-class _Program(NamedTuple):
+class _ProgramTable(NamedTuple):
     paths: _Texts = ()
     target: _Text | None = None
     llvm_version: _LlvmVersion | None = None
@@ -72,7 +72,7 @@ class _Program(NamedTuple):
     defines: _Defines = ()
 
 
-class _Package(NamedTuple):
+class _PackageTable(NamedTuple):
     headers: _Texts = ()
     include_dirs: _Texts = ()
     defines: _Defines = ()
@@ -81,7 +81,7 @@ class _Package(NamedTuple):
     targets: _Texts = ()
 
 
-class _Allow(NamedTuple):
+class _AllowTable(NamedTuple):
     rule: _Text
     reason: _Text
     symbol: _Text | None = None
@@ -90,20 +90,20 @@ class _Allow(NamedTuple):
     path: _Text | None = None
 
 
-class _Settings(NamedTuple):
+class _TopTable(NamedTuple):
     """The file as it is written."""
 
     paths: _Texts = ()
     exclude: _Texts = ()
     link: bool | None = None
-    programs: Mapping[str, _Program] = {}
-    packages: Mapping[str, _Package] = {}
+    programs: Mapping[str, _ProgramTable] = {}
+    packages: Mapping[str, _PackageTable] = {}
     select: _Texts | None = None
     ignore: _Texts = ()
     rules: _Texts = ()
     severity: Mapping[str, Severity] = {}
     fail_on: Severity = "warning"
-    allow: tuple[_Allow, ...] = ()
+    allow: tuple[_AllowTable, ...] = ()
     baseline: _Text | None = None
     target: _Text | None = None
     llvm_version: _LlvmVersion | None = None
@@ -115,27 +115,27 @@ class _Settings(NamedTuple):
 
 
 def parse_config(text: str, path: str) -> Config | None:
-    """None for a `pyproject.toml` that has no table of ours."""
+    """A file's configuration; None for a `pyproject.toml` that has no table of ours."""
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path}: not valid TOML in UTF-8: {error}") from None
     tools = document.get("tool")
     if isinstance(tools, dict) and "attrlint" in tools:
-        settings = parse(_Settings, tools["attrlint"], path, DASHED_TOML, "tool.attrlint")
+        settings = parse(_TopTable, tools["attrlint"], path, DASHED_TOML, "tool.attrlint")
     elif Path(path).name == "pyproject.toml":
         return None
     else:
-        settings = parse(_Settings, document, path, DASHED_TOML)
+        settings = parse(_TopTable, document, path, DASHED_TOML)
     return _config(settings, text, path)
 
 
-def _config(settings: _Settings, text: str, path: str) -> Config:
+def _config(settings: _TopTable, text: str, path: str) -> Config:
     root = str(Path(path).parent)
     options = Options(
         select=settings.select,
         ignore=settings.ignore,
-        rule_dirs=tuple(shown(Path(root, each)) for each in settings.rules),
+        rule_dirs=tuple(shown(Path(root, folder)) for folder in settings.rules),
         link=settings.link is not False,
         is_link_explicit=settings.link is True,
         target=_target(settings),
@@ -165,23 +165,23 @@ def _config(settings: _Settings, text: str, path: str) -> Config:
     )
 
 
-def _target(table: _Settings | _Program) -> TargetOptions:
+def _target(table: _TopTable | _ProgramTable) -> TargetOptions:
     gpu_arch, ptx = str(table.gpu_arch) or None, str(table.ptx) or None
     return TargetOptions(table.target, table.llvm_version, gpu_arch, ptx)
 
 
-def _headers(table: _Settings | _Program | _Package, root: str) -> HeaderOptions:
+def _headers(table: _TopTable | _ProgramTable | _PackageTable, root: str) -> HeaderOptions:
     """A header that is no file beside the configuration is a name on the include path."""
-    paths = [shown(Path(root, each)) for each in table.headers]
+    paths = [shown(Path(root, header)) for header in table.headers]
     return HeaderOptions(
         tuple(p if os.path.lexists(p) else n for p, n in zip(paths, table.headers, strict=True)),
-        tuple(shown(Path(root, each)) for each in table.include_dirs),
+        tuple(shown(Path(root, folder)) for folder in table.include_dirs),
         table.defines,
         checkout=str(checkout_of(root)),
     )
 
 
-def _programs(settings: _Settings, path: str) -> Iterator[Program]:
+def _programs(settings: _TopTable, path: str) -> Iterator[Program]:
     for name, program in settings.programs.items():
         if not program.paths:
             raise UsageError(
@@ -192,7 +192,7 @@ def _programs(settings: _Settings, path: str) -> Iterator[Program]:
         )
 
 
-def _allow_entries(entries: tuple[_Allow, ...], text: str, path: str) -> Iterator[Allow]:
+def _allow_entries(entries: tuple[_AllowTable, ...], text: str, path: str) -> Iterator[Allow]:
     # tomllib gives no positions, so they are known only for entries with a header each.
     lines = [n for n, line in enumerate(text.split("\n"), 1) if _ALLOW_HEADER.match(line)]
     for index, entry in enumerate(entries):

@@ -61,7 +61,7 @@ class HeaderOptions(NamedTuple):
         return [*folders, *defines, *self.clang_args]
 
     def extended_by(self, other: "HeaderOptions") -> "HeaderOptions":
-        """The other's folders are searched first, and its definitions win."""
+        """These options and another's, whose folders are searched first and definitions win."""
         return HeaderOptions(
             tuple(dict.fromkeys(self.headers + other.headers)),
             other.include_dirs + self.include_dirs,

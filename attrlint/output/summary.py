@@ -18,7 +18,9 @@ _NAMED, _LONGEST_NAME = 3, 48
 def of_calls(coverage: Coverage) -> Iterator[str]:
     if coverage.uncompared:
         symbols = c_names_first(coverage)
-        names = ", ".join([*map(short_name, symbols[:_NAMED]), *["..."] * (len(symbols) > _NAMED)])
+        names = ", ".join(map(short_name, symbols[:_NAMED]))
+        if len(symbols) > _NAMED:
+            names += ", ..."
         total = counted(coverage.externs, "called external function")
         yield f"Compared with nothing: {len(symbols):,} of {total} ({names}); see --header."
 
@@ -49,7 +51,10 @@ def left_out(coverage: Coverage) -> Iterator[str]:
 
 
 def found_headers(coverage: Coverage) -> Iterator[str]:
-    """As TOML for the configuration. A package's targets and programs share one table."""
+    """The headers that were found, as TOML for the configuration.
+
+    A package's targets and programs share one table.
+    """
     tables: dict[str, HeaderOptions] = {}
     for found in coverage.found_headers:
         tables[found.package] = found.extended_by(tables.get(found.package, HeaderOptions()))
@@ -65,7 +70,7 @@ def found_headers(coverage: Coverage) -> Iterator[str]:
 
 
 def _quoted(text: str) -> str:
-    """JSON's escapes are TOML's too."""
+    """A TOML string. JSON's escapes are TOML's too."""
     return printable(json.dumps(text, ensure_ascii=False))
 
 
@@ -85,7 +90,10 @@ def of_bindings(coverage: Coverage) -> str:
 
 
 def c_names_first(coverage: Coverage) -> list[str]:
-    """A header can serve only C's names, and those with an underscore are rarely the user's."""
+    """The uncompared symbols, with plain C names first.
+
+    A header can serve only C's names, and those with an underscore are rarely the user's.
+    """
     return sorted(coverage.uncompared, key=lambda name: (is_mangled(name), name[:1] == "_"))
 
 
@@ -106,18 +114,21 @@ def skipped_lines(skipped: Sequence[Skipped], shows_all: bool = False) -> Iterat
 
 
 def how_many(skipped: Sequence[Skipped]) -> str:
-    """A member is anything inside a file: part of an archive, or an embedded image."""
-    members = sum(bool(each.id.members) for each in skipped)
+    """The count of skipped files and members, in words.
+
+    A member is anything inside a file: part of an archive, or an embedded image.
+    """
+    members = sum(bool(skip.id.members) for skip in skipped)
     counts = {"file": len(skipped) - members, "member": members}
     words = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
-    return words if any(each.may_hide_ir for each in skipped) else f"{words} without IR"
+    return words if any(skip.may_hide_ir for skip in skipped) else f"{words} without IR"
 
 
 def by_reason(skipped: Sequence[Skipped]) -> dict[str, list[str]]:
     """What may hide IR comes first, and a build folder's many logs and makefiles last."""
     names = defaultdict(list)
-    for each in sorted(skipped, key=lambda each: (not each.may_hide_ir, each.reason == NOT_IR)):
-        names[each.reason].append(str(each.id))
+    for skip in sorted(skipped, key=lambda skip: (not skip.may_hide_ir, skip.reason == NOT_IR)):
+        names[skip.reason].append(str(skip.id))
     return names
 
 
@@ -131,7 +142,9 @@ _WAIVERS = {"comment": "by comments", "allow": "by allow entries", "baseline": "
 def closing_lines(result: CheckResult, shows_all: bool = False) -> Iterator[str]:
     summary = result.summary
     counts = Counter(finding.severity for finding in result.findings)
-    found = ", ".join(counted(counts[each], each) for each in reversed(SEVERITIES) if counts[each])
+    found = ", ".join(
+        counted(counts[level], level) for level in reversed(SEVERITIES) if counts[level]
+    )
     covered = f"{counted(summary.functions, 'function')}, {counted(summary.calls, 'call')}"
     checked = f"{counted(summary.modules, 'module')} ({covered})"
     if is_of_bindings := result.coverage.is_of_bindings:
@@ -169,7 +182,7 @@ def not_run(result: CheckResult) -> Iterator[str]:
 
 
 def _waivers(result: CheckResult) -> Iterator[str]:
-    kinds: Counter[str] = Counter(each.kind for each in result.waived)
+    kinds: Counter[str] = Counter(waiver.kind for waiver in result.waived)
     if kinds:
         counts = [f"{kinds[kind]:,} {how}" for kind, how in _WAIVERS.items() if kinds[kind]]
         yield f"Waived: {', '.join(counts)}."
