@@ -90,7 +90,8 @@ def compiler_options(command: F) -> F:
         click.option("--clang-arg", "clang_args", multiple=True, metavar="FLAG",
                      help="Pass a flag to clang."),
         click.option("--tool-timeout", type=click.IntRange(1, 1_000_000), metavar="SECONDS",
-                     help="The limit on each run of a compiler. [default: 60; for Rust, 1800]"),
+                     help="The limit on each run of a compiler. "
+                          "[default: 60; for a unit of a database, 300; for Rust, 1800]"),
     )(command)  # fmt: skip
 
 

@@ -26,7 +26,7 @@ def rules(test: bool, format_name: str, output: str | None, color: str, **values
     if not test:
         emit(_listing(known, format_name), output, color)
         return
-    about_ir = [rule for rule in known if rule.family != "bindings"]
+    about_ir = [rule for rule in known if "```llvm" in rule.text]
     tested = [rule for rule in known if rule.query] or about_ir
     trials = [project.try_rule(rule.id) for rule in tested]
     emit(_outcome(trials, format_name), output, color)
