@@ -21,8 +21,10 @@ def is_lit_test(unit: Unit) -> bool:
 
 
 def suppressions_in(unit: Unit) -> list[Suppression]:
+    if not unit.is_text:
+        return []
     found = []
-    for comment in unit.module.comments(b"attrlint:") if unit.is_text else ():
+    for comment in unit.module.comments(b"attrlint:"):
         for match in WAIVER.finditer(comment.text):
             before = comment.text[: match.start()].rstrip(b" \t")
             if not before.endswith(b";"):
@@ -44,5 +46,5 @@ def reason_of(waiver: re.Match[bytes]) -> str:
 def selectors_in(comment: re.Match[bytes]) -> list[tuple[str, tuple[int, int]]]:
     """Each with its span. A comment that names nothing has one, which is empty."""
     names = _SELECTOR.finditer(comment.string, *comment.span(2)) if comment[2] else ()
-    named = [(each[0].decode(errors="replace"), each.span()) for each in names]
+    named = [(name[0].decode(errors="replace"), name.span()) for name in names]
     return named or [("", comment.span())]

@@ -92,24 +92,30 @@ class Outputs:
                     raise OverwriteError(path)
 
     def refuse(self, inputs: Iterable[str | os.PathLike[str] | None]) -> None:
-        for each in filter(None, inputs if self._files else ()):
-            if path := self._same_as(os.fspath(each)):
+        if not self._files:
+            return
+        for named in filter(None, inputs):
+            if path := self._same_as(os.fspath(named)):
                 raise OverwriteError(path)
 
     def refuse_among(self, inputs: Iterable[Input]) -> list[Input]:
         """Returns the outputs that are listed only because they lie in a checked folder."""
         sizes = {status.st_size for status in self._files.values()}
-        ours = [e for e in inputs if e.size in sizes and e.data is None and self._same_as(e.path)]
-        self.refuse(each.path for each in ours if each.folder is None or _is_built(each.path))
-        return ours
+        outputs = [
+            file
+            for file in inputs
+            if file.size in sizes and file.data is None and self._same_as(file.path)
+        ]
+        self.refuse(file.path for file in outputs if file.folder is None or _is_built(file.path))
+        return outputs
 
     def left_out_of(self, inputs: Sequence[Input]) -> list[Input]:
-        """An earlier run's output in a checked folder must not change this run's."""
-        ours = self.refuse_among(inputs)
-        rest = [each for each in inputs if each not in ours]
+        """The inputs less the outputs, so that an earlier run's files do not change this one."""
+        outputs = self.refuse_among(inputs)
+        rest = [file for file in inputs if file not in outputs]
         # A folder that holds nothing else must still be found to hold no IR.
-        folders = {each.folder for each in rest}
-        return rest + [each for each in ours if each.folder not in folders]
+        folders = {file.folder for file in rest}
+        return rest + [file for file in outputs if file.folder not in folders]
 
     def _same_as(self, input: str) -> str | None:
         with suppress(OSError, ValueError):
@@ -132,4 +138,4 @@ def _is_built(path: str) -> bool:
     if not Path(path).stat().st_size:
         return False
     with closing(read_input(Input(path, 0, folder=""), TargetOptions())) as found:
-        return not all(isinstance(each, Skipped) and each.reason in _OURS for each in found)
+        return not all(isinstance(item, Skipped) and item.reason in _OURS for item in found)

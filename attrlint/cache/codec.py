@@ -59,7 +59,7 @@ class Deferred:
         return stored
 
 
-class _Entry:
+class _SharedParts:
     """What the parts of one value refer to."""
 
     def __init__(self, origin: Origin | None, signatures: Sequence[Signature] = ()) -> None:
@@ -70,7 +70,7 @@ class _Entry:
         self.numbers: dict[Signature, int] = {}
 
 
-_Convert = Callable[[Any, _Entry], Any]
+_Convert = Callable[[Any, _SharedParts], Any]
 
 
 class _Codec(NamedTuple):
@@ -82,7 +82,7 @@ _AS_IT_IS = _Codec(lambda value, _: value, lambda data, _: data)
 
 
 def encode(kind: Any, value: Any, origin: Origin | None = None) -> bytes:
-    entry = _Entry(origin)
+    entry = _SharedParts(origin)
     body = _compact(_codec(kind).pack(value, entry)).encode()
     return b"\0".join([b"\n".join([*map(_signature_line, entry.numbers), body]), *entry.deferred])
 
@@ -90,14 +90,17 @@ def encode(kind: Any, value: Any, origin: Origin | None = None) -> bytes:
 def decode(kind: Any, payload: bytes, origin: Origin | None = None) -> Any:
     own, *deferred = payload.split(b"\0")
     *lines, body = own.split(b"\n")
-    entry = _Entry(origin, list(map(_signature, lines)))
+    entry = _SharedParts(origin, list(map(_signature, lines)))
     entry.deferred = deferred
     return _codec(kind).unpack(json.loads(body), entry)
 
 
 @lru_cache(_REMEMBERED_SIGNATURES)
 def _signature_line(signature: Signature) -> bytes:
-    """Its own fields, its result and each parameter, which recur far more often than the whole."""
+    """A signature as one line: its own fields, its result and each parameter.
+
+    The parts recur far more often than the whole.
+    """
     convention, result, params, *rest = signature
     return b"\t".join(
         [_compact([convention, *rest]).encode(), *map(_value_text, (result, *params))]
@@ -113,17 +116,17 @@ def _signature(line: bytes) -> Signature:
 
 @lru_cache(_REMEMBERED_SIGNATURES)
 def _own_fields(text: bytes) -> list[Any]:
-    return [tuple(each) if isinstance(each, list) else each for each in json.loads(text)]
+    return [tuple(field) if isinstance(field, list) else field for field in json.loads(text)]
 
 
 @lru_cache(_REMEMBERED_SIGNATURES)
 def _value_text(value: Value) -> bytes:
-    return _compact(_record(Value).pack(value, _Entry(None))).encode()
+    return _compact(_record(Value).pack(value, _SharedParts(None))).encode()
 
 
 @lru_cache(_REMEMBERED_SIGNATURES)
 def _value(text: bytes) -> Any:
-    return _record(Value).unpack(json.loads(text), _Entry(None))
+    return _record(Value).unpack(json.loads(text), _SharedParts(None))
 
 
 @cache
@@ -138,9 +141,9 @@ def _codec(kind: Any) -> _Codec:
     if generic is Annotated:
         return _codec(arguments[0])
     if generic in (Union, UnionType):
-        return _union([_codec(each) for each in arguments if each is not NoneType])
+        return _union([_codec(argument) for argument in arguments if argument is not NoneType])
     if generic is tuple and arguments[-1] is not ...:
-        return _fixed(tuple, [_codec(each) for each in arguments])
+        return _fixed(tuple, [_codec(argument) for argument in arguments])
     if generic in (list, tuple, set, frozenset, Sequence):
         return _collection(tuple if generic is Sequence else generic, _codec(arguments[0]))
     if generic in (dict, Mapping):
@@ -161,19 +164,19 @@ def _codec(kind: Any) -> _Codec:
 @cache
 def _record(kind: Any) -> _Codec:
     fields = get_type_hints(kind, include_extras=True).values()
-    return _fixed(kind, [_codec(each) for each in fields])
+    return _fixed(kind, [_codec(field) for field in fields])
 
 
 def _fixed(kind: type[tuple[Any, ...]], parts: list[_Codec]) -> _Codec:
     converted = [(index, part) for index, part in enumerate(parts) if part is not _AS_IT_IS]
 
-    def pack(value: Any, entry: _Entry) -> Any:
+    def pack(value: Any, entry: _SharedParts) -> Any:
         data = list(value)
         for index, part in converted:
             data[index] = part.pack(data[index], entry)
         return data
 
-    def unpack(data: Any, entry: _Entry) -> Any:
+    def unpack(data: Any, entry: _SharedParts) -> Any:
         for index, part in converted:
             data[index] = part.unpack(data[index], entry)
         return tuple.__new__(kind, data)
@@ -182,7 +185,7 @@ def _fixed(kind: type[tuple[Any, ...]], parts: list[_Codec]) -> _Codec:
 
 
 def _union(choices: list[_Codec]) -> _Codec:
-    if all(each is _AS_IT_IS for each in choices):
+    if all(choice is _AS_IT_IS for choice in choices):
         return _AS_IT_IS
     if len(choices) > 1:
         return _SPECIAL[object]
@@ -200,13 +203,13 @@ def _collection(build: Callable[[Any], Any], item: _Codec) -> _Codec:
         return _Codec(lambda value, _: listed(value), lambda data, _: build(data))
     pack, unpack = item
     return _Codec(
-        lambda value, entry: [pack(each, entry) for each in value],
-        lambda data, entry: build([unpack(each, entry) for each in data]),
+        lambda value, entry: [pack(element, entry) for element in value],
+        lambda data, entry: build([unpack(element, entry) for element in data]),
     )
 
 
 def _mapping(build: Callable[[Any], Any], key: Any, item: Any) -> _Codec:
-    """Keys and values apart, so that most of the work is done in C."""
+    """A mapping's codec, with keys and values apart, so that most of the work is done in C."""
     keys, items = _collection(iter, _codec(key)), _collection(iter, _codec(item))
     if item is Signature:
         items = items._replace(unpack=lambda data, entry: map(entry.signatures.__getitem__, data))
@@ -220,33 +223,38 @@ def _mapping(build: Callable[[Any], Any], key: Any, item: Any) -> _Codec:
     )
 
 
-def _unpack_signature_tuples(data: list[list[int]], entry: _Entry) -> list[tuple[Signature, ...]]:
+def _unpack_signature_tuples(
+    data: list[list[int]], entry: _SharedParts
+) -> list[tuple[Signature, ...]]:
     known = entry.signatures
     return [
-        (known[each[0]],) if len(each) == 1 else tuple(map(known.__getitem__, each))
-        for each in data
+        (known[packed[0]],) if len(packed) == 1 else tuple(map(known.__getitem__, packed))
+        for packed in data
     ]
 
 
 def _recurring(kind: Any) -> _Codec:
-    """A record with few distinct values is kept as its text, which is converted once a run."""
+    """The codec of a record with few distinct values.
+
+    It is kept as its text, which is converted once a run.
+    """
 
     @lru_cache(_REMEMBERED_SIGNATURES)
     def text_of(value: Any) -> str:
-        return _compact(_record(kind).pack(value, _Entry(None)))
+        return _compact(_record(kind).pack(value, _SharedParts(None)))
 
     @lru_cache(_REMEMBERED_SIGNATURES)
     def value_of(text: str) -> Any:
-        return _record(kind).unpack(json.loads(text), _Entry(None))
+        return _record(kind).unpack(json.loads(text), _SharedParts(None))
 
     return _Codec(lambda value, _: text_of(value), lambda text, _: value_of(text))
 
 
-def _refuse(value: Any, _: _Entry) -> Any:
+def _refuse(value: Any, _: _SharedParts) -> Any:
     raise Unstorable(type(value))
 
 
-def _pack_object(value: object, entry: _Entry) -> Any:
+def _pack_object(value: object, entry: _SharedParts) -> Any:
     """A scalar as it is; anything else as the name of its type and its data."""
     kind = type(value)
     if kind in _SCALARS:
@@ -255,11 +263,11 @@ def _pack_object(value: object, entry: _Entry) -> Any:
     return [name, _codec(_kind_named(name)).pack(value, entry)]
 
 
-def _unpack_object(data: Any, entry: _Entry) -> Any:
+def _unpack_object(data: Any, entry: _SharedParts) -> Any:
     return _codec(_kind_named(data[0])).unpack(data[1], entry) if isinstance(data, list) else data
 
 
-def _pack_type(kind: type, _: _Entry) -> str:
+def _pack_type(kind: type, _: _SharedParts) -> str:
     name = f"{kind.__module__}:{kind.__qualname__}"
     if _kind_named(name) is not kind:
         raise Unstorable(kind)
@@ -280,23 +288,23 @@ def _kind_named(name: str) -> Any:
     raise Unstorable(name)
 
 
-def _pack_id(value: ModuleId, entry: _Entry) -> Any:
+def _pack_id(value: ModuleId, entry: _SharedParts) -> Any:
     """A value that is about one module can name no other, since that one may move."""
     if entry.id is None:
         return _record(ModuleId).pack(value, entry)
     return 0 if value == entry.id else _refuse(value, entry)
 
 
-def _unpack_id(data: Any, entry: _Entry) -> Any:
+def _unpack_id(data: Any, entry: _SharedParts) -> Any:
     return entry.id or _record(ModuleId).unpack(data, entry)
 
 
-def _pack_deferred(value: Deferred, entry: _Entry) -> list[object]:
+def _pack_deferred(value: Deferred, entry: _SharedParts) -> list[object]:
     entry.deferred.append(value.encoded())
     return [len(entry.deferred) - 1, value.digest]
 
 
-def _pack_path(value: str, entry: _Entry) -> int | str:
+def _pack_path(value: str, entry: _SharedParts) -> int | str:
     return entry.paths.index(value) if value in entry.paths else value
 
 

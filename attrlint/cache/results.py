@@ -25,7 +25,7 @@ def key_of(*facts: object) -> str:
 
 @cache
 def installation() -> str:
-    """Our code, pages and tables by their content, so that a fresh install keeps its cache."""
+    """A key for our code, pages and tables by content, so a fresh install keeps its cache."""
     digest = sha256()
     for root in (PACKAGE_DIR, RULES_DIR):
         for parent, folders, names in os.walk(root):
@@ -82,7 +82,7 @@ class Results:
         return self._store.exists()
 
     def load(self, key: str, origin: Origin | None = None) -> Any:
-        """None if there is no such value."""
+        """The value under a key; None if there is none."""
         payload = self._store.get(key)
         try:
             return None if payload is None else decode(self._kind, payload, origin)

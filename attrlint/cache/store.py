@@ -68,7 +68,10 @@ class CacheStore:
                 ledger.write(b"." * _blocks(len(entry)))
 
     def _checksum(self, key: str, payload: bytes) -> bytes:
-        """It covers the key, so that an entry under another's name is no entry."""
+        """An entry's digest.
+
+        It covers the key, so that an entry under another's name is no entry.
+        """
         digest = sha256(f"{self._name}{key}".encode())
         digest.update(payload)
         return digest.digest()

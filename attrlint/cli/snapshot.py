@@ -37,7 +37,8 @@ def snapshot(
                 **values,
             )
     except (InputError, ExceptionGroup) as error:
-        for problem in error.exceptions if isinstance(error, ExceptionGroup) else [error]:
+        problems = error.exceptions if isinstance(error, ExceptionGroup) else [error]
+        for problem in problems:
             complain(problem)
         raise SystemExit(2) from None
     emit(inert_json(text), output)

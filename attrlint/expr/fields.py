@@ -88,7 +88,7 @@ def _is_kernel(slot: Slot) -> bool:
 
 
 def _path(slot: Slot) -> str:
-    """For a unit of a compilation database, the file that holds the line."""
+    """A slot's file. For a unit of a compilation database, it is the one that holds the line."""
     position = slot.unit.origin.included and slot.unit.module.sites.source_position(slot.site)
     return as_shown(position.path) if position else slot.unit.path
 

@@ -265,7 +265,7 @@ def _tuple(tokens: Tokens) -> list[str]:
 
 @lru_cache(maxsize=256)
 def _simple_tuple(written: str) -> tuple[str, ...]:
-    """The modules of a program have the same flags and producers."""
+    """A tuple's elements, read once, since a program's modules share flags and producers."""
     return tuple(_tuple(Tokens(Source(written.encode("latin-1")), 0)))
 
 

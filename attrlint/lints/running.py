@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 @lru_cache(maxsize=64)
 def by_family(rules: tuple[Rule, ...], target: "Target | None") -> list[list[Rule]]:
-    """Those that have something to do in a module for a target, in order."""
+    """The rules that have something to do in a module for a target, by family and in order."""
     running = [rule for rule in rules if runs_on(rule, target) and _module_checks(rule)]
     return [list(family) for _, family in groupby(running, key=lambda rule: rule.family)]
 
@@ -41,7 +41,7 @@ def check_unit(rule: Rule, unit: "Unit") -> list[Finding]:
 
 @lru_cache(maxsize=64)
 def facts_for(rules: tuple[Rule, ...]) -> list[registry.Fact]:
-    """Those that some rules need of every module."""
+    """The facts that some rules need of every module."""
     return list(dict.fromkeys(fact for rule in rules for fact in registry.link_rule.facts_of(rule)))
 
 
@@ -65,8 +65,10 @@ def check_link(rules: Iterable[Rule], link: "Link", serve: "Server") -> list[Fin
 
 def check_waivers(rules: Iterable[Rule], idle: IdleWaivers) -> Iterator[Finding]:
     for rule in rules:
+        if rule.targets:
+            continue
         context = WaiverContext(rule, idle)
-        for check in () if rule.targets else registry.waiver_rule.of(rule):
+        for check in registry.waiver_rule.of(rule):
             check(context)
         yield from context.findings
 
@@ -76,7 +78,7 @@ def has_fix(rule: Rule) -> bool:
 
 
 def edits_for(rule: Rule, context: FixContext) -> list[list["Edit"]]:
-    """Those for each finding that the rule can fix."""
+    """The edits for each finding that the rule can fix."""
     for fix in registry.fix.of(rule):
         fix(context)
     return [edits for edits in context.edits.values() if edits]

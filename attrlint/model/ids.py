@@ -16,7 +16,9 @@ class ModuleId(NamedTuple):
 
     def __str__(self) -> str:
         """`libx.a(y.o)` or `two.bc#1`. It is for people, and cannot be parsed back."""
-        parts = (f"#{each}" if isinstance(each, int) else f"({each})" for each in self.members)
+        parts = (
+            f"#{member}" if isinstance(member, int) else f"({member})" for member in self.members
+        )
         return self.file + "".join(parts)
 
     def inner(self, member: str | int) -> "ModuleId":
@@ -25,7 +27,7 @@ class ModuleId(NamedTuple):
     def may_hold(self, other: "ModuleId") -> bool:
         """Whether `other` can be device code inside this module."""
         # Modules that follow each other in one file share their images.
-        outer = tuple(each for each in self.members if isinstance(each, str))
+        outer = tuple(member for member in self.members if isinstance(member, str))
         return self.file == other.file and other.members[: len(outer)] == outer
 
 

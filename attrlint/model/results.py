@@ -99,14 +99,14 @@ class Coverage(NamedTuple):
 def joined(parts: Iterable[Coverage]) -> Coverage:
     """What one program or target leaves out counts as left out."""
     parts = list(parts)
-    uncompared = {name: why for each in reversed(parts) for name, why in each.uncompared.items()}
-    sides = {name: side for each in reversed(parts) for name, side in each.sides.items()}
+    uncompared = {name: why for part in reversed(parts) for name, why in part.uncompared.items()}
+    sides = {name: side for part in reversed(parts) for name, side in part.sides.items()}
     return Coverage(
-        frozenset().union(*(each.compared for each in parts)).difference(uncompared),
+        frozenset().union(*(part.compared for part in parts)).difference(uncompared),
         dict(sorted(uncompared.items())),
-        any(each.is_of_bindings for each in parts),
-        frozenset().union(*(each.types for each in parts)),
-        frozenset().union(*(each.constants for each in parts)),
+        any(part.is_of_bindings for part in parts),
+        frozenset().union(*(part.types for part in parts)),
+        frozenset().union(*(part.constants for part in parts)),
         {name: side for name, side in sides.items() if name not in uncompared},
         dict(
             sorted((entry for part in parts for entry in part.indirect_calls.items()), reverse=True)
@@ -187,12 +187,12 @@ class CheckResult(NamedTuple):
         return int(any(at_least(finding.severity, fail_on) for finding in self.findings))
 
     def without_notes(self) -> "CheckResult":
-        """The summary still counts them."""
-        findings = [each for each in self.findings if each.severity != "note"]
+        """The result less its notes, which the summary still counts."""
+        findings = [finding for finding in self.findings if finding.severity != "note"]
         left_out = self.summary.notes_left_out + len(self.findings) - len(findings)
         return self._replace(
             findings=findings,
-            waived=[each for each in self.waived if each.finding.severity != "note"],
+            waived=[waiver for waiver in self.waived if waiver.finding.severity != "note"],
             summary=self.summary._replace(notes_left_out=left_out),
         )
 

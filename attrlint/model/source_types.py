@@ -23,7 +23,7 @@ class Member(NamedTuple):
 
     @property
     def is_private(self) -> bool:
-        """By custom. A tuple's fields are `__0` and so on."""
+        """Whether its name marks it as private, by custom. A tuple's fields are `__0` and so on."""
         return self.name.startswith("_") and not self.name[2:].isdecimal()
 
 
@@ -84,7 +84,7 @@ class SourceType:
 
     @property
     def bare(self) -> SourceType:
-        """Without aliases and qualifiers."""
+        """The type without aliases and qualifiers."""
         return self.target.bare if self.kind == "alias" else self
 
     @property

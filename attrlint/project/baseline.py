@@ -39,7 +39,7 @@ _FIELDS: dict[str, object] = {
 _ESTIMATES = frozenset({"nvptx-local-copy", "amdgpu-scratch-copy"})
 
 
-class _Document(NamedTuple):
+class _BaselineFile(NamedTuple):
     version: int
     findings: tuple[Annotated[dict[str, Any], some_of(_FIELDS | {"copies": _Count}, _FIELDS)], ...]
 
@@ -95,7 +95,9 @@ def load_baseline(path: str) -> Baseline:
         # Keys of a user's own, such as a reason, were passed over.
         listed = [_known_keys(item) if isinstance(item, dict) else item for item in listed]
     entries: Counter[Entry] = Counter()
-    for fields in parse(_Document, {"version": version, "findings": listed}, path, JSON).findings:
+    for fields in parse(
+        _BaselineFile, {"version": version, "findings": listed}, path, JSON
+    ).findings:
         key = Key(*(fields[name] for name in Key._fields))
         entries[Entry(key, fields["severity"], fields["count"])] += fields.get("copies", 1)
     return Baseline(path, version, entries)
@@ -111,7 +113,7 @@ class Matched(NamedTuple):
     stale: Counter[str]
 
 
-class _Holder(NamedTuple):
+class _FunctionFindings(NamedTuple):
     """The findings of one key in one function of one module."""
 
     key: Key
@@ -120,7 +122,7 @@ class _Holder(NamedTuple):
 
 
 # Each fault is the findings at one call, of which there are several if programs share its module.
-_Faults = dict[tuple[_Holder, Severity], list[list[Finding]]]
+_Faults = dict[tuple[_FunctionFindings, Severity], list[list[Finding]]]
 
 
 def entries_for(findings: Iterable[Finding]) -> Counter[Entry]:
@@ -142,7 +144,7 @@ def match_calls(
     for (key, severity, room), copies in entries.items():
         free[key, severity][room] = copies
         stale[key.rule] += room * copies
-    left: dict[tuple[_Holder, Severity], int] = {}
+    left: dict[tuple[_FunctionFindings, Severity], int] = {}
     covered: set[Finding] = set()
     for (holder, severity), faults in sorted(
         _faults(findings, by_name).items(),
@@ -194,10 +196,12 @@ def _take_closest(free: Counter[int], wanted: int) -> int:
 
 
 def _faults(findings: Iterable[Finding], by_name: bool = False) -> _Faults:
-    at_calls: defaultdict[tuple[_Holder, object], list[Finding]] = defaultdict(list)
+    at_calls: defaultdict[tuple[_FunctionFindings, object], list[Finding]] = defaultdict(list)
     for finding in most_serious_first(findings):
         key, at = key_of(finding), finding.location
-        holder = _Holder(key) if by_name else _Holder(key, at.module, at.function)
+        holder = (
+            _FunctionFindings(key) if by_name else _FunctionFindings(key, at.module, at.function)
+        )
         at_calls[holder, (finding.topic, at) if finding.topic else finding].append(finding)
     faults: _Faults = defaultdict(list)
     for (holder, _), same in at_calls.items():

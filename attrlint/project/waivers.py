@@ -24,7 +24,8 @@ def apply_comments(
     """Split findings into those that stand and those that a comment in their file waives."""
     by_line: dict[tuple[ModuleId | str | None, int | None, str], Suppression] = {}
     for comment in comments:
-        for line in range(comment.lines[0], comment.lines[1] + 1) if comment.lines else [None]:
+        lines = range(comment.lines[0], comment.lines[1] + 1) if comment.lines else [None]
+        for line in lines:
             # A comment in C or C++ belongs to no module, since several may include it.
             holder = comment.origin.module or comment.origin.path
             by_line.setdefault((holder, line, comment.selector), comment)
@@ -46,7 +47,7 @@ _EDGE = "\0"
 _demangled = lru_cache(1 << 12)(demangle)
 
 
-class _Entry(NamedTuple):
+class _IndexedAllow(NamedTuple):
     allow: Allow
     paths: Patterns | None
 
@@ -60,7 +61,7 @@ class _Index:
 
     def __init__(self, config: Config) -> None:
         self._entries = [
-            _Entry(allow, Patterns((config.root, [allow.path])) if allow.path else None)
+            _IndexedAllow(allow, Patterns((config.root, [allow.path])) if allow.path else None)
             for allow in config.allow
         ]
         pieces = [list(_literal_pieces(allow)) for allow in config.allow]
@@ -166,7 +167,7 @@ def with_severity(finding: Finding, config: Config, rules: Mapping[str, Rule]) -
     return finding
 
 
-def _matches(entry: _Entry, finding: Finding, selectors: list[str]) -> bool:
+def _matches(entry: _IndexedAllow, finding: Finding, selectors: list[str]) -> bool:
     allow = entry.allow
     return (
         allow.rule in selectors

@@ -66,8 +66,8 @@ class _GivenUp(Exception):
     """Ends the walk, where an `InputError` ends only the member that it is in."""
 
 
-class _Names:
-    """Members can share a name, so the second is `libx.a(y.o#2)`."""
+class _MemberNames:
+    """Gives members distinct names. Two can share one, so the second is `libx.a(y.o#2)`."""
 
     def __init__(self, outer: ModuleId) -> None:
         self._outer = outer
@@ -80,7 +80,7 @@ class _Names:
 
 
 class Walk:
-    """One input."""
+    """Finds the modules in one input."""
 
     def __init__(self, source: Input) -> None:
         self._top = ModuleId(source.path)
@@ -139,9 +139,9 @@ class Walk:
             yield Skipped(id, file_kinds.why_unread(_name(id), file))
 
     def _members(
-        self, id: ModuleId, members: Iterable[archives.Member], depth: int
+        self, id: ModuleId, members: Iterable[archives.ArchiveMember], depth: int
     ) -> Iterator[Found]:
-        names = _Names(id)
+        names = _MemberNames(id)
         for member in members:
             yield from self._guarded(names.take(member.name), member.contents, depth)
 
@@ -159,7 +159,7 @@ class Walk:
     def _text(self, id: ModuleId, data: bytes, depth: int) -> Iterator[Found]:
         parts = file_kinds.parts(data)
         if parts is not None:
-            names = _Names(id)
+            names = _MemberNames(id)
             for name, text in parts:
                 inner = names.take(name)
                 if text is None:
@@ -185,7 +185,7 @@ class Walk:
         yield from self._images(id, dict.fromkeys([*embedded.images, *images]), depth)
 
     def _bitcode(
-        self, id: ModuleId, pieces: list[bitstream.Piece], file: bytes = b""
+        self, id: ModuleId, pieces: list[bitstream.BitcodeModule], file: bytes = b""
     ) -> Generator[Found, None, list[Image]]:
         """Yields the modules, and returns the images that they hold."""
         images: list[Image] = []
@@ -200,7 +200,7 @@ class Walk:
             images += module.images()
         return images
 
-    def _to_text(self, piece: bitstream.Piece) -> bytes:
+    def _to_text(self, piece: bitstream.BitcodeModule) -> bytes:
         from attrlint.readers.binary.bitcode import bitcode_to_text
 
         started = time.monotonic()
@@ -211,7 +211,7 @@ class Walk:
             raise
 
     def _images(self, id: ModuleId, images: Iterable[Image], depth: int) -> Iterator[Found]:
-        names = _Names(id)
+        names = _MemberNames(id)
         for name, data, obstacle in images:
             if obstacle:
                 yield Skipped(names.take(name), obstacle)
@@ -236,7 +236,7 @@ class Walk:
                 wanted[-1][1].add(offset)
             else:
                 wanted.append((name, set() if offset is None else {offset}))
-        names = _Names(id)
+        names = _MemberNames(id)
         for name, offsets in wanted:
             yield from self._thin_member(names.take(name), on_disk.parent / name, offsets, depth)
 
@@ -262,7 +262,7 @@ class Walk:
                 if not offsets:
                     yield from self._guarded(id, file, depth, path)
                     return
-                names = _Names(id)
+                names = _MemberNames(id)
                 for name, offset, contents in archives.members(file):
                     inner = names.take(name)
                     if offset in offsets:

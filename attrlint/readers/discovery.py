@@ -44,8 +44,9 @@ class Patterns:
             raise UsageError(f"bad path pattern: {error}") from None
 
     def match(self, path: str, is_folder: bool = False) -> bool:
+        ending = "/" if is_folder else ""
         return any(
-            spec.match_file(name + "/" * is_folder)
+            spec.match_file(name + ending)
             for root, spec in self._specs
             if (name := _below(root, path))
         )
@@ -58,7 +59,7 @@ class Patterns:
 
 
 def _below(root: str, path: str) -> str:
-    """Outside the root, only patterns without an anchor can match."""
+    """A path from the root, for patterns to match. Outside it, only those without an anchor can."""
     try:
         parts = PurePath(os.path.relpath(path, root)).parts
     except ValueError:  # Another drive.
@@ -169,7 +170,7 @@ def _leads_into(link: str, folders: list[str]) -> bool:
 
 
 def _named_if_snapshots(found: dict[str, Input]) -> dict[str, Input]:
-    """A folder of nothing but snapshots stands for its files."""
+    """A folder's files, as if each had been named if all are snapshots."""
     files = found.values()
     if all(has_suffix(file.path, ".json") for file in files) and any(map(_is_snapshot, files)):
         return {key: file._replace(folder=None) for key, file in found.items()}

@@ -41,7 +41,7 @@ _BUNDLE_MARKER = regex(rb"(?m)^" + _BOM + _BUNDLE_START + rb"(\S*)\s")
 _MOST_BUNDLED = 64
 
 
-class Part(NamedTuple):
+class TextPart(NamedTuple):
     name: str
     # Blanks stand for what comes before it, so that its lines and offsets are the file's.
     # None if it is not IR.
@@ -91,7 +91,7 @@ def why_not_ir(name: str, data: bytes) -> str:
     return ""
 
 
-def parts(data: bytes) -> Iterator[Part] | None:
+def parts(data: bytes) -> Iterator[TextPart] | None:
     """The parts of a test for LLVM's `split-file`, or of clang's offload bundle; else None."""
     if data.find(_BUNDLE_START, 0, len(_BUNDLE_START) + 8) >= 0:
         markers = list(_BUNDLE_MARKER.finditer(data))
@@ -105,7 +105,7 @@ def parts(data: bytes) -> Iterator[Part] | None:
     return _parts(data, markers) if markers else None
 
 
-def _parts(data: bytes, markers: list[re.Match[bytes]]) -> Iterator[Part]:
+def _parts(data: bytes, markers: list[re.Match[bytes]]) -> Iterator[TextPart]:
     names = ["", *(marker[1].decode(errors="replace") for marker in markers)]
     starts = [0, *(marker.end() for marker in markers)]
     ends = [*(marker.start() for marker in markers), len(data)]
@@ -113,9 +113,9 @@ def _parts(data: bytes, markers: list[re.Match[bytes]]) -> Iterator[Part]:
         text = data[start:end]
         if has_suffix(name, ".ll") or _IR_LINE.search(text):
             lines = data.count(b"\n", 0, start)
-            yield Part(name, b" " * (start - lines) + b"\n" * lines + text)
+            yield TextPart(name, b" " * (start - lines) + b"\n" * lines + text)
         elif name:
-            yield Part(name, None)
+            yield TextPart(name, None)
 
 
 CUT_OFF = "an object that is cut off"

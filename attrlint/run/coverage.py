@@ -22,7 +22,7 @@ def coverage_of(link: Link, is_for_audit: bool, has_headers: bool) -> PartialRes
 
         found = (bindings_of(crate).coverage() for crate in crates if crate.header)
         return PartialResult(coverage=joined(found))
-    sides = _Sides(link, _UNREAD if has_headers else _UNKNOWN)
+    sides = _Counterparts(link, _UNREAD if has_headers else _UNKNOWN)
     followed, indirect, uses = compared_calls(link), {}, []
     for member in link.members:
         called = member.fact(CalledFunctions) or CalledFunctions()
@@ -54,7 +54,7 @@ def coverage_of(link: Link, is_for_audit: bool, has_headers: bool) -> PartialRes
     )
 
 
-class _Sides:
+class _Counterparts:
     """What there is to compare each member's symbols with."""
 
     def __init__(self, link: Link, reason_without_header: str) -> None:
@@ -64,7 +64,7 @@ class _Sides:
         self._defined_apart = {symbol for program in apart for symbol in program.definers}
 
     def defined_for(self, member: Member) -> Container[str]:
-        """For one that stands alone, what a link with the others would have found."""
+        """The symbols defined for a member; if it stands alone, those that a link would find."""
         return (
             self._defined_apart if member.stands_alone else self._link.program_of[member].definers
         )
@@ -79,7 +79,7 @@ class _Sides:
         )
 
     def coverage(self, uses: Iterable[tuple[Member, Iterable[str], Container[str]]]) -> Coverage:
-        """Of each member's symbols, given those that the table of the C library has."""
+        """The coverage of each member's symbols, given those that the C library's table has."""
         sides: dict[str, Side] = {}
         uncompared: dict[str, str] = {}
         for member, symbols, in_library in uses:

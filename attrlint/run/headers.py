@@ -47,7 +47,7 @@ def _read_for(group: Sequence[Member], options: Options) -> Probed:
 
 
 def _use_of(headers: Probed, options: Options) -> HeaderUse:
-    """Only what the inputs name was probed."""
+    """The record of how headers were used. Only what the inputs name was probed."""
     interface = headers.described.interface
     lowered = set(interface.symbols())
     declared = (item for item in headers.declarations if item.symbol in lowered)

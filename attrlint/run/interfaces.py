@@ -16,6 +16,8 @@ def read_interfaces(
     inputs: Sequence[Input], options: Options
 ) -> tuple[list[Interface], list[InputError], list[Skipped]]:
     found = scan(inputs, options, Job(full_interface_of, result=Interface))
-    interfaces = [each.value for each in found.modules]
-    interfaces += (each.interface for each in found.described if isinstance(each, Described))
+    interfaces = [module.value for module in found.modules]
+    interfaces += (
+        snapshot.interface for snapshot in found.described if isinstance(snapshot, Described)
+    )
     return interfaces, found.errors, found.skipped

@@ -38,7 +38,7 @@ class KeptModules:
         self._scratch = ExitStack()
 
     def compiled(self, options: Options) -> Units:
-        """Without a cache, the IR of a database's units waits in a temporary folder."""
+        """The run's compiled units. Without a cache, their IR waits in a temporary folder."""
         if self._compiled is None:
             has_cache = options.cache and options.cache.limit
             self._compiled = units_for(options, None if has_cache else self._new_folder())
@@ -67,7 +67,10 @@ class KeptModules:
 
 
 def units_for(options: Options, scratch: str | None = None) -> Units:
-    """A folder for this run alone takes the place of the cache."""
+    """The compiler of a database's units.
+
+    With `scratch`, a folder for this run replaces the cache.
+    """
     from attrlint.readers.database.units import Units
 
     cache = CacheOptions(scratch, sys.maxsize) if scratch else options.cache

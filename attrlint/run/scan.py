@@ -130,7 +130,7 @@ def _default_jobs(inputs: Sequence[Input]) -> int:
 
 
 def _work_in(source: Input) -> int:
-    """In bytes of IR."""
+    """An estimate of an input's work, in bytes of IR."""
     return (
         source.size * _IR_PER_SOURCE_BYTE + _BYTES_PER_WORKER // 2
         if source.compilation

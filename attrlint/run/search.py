@@ -46,15 +46,15 @@ def run_query(
         found = _scan_ir(inputs, options, Job(partial(_count, query, needed)))
         errors, skipped = found.errors, found.skipped
         total: Counter[_Values] = Counter()
-        for each in found.modules:
-            total.update(each.value)
+        for module in found.modules:
+            total.update(module.value)
         rows = [(*values, count) for values, count in total.items()]
         order, needed = (*arrangement.sort, "-count", *needed), columns
     else:
         scanned = _scan_ir(inputs, options, Job(partial(_select, query, needed)))
         errors, skipped = scanned.errors, scanned.skipped
         rows, order = (
-            [row for each in scanned.modules for row in each.value],
+            [row for module in scanned.modules for row in module.value],
             tuple(arrangement.sort),
         )
     for key in reversed(order):
@@ -65,8 +65,10 @@ def run_query(
 
 def _scan_ir(inputs: Sequence[Input], options: Options, job: Job[T]) -> Scan[T]:
     found = scan(inputs, options, job)
-    files = dict.fromkeys(each.id.file for each in found.described if isinstance(each, Described))
-    refused = [InputError("a query needs IR, not a snapshot", path=each) for each in files]
+    files = dict.fromkeys(
+        snapshot.id.file for snapshot in found.described if isinstance(snapshot, Described)
+    )
+    refused = [InputError("a query needs IR, not a snapshot", path=file) for file in files]
     return found._replace(errors=refused + found.errors)
 
 
@@ -102,7 +104,7 @@ def _count(query: Node, fields: tuple[str, ...], unit: Unit) -> Counter[_Values]
 
 
 def _sorted(rows: list[_Values], column: int, downwards: bool) -> list[_Values]:
-    """Null comes last either way."""
+    """The rows sorted by a column, with null last either way."""
     known = [row for row in rows if row[column] is not None]
     known.sort(key=itemgetter(column), reverse=downwards)
     return known + [row for row in rows if row[column] is None]

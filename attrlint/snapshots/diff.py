@@ -26,7 +26,7 @@ _EXTRA = "the new build holds this definition beside another, and a linker may t
 _COPIES_VARIABLES = regex(r"-(?:linux(?!-android)|[a-z]*bsd|solaris)")
 
 
-class _Side(NamedTuple):
+class _ExportSide(NamedTuple):
     definition: Definition
     interface: Interface
 
@@ -85,11 +85,11 @@ def _caveats(old_is_partial: bool, new_is_partial: bool, ifuncs: int) -> Iterato
         yield f"Ifuncs have no signature to compare, and count only by name: {ifuncs:,} here."
 
 
-def _is_ifunc(side: _Side) -> bool:
+def _is_ifunc(side: _ExportSide) -> bool:
     return not (side.definition.signature or side.definition.storage)
 
 
-def _paired(old: Snapshot, new: Snapshot) -> Iterator[tuple[list[_Side], list[_Side]]]:
+def _paired(old: Snapshot, new: Snapshot) -> Iterator[tuple[list[_ExportSide], list[_ExportSide]]]:
     """The old and new definitions of each symbol on each target."""
     builds: list[tuple[Role, Snapshot]] = [("old build", old), ("module", new)]
     members = [
@@ -105,7 +105,9 @@ def _paired(old: Snapshot, new: Snapshot) -> Iterator[tuple[list[_Side], list[_S
     if all({role} in roles for role, _ in builds) and all(len(found) < 2 for found in roles):
         triples = (", ".join(sorted({s.platform.triple for s in side})) for side in (old, new))
         raise UsageError(f"the two sides are for different targets: {' and '.join(triples)}")
-    exports = {m: {d.symbol: _Side(d, m.interface) for d in m.interface.exports} for m in members}
+    exports = {
+        m: {d.symbol: _ExportSide(d, m.interface) for d in m.interface.exports} for m in members
+    }
     for program in programs:
         for symbol in (program.users.keys() | program.definers.keys()) - {
             UNLISTED_VARIABLES.symbol
@@ -117,11 +119,11 @@ def _paired(old: Snapshot, new: Snapshot) -> Iterator[tuple[list[_Side], list[_S
             )
 
 
-def _in_order(sides: list[_Side]) -> list[_Side]:
+def _in_order(sides: list[_ExportSide]) -> list[_ExportSide]:
     return sorted(sides, key=_spelled) if len(sides) > 1 else sides
 
 
-def _visible(sides: list[_Side], include_hidden: bool) -> list[_Side]:
+def _visible(sides: list[_ExportSide], include_hidden: bool) -> list[_ExportSide]:
     return [
         side
         for side in sides
@@ -131,16 +133,16 @@ def _visible(sides: list[_Side], include_hidden: bool) -> list[_Side]:
     ]
 
 
-def _promised(sides: list[_Side]) -> list[_Side]:
+def _promised(sides: list[_ExportSide]) -> list[_ExportSide]:
     """The definitions that users can rely on. An inline function comes and goes."""
     lasting = [side for side in sides if side.definition.linkage not in DISCARDABLE_LINKAGES]
     return [side for side in lasting if side.definition.linkage == "external"] or lasting
 
 
-def _extra(before: list[_Side], after: list[_Side]) -> list[_Side]:
+def _extra(before: list[_ExportSide], after: list[_ExportSide]) -> list[_ExportSide]:
     """The definitions that a linker could choose now, and that the old build did not hold."""
 
-    def form(side: _Side) -> object:
+    def form(side: _ExportSide) -> object:
         return side.definition.signature, side.definition.kernel, side.definition.storage
 
     known = set(map(form, before))
@@ -148,7 +150,7 @@ def _extra(before: list[_Side], after: list[_Side]) -> list[_Side]:
     return [side for side in strong or after if form(side) not in known]
 
 
-def _removed(old: _Side, remaining: list[_Side]) -> Change:
+def _removed(old: _ExportSide, remaining: list[_ExportSide]) -> Change:
     message = "it is now `hidden`" if remaining else "the new build does not export it"
     return _change(
         "removed", (Reason(message, "old callers no longer link", None, True),), old, None
@@ -156,7 +158,7 @@ def _removed(old: _Side, remaining: list[_Side]) -> Change:
 
 
 def _compared(
-    were: list[_Side], are: list[_Side], extra: list[_Side]
+    were: list[_ExportSide], are: list[_ExportSide], extra: list[_ExportSide]
 ) -> tuple[Change | None, list[BackendWarning]]:
     """The worst change to a symbol that both builds define, and the moves that are possible.
 
@@ -164,7 +166,7 @@ def _compared(
     extra one meets its closest old one, since a linker may take it in place of the others.
     """
 
-    def badness(verdict: tuple[tuple[Reason, ...], _Side, _Side]) -> tuple[int, int]:
+    def badness(verdict: tuple[tuple[Reason, ...], _ExportSide, _ExportSide]) -> tuple[int, int]:
         return sum(cause.is_breaking for cause in verdict[0]), len(verdict[0])
 
     closest = [min(((_reasons(old, new), old, new) for new in are), key=badness) for old in were]
@@ -181,7 +183,7 @@ def _compared(
     return change, [move for _, old, new in closest for move in _possible_moves(old, new)]
 
 
-def _reasons(old: _Side, new: _Side) -> tuple[Reason, ...]:
+def _reasons(old: _ExportSide, new: _ExportSide) -> tuple[Reason, ...]:
     if old.definition.storage or new.definition.storage:
         return tuple(_variable_reasons(old, new))
     before, after = old.definition.signature, new.definition.signature
@@ -199,7 +201,7 @@ def _reasons(old: _Side, new: _Side) -> tuple[Reason, ...]:
     return (*reasons, *_certain_moves(old, new))
 
 
-def _variable_reasons(old: _Side, new: _Side) -> Iterator[Reason]:
+def _variable_reasons(old: _ExportSide, new: _ExportSide) -> Iterator[Reason]:
     before, after = old.definition.storage, new.definition.storage
     if not (before and after):
         was, now = ("variable", "function") if before else ("function", "variable")
@@ -253,7 +255,7 @@ def _loses_bits(difference: Difference, old: Signature, new: Signature) -> bool:
     return bool(before and after and before.bits != after.bits)
 
 
-def _certain_moves(old: _Side, new: _Side) -> Iterator[Reason]:
+def _certain_moves(old: _ExportSide, new: _ExportSide) -> Iterator[Reason]:
     """The parameters that the two builds' versions of LLVM pass in different places."""
     was, now = old.interface.platform.llvm, new.interface.platform.llvm
     if was and now:
@@ -262,7 +264,7 @@ def _certain_moves(old: _Side, new: _Side) -> Iterator[Reason]:
             yield Reason(f"parameter {position} moves", f"{what}; {built}", position, True)
 
 
-def _possible_moves(old: _Side, new: _Side) -> Iterator[BackendWarning]:
+def _possible_moves(old: _ExportSide, new: _ExportSide) -> Iterator[BackendWarning]:
     """The parameters that some versions pass differently, if the builds' versions are unknown."""
     platform = new.interface.platform
     is_known = old.interface.platform.llvm and platform.llvm
@@ -273,7 +275,7 @@ def _possible_moves(old: _Side, new: _Side) -> Iterator[BackendWarning]:
             yield BackendWarning(new.definition.symbol, position, message, platform.triple)
 
 
-def _moves(side: _Side, older: int, newer: int) -> Iterator[tuple[int, str]]:
+def _moves(side: _ExportSide, older: int, newer: int) -> Iterator[tuple[int, str]]:
     signature, target = side.definition.signature, target_of(side.interface.platform)
     if signature and target:
         for position, change in backend_changes(signature, target, older, newer):
@@ -281,7 +283,7 @@ def _moves(side: _Side, older: int, newer: int) -> Iterator[tuple[int, str]]:
 
 
 def _change(
-    status: Status, reasons: tuple[Reason, ...], old: _Side | None, new: _Side | None
+    status: Status, reasons: tuple[Reason, ...], old: _ExportSide | None, new: _ExportSide | None
 ) -> Change:
     side = new or old
     assert side is not None
@@ -289,7 +291,7 @@ def _change(
     return Change(symbol, status, reasons, triple, old and _spelled(old), new and _spelled(new))
 
 
-def _spelled(side: _Side) -> str:
+def _spelled(side: _ExportSide) -> str:
     symbol, signature = side.definition.symbol, side.definition.signature
     if side.definition.storage:
         return side.definition.storage.spelled(symbol)

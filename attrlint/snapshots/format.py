@@ -177,7 +177,7 @@ _SECTION = {
 _Section = Annotated[Any, some_of(_SECTION, ("triple", "definitions", "uses")), _section]
 
 
-class Document(NamedTuple):
+class SnapshotFile(NamedTuple):
     format: str
     version: Annotated[int, at_least(1)]
     targets: tuple[_Section, ...]

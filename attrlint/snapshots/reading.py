@@ -7,7 +7,7 @@ from attrlint.model.ids import ModuleId
 from attrlint.model.interfaces import Described, Platform
 from attrlint.model.options import TargetOptions
 from attrlint.snapshots import FORMAT
-from attrlint.snapshots.format import Document
+from attrlint.snapshots.format import SnapshotFile
 from attrlint.snapshots.sections import Section, interfaces_of
 from attrlint.snapshots.writing import VERSION
 from attrlint.support.errors import InputError
@@ -61,7 +61,7 @@ def _sections(document: dict[str, Any]) -> tuple[Section, ...]:
             "upgrade attrlint"
         )
     try:
-        return parse(Document, document, notation=JSON).targets
+        return parse(SnapshotFile, document, notation=JSON).targets
     except SchemaError as error:
         place = _place(document, error.path)
         raise InputError(f"the snapshot is damaged{place}: {error.cause}") from None

@@ -56,8 +56,8 @@ def interfaces_of(section: Section) -> Iterator[Interface]:
         (_layers(section.uses), _layers(section.variable_uses)),
     )
     layers = [
-        *((each, None, None) for each in defined),
-        *((None, *each) for each in zip_longest(*used)),
+        *((layer, None, None) for layer in defined),
+        *((None, *layers) for layers in zip_longest(*used)),
     ]
     for definitions, uses, variable_uses in layers:
         definitions, uses = definitions or [], uses or []

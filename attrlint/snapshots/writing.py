@@ -116,5 +116,9 @@ def _laid_out(item: object, indent: str) -> str:
         lines = [f'{inner}"{key}": {_laid_out(value, inner)}' for key, value in item.items()]
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
     if isinstance(item, list) and item:
-        return "[\n" + ",\n".join(inner + _laid_out(each, inner) for each in item) + f"\n{indent}]"
+        return (
+            "[\n"
+            + ",\n".join(inner + _laid_out(element, inner) for element in item)
+            + f"\n{indent}]"
+        )
     return json.dumps(item)

@@ -88,12 +88,12 @@ class Child(Generic[Task, Result]):
             self._send((work, prepare))
 
     def fileno(self) -> int:
-        """It can be read once a result, or the child's death, has come."""
+        """The descriptor that can be read once a result, or the child's death, has come."""
         return self._socket.fileno()
 
     @property
     def is_alive(self) -> bool:
-        """For a child without a task."""
+        """Whether a child without a task is still there."""
         return self in _children and not _ready([self], seconds=0)
 
     def send(self, task: Task) -> None:
@@ -327,18 +327,22 @@ def _kill_unless_finished(process: "subprocess.Popen[bytes]") -> None:
 
 
 def _handled_signals() -> list[signal.Signals]:
-    """Those that end a run by an exception."""
+    """The signals that end a run by an exception."""
     return [number for number in _STOP_SIGNALS if callable(signal.getsignal(number))]
 
 
 @contextmanager
 def _signals_deferred() -> Iterator[None]:
-    """Ctrl-C must not catch a child half started or half stopped. Tools would inherit a mask."""
+    """Hold back Ctrl-C, which must not catch a child half started or half stopped.
+
+    Tools would inherit a mask.
+    """
     received: list[int] = []
     is_main = threading.current_thread() is threading.main_thread()
+    deferred = _handled_signals() if is_main else []
     handlers = {
         number: signal.signal(number, lambda number, _: received.append(number))
-        for number in (_handled_signals() if is_main else ())
+        for number in deferred
     }
     try:
         yield
@@ -350,7 +354,7 @@ def _signals_deferred() -> Iterator[None]:
 
 
 def _disown_children() -> None:
-    """A forked copy closes the connections, or their other ends would never see them close."""
+    """Close the connections in a forked copy, or their other ends would never see them close."""
     for child in list(_children):
         child._forget()
     if _to_parent:
@@ -412,7 +416,7 @@ def _family(pid: int) -> list[_Status]:
     own = _status(pid)
     if own is None or own.is_busy:
         return [own] if own else []
-    everyone = {int(each.name): _status(int(each.name)) for each in Path("/proc").glob("[0-9]*")}
+    everyone = {int(entry.name): _status(int(entry.name)) for entry in Path("/proc").glob("[0-9]*")}
     family, pids = [own], [pid]
     for parent in pids:
         for child, status in everyone.items():

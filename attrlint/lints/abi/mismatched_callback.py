@@ -29,7 +29,7 @@ def calls_through_pointers(context: LinkContext) -> None:
 
 @link_rule("mismatched-callback")
 def handed_to_a_library(context: LinkContext) -> None:
-    """A header says how the library will call what it is given."""
+    """Compare a callback with how the header says that the library will call it."""
     for program in context.link.programs:
         if any(member.header for member in program.members):
             from attrlint.analysis.callbacks.headers import header_mismatches
@@ -119,7 +119,10 @@ def _report_against_header(context: LinkContext, mismatch: "HeaderMismatch") -> 
 
 
 def _if_address_taken(unit: Unit, request: SiteRequest) -> list[Location]:
-    """A personality is named in headers only, and declared with any type."""
+    """The declaration's place, if its address is taken other than as a personality.
+
+    A personality is named in headers only, and declared with any type.
+    """
     module, function = unit.module, function_named(unit, request.symbol)
     mentions = module.mentions.by_name.get(function.name)
     is_personality = mentions and not any(module.mentions.users(mentions))

@@ -26,7 +26,7 @@ _BIG_FIRST_AND_LAST = 68
 _BIG_HEADER_BYTES = 112
 
 
-class Member(NamedTuple):
+class ArchiveMember(NamedTuple):
     name: str
     # Where its header is.
     offset: int
@@ -40,18 +40,20 @@ class ThinMember(NamedTuple):
     offset: int | None
 
 
-class _Entry(NamedTuple):
+class _RawMember(NamedTuple):
     name: bytes
     offset: int
     contents: Region
     offset_within: int | None
 
 
-def members(archive: Region) -> Iterator[Member]:
+def members(archive: Region) -> Iterator[ArchiveMember]:
     if archive.at(0, len(_BIG_MAGIC)) == _BIG_MAGIC:
         return _big_members(archive)
     entries = _entries(archive, is_thin=False)
-    return (Member(os.fsdecode(entry.name), entry.offset, entry.contents) for entry in entries)
+    return (
+        ArchiveMember(os.fsdecode(entry.name), entry.offset, entry.contents) for entry in entries
+    )
 
 
 def thin_members(archive: Region) -> Iterator[ThinMember]:
@@ -59,7 +61,7 @@ def thin_members(archive: Region) -> Iterator[ThinMember]:
     return (ThinMember(os.fsdecode(entry.name), entry.offset_within) for entry in entries)
 
 
-def _entries(archive: Region, is_thin: bool) -> Iterator[_Entry]:
+def _entries(archive: Region, is_thin: bool) -> Iterator[_RawMember]:
     offset, long_names = len(THIN_MAGIC), b""
     while offset < archive.size:
         header = _HEADER.fullmatch(archive.at(offset, _HEADER_BYTES))
@@ -79,7 +81,7 @@ def _entries(archive: Region, is_thin: bool) -> Iterator[_Entry]:
         elif not _TABLE.fullmatch(name):
             name = name.removesuffix(b"/")
         if not _TABLE.fullmatch(name):
-            yield _Entry(name, offset, contents, within)
+            yield _RawMember(name, offset, contents, within)
         offset += _HEADER_BYTES + size + size % 2
 
 
@@ -90,8 +92,8 @@ def _long_name(names: bytes, start: int) -> bytes:
     return names[start : end.start()]
 
 
-def _big_members(archive: Region) -> Iterator[Member]:
-    """AIX chains its members, in any order, by their offsets."""
+def _big_members(archive: Region) -> Iterator[ArchiveMember]:
+    """The members of an AIX archive, which chains them, in any order, by their offsets."""
     offsets = _part(archive, _BIG_FIRST_AND_LAST, 40).contents()
     offset, last = _number(offsets[:20]), _number(offsets[20:])
     unread = archive.size
@@ -103,7 +105,7 @@ def _big_members(archive: Region) -> Iterator[Member]:
         if unread < 0 or not name.endswith(b"`\n"):
             raise _damage(f"no member's header is at byte {offset}")
         contents = _part(archive, offset + len(header) + len(name), size)
-        yield Member(os.fsdecode(name[:length]), offset, contents)
+        yield ArchiveMember(os.fsdecode(name[:length]), offset, contents)
         offset = 0 if offset == last else following
 
 

@@ -26,26 +26,26 @@ _NOT_PADDING = regex(b"[^\0]")
 _FIRST_BLOCK = MAGIC + b"\x35\x14\0\0"
 
 
-class _Block(NamedTuple):
+class _StreamBlock(NamedTuple):
     id: int
     start: int
     end: int
 
 
-class Piece(NamedTuple):
+class BitcodeModule(NamedTuple):
     """One module. It is copied out only when wanted, as many can share one large string table."""
 
     data: bytes
-    blocks: tuple[_Block, ...]
+    blocks: tuple[_StreamBlock, ...]
 
     def bitcode(self) -> bytes:
         view = memoryview(self.data)
         return b"".join([MAGIC, *(view[block.start : block.end] for block in self.blocks)])
 
 
-def split(data: bytes) -> list[Piece]:
+def split(data: bytes) -> list[BitcodeModule]:
     """The modules in one file, or in several that a linker joined with padding."""
-    pieces: list[Piece] = []
+    pieces: list[BitcodeModule] = []
     at = 0
     while len(data) - at > _SLACK_BYTES or not at:
         if data.startswith(WRAPPER_MAGIC, at) and len(data) - at >= _WRAPPER_BYTES:
@@ -60,20 +60,20 @@ def split(data: bytes) -> list[Piece]:
     return pieces
 
 
-def carve(data: bytes) -> list[Piece]:
+def carve(data: bytes) -> list[BitcodeModule]:
     """The modules anywhere in an object, found by how every bitcode file since LLVM 3.8 starts."""
-    pieces: list[Piece] = []
+    pieces: list[BitcodeModule] = []
     at = 0
     while (at := data.find(_FIRST_BLOCK, at)) >= 0:
         at = _read_file(data, at, pieces)
     return pieces
 
 
-def _read_file(data: bytes, start: int, pieces: list[Piece]) -> int:
+def _read_file(data: bytes, start: int, pieces: list[BitcodeModule]) -> int:
     """Add the modules after one magic number, and return where their blocks end."""
     end = start + len(MAGIC)
-    identification: tuple[_Block, ...] = ()
-    waiting: list[tuple[_Block, ...]] = []
+    identification: tuple[_StreamBlock, ...] = ()
+    waiting: list[tuple[_StreamBlock, ...]] = []
     for block in _blocks(data, end):
         end = block.end
         if block.id == _IDENTIFICATION:
@@ -82,21 +82,21 @@ def _read_file(data: bytes, start: int, pieces: list[Piece]) -> int:
             waiting.append((*identification, block))
             identification = ()
         elif block.id == _STRING_TABLE:
-            pieces += (Piece(data, (*blocks, block)) for blocks in waiting)
+            pieces += (BitcodeModule(data, (*blocks, block)) for blocks in waiting)
             waiting = []
         if len(pieces) + len(waiting) > MAX_MODULES:
             raise InputError(f"more than the limit of {MAX_MODULES:,} modules in one file")
     if identification:
         raise InputError("the bitcode is damaged or cut off: a module is missing")
     # Before LLVM 5 there was no string table.
-    pieces += (Piece(data, blocks) for blocks in waiting)
+    pieces += (BitcodeModule(data, blocks) for blocks in waiting)
     return end
 
 
-def _blocks(data: bytes, at: int) -> Iterator[_Block]:
+def _blocks(data: bytes, at: int) -> Iterator[_StreamBlock]:
     while len(data) - at >= _TWO_WORDS.size:
         header, words = _TWO_WORDS.unpack_from(data, at)
-        block = _Block(header >> 2 & 0xFF, at, at + _TWO_WORDS.size + 4 * words)
+        block = _StreamBlock(header >> 2 & 0xFF, at, at + _TWO_WORDS.size + 4 * words)
         if header & 3 != _ENTER_BLOCK or header >> 14 or not words:
             return
         if block.end > len(data):

@@ -45,7 +45,10 @@ def _mach_o_ends(data: bytes) -> Iterator[int]:
 
 
 def _wasm_ends(data: bytes) -> Iterator[int]:
-    """Each section is a byte for its kind, and its size in up to five bytes of LEB128."""
+    """Where each WebAssembly section ends.
+
+    A section starts with a byte for its kind, and its size in up to five bytes of LEB128.
+    """
     at = 8
     while at < len(data) and (data[at] or data[at + 1]):
         size = 0
@@ -58,7 +61,10 @@ def _wasm_ends(data: bytes) -> Iterator[int]:
 
 
 def _coff_ends(data: bytes) -> Iterator[int]:
-    """Two bytes of magic can be chance, so the first section must have a likely name."""
+    """Where a COFF object's string table ends.
+
+    Two bytes of magic can be chance, so the first section must have a likely name.
+    """
     if data[20:21] in (b".", b"/") and data[16:18] == b"\0\0":
         symbols, count = struct.unpack_from("<8xII", data)
         if symbols:

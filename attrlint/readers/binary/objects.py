@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO, NamedTuple, cast
 
 from attrlint.readers.binary import bitstream, offload
-from attrlint.readers.binary.bitstream import Piece
+from attrlint.readers.binary.bitstream import BitcodeModule
 from attrlint.readers.binary.extents import ELF_MAGIC, MACH_O_MAGIC, WASM_MAGIC, is_cut_off
 from attrlint.readers.binary.offload import Image
 from attrlint.readers.binary.region import Region
@@ -26,13 +26,13 @@ _SEARCHED_BYTES = 1 << 22
 
 
 class Embedded(NamedTuple):
-    modules: list[Piece]
+    modules: list[BitcodeModule]
     images: list[Image]
     # Nothing was found, but the end of the object is missing.
     is_cut_off: bool = False
 
 
-class _Section(NamedTuple):
+class _ObjectSection(NamedTuple):
     name: str
     offset: int
     size: int
@@ -72,7 +72,7 @@ def _in_elf(file: Region) -> Embedded:
     return _in_sections(file, sections, "ELF")
 
 
-def _in_sections(file: Region, sections: Iterable[_Section], kind: str) -> Embedded:
+def _in_sections(file: Region, sections: Iterable[_ObjectSection], kind: str) -> Embedded:
     found, total = Embedded([], []), 0
     for name, offset, size, is_compressed in sections:
         if name not in _BITCODE_SECTIONS and not name.startswith(offload.SECTIONS):
@@ -94,7 +94,7 @@ def _in_sections(file: Region, sections: Iterable[_Section], kind: str) -> Embed
     return found
 
 
-def _elf_sections(file: Region) -> Iterator[_Section]:
+def _elf_sections(file: Region) -> Iterator[_ObjectSection]:
     from elftools.elf.elffile import ELFFile
 
     elf = ELFFile(cast(BinaryIO, file))
@@ -102,12 +102,12 @@ def _elf_sections(file: Region) -> Iterator[_Section]:
         raise InputError("the ELF file is cut off before the end of its section table")
     for section in elf.iter_sections():
         if section["sh_type"] != "SHT_NOBITS":
-            yield _Section(
+            yield _ObjectSection(
                 section.name, section["sh_offset"], section["sh_size"], bool(section.compressed)
             )
 
 
-def _coff_sections(data: bytes) -> Iterator[_Section]:
+def _coff_sections(data: bytes) -> Iterator[_ObjectSection]:
     if data.startswith(_BIG_COFF_MAGIC):
         count, symbols, symbol_count = struct.unpack_from("<44xIII", data)
         table, names = 56, symbols + 20 * symbol_count
@@ -119,11 +119,11 @@ def _coff_sections(data: bytes) -> Iterator[_Section]:
         if name.startswith(b"/"):
             start = names + _coff_name_offset(name.rstrip(b"\0"))
             name = data[start : data.index(b"\0", start)]
-        yield _Section(name.rstrip(b"\0").decode(errors="replace"), offset, size)
+        yield _ObjectSection(name.rstrip(b"\0").decode(errors="replace"), offset, size)
 
 
 def _coff_name_offset(name: bytes) -> int:
-    """`/123`, or after two slashes six digits of base 64."""
+    """The offset in a long name: `/123`, or after two slashes six digits of base 64."""
     from base64 import b64decode
 
     return int.from_bytes(b64decode(b"AA" + name[2:])) if name[1:2] == b"/" else int(name[1:])

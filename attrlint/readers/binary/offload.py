@@ -91,7 +91,7 @@ def images(data: bytes) -> list[Image]:
 
 
 def _read_binary(data: bytes, start: int, found: list[Image]) -> int:
-    """Each of these readers adds the images at `start`, and returns where they end."""
+    """Add the images at `start`, and return where they end, as each of these readers does."""
     version, size, first, count = _fields("<4xIQQQ", data, start)
     binary = _slice(data, start, size)
     if version not in (1, 2):

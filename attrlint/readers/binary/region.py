@@ -23,7 +23,7 @@ class Region:
         return Region(self._stream, size, self._start + offset)
 
     def at(self, offset: int, count: int) -> bytes:
-        """Fewer bytes than asked for where the region ends."""
+        """The bytes at an offset; fewer than asked for where the region ends."""
         if not 0 <= offset < self.size:
             return b""
         self._stream.seek(self._start + offset)

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator
 
-from attrlint.readers.binary.archives import Member
+from attrlint.readers.binary.archives import ArchiveMember
 from attrlint.readers.binary.region import Region
 from attrlint.support.errors import InputError
 
@@ -25,7 +25,7 @@ def is_universal(head: bytes) -> bool:
     return head[:4] in _ENTRIES and 0 < _count(head) <= _MOST_SLICES
 
 
-def slices(file: Region) -> Iterator[Member]:
+def slices(file: Region) -> Iterator[ArchiveMember]:
     head = file.at(0, _FIRST_ENTRY)
     entry, total = _ENTRIES[head[:4]], 0
     for index in range(_count(head)):
@@ -36,7 +36,9 @@ def slices(file: Region) -> Iterator[Member]:
         total += size
         if offset < _FIRST_ENTRY or max(offset + size, total) > file.size:
             raise _damage()
-        yield Member(_PROCESSORS.get(processor, f"cpu{processor}"), offset, file.part(offset, size))
+        yield ArchiveMember(
+            _PROCESSORS.get(processor, f"cpu{processor}"), offset, file.part(offset, size)
+        )
 
 
 def _count(head: bytes) -> int:

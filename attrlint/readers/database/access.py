@@ -56,7 +56,7 @@ def _outermost(folders: set[Path]) -> tuple[str, ...]:
 
 
 def may_read_flags_in(home: str) -> Callable[[str], bool]:
-    """For the response files of a database in this folder."""
+    """The test of which response files a database in this folder may name."""
     return lambda file: any(lies_in(file, checkout_of(folder)) for folder in (home, os.curdir))
 
 

@@ -41,7 +41,7 @@ class Compiler(NamedTuple):
 
 
 def split(command: str) -> list[str]:
-    """As this system's shell would, without any expansion."""
+    """Split a command as this system's shell would, without any expansion."""
     if os.name == "nt":
         return [_BEFORE_QUOTE.sub(_unquoted, word) for word in _WINDOWS_WORD.findall(command)]
     try:
@@ -62,7 +62,7 @@ def _unquoted(match: re.Match[str]) -> str:
 def with_response_files(
     words: Sequence[str], folder: str, may_read: Callable[[str], bool]
 ) -> list[str]:
-    """With the words of each `@file` in its place."""
+    """The words, with those of each `@file` in its place."""
     expanded, pending, files = [], list(reversed(words)), 0
     while pending:
         word = pending.pop()
@@ -90,7 +90,10 @@ def _response_file(path: Path, may_read: Callable[[str], bool]) -> list[str]:
 
 
 def compiler_of(words: Sequence[str]) -> Compiler:
-    """It is the first word with a compiler's name, which launchers such as ccache come before."""
+    """The compiler that a command runs: the first word with a compiler's name.
+
+    Launchers such as ccache come before it.
+    """
     for word in words:
         if match := _COMPILER.fullmatch(PureWindowsPath(word).name):
             prefix, name = match[1] or "", match[2].lower()

@@ -70,7 +70,7 @@ class UnitCompiler:
         return UnitCompiler, (self._options, self._triple)
 
     def compile(self, unit: Compilation) -> Compiled:
-        """Nothing is written but in a temporary folder."""
+        """Compile a unit to IR. Nothing is written but in a temporary folder."""
         self._admit(unit, [unit.source])
         if not os.path.isfile(unit.source):  # noqa: PTH113 (never raises)
             raise InputError(
@@ -102,7 +102,8 @@ class UnitCompiler:
         if attempt.done.succeeded:
             return attempt
         if dialect := _other_dialect(unit, attempt):
-            for more in ([*dialect, *marks], dialect) if marks else (dialect,):
+            to_try = [[*dialect, *marks], dialect] if marks else [dialect]
+            for more in to_try:
                 if (
                     other := self._without_lacking(unit, [*library, *more], scratch)
                 ).done.succeeded:
@@ -116,7 +117,10 @@ class UnitCompiler:
     def _with_library(
         self, unit: Compilation, more: Sequence[str], scratch: Path
     ) -> tuple[list[str], _Attempt]:
-        """With the first library that has every header; else where the project's own is missing."""
+        """Compile with the first library that has every header.
+
+        Failing that, return the attempt in which the project's own header is missing.
+        """
         failures = []
         for library in self._libraries(unit):
             attempt = self._without_lacking(unit, [*library, *more], scratch)
@@ -163,7 +167,10 @@ class UnitCompiler:
         return self._triple or unit.triple
 
     def _admit(self, unit: Compilation, files: Sequence[str]) -> None:
-        """Nothing that clang wrote may be shown before this has passed what it read."""
+        """Refuse a unit that read a forbidden file.
+
+        Nothing that clang wrote may be shown before this.
+        """
         database = unit.database
         if database not in self._readable:
             self._readable[database] = ReadableFiles(self._options, database)
@@ -234,6 +241,6 @@ def _refused(given: Sequence[str], attempt: _Attempt) -> list[str]:
 
 
 def _searched(messages: str) -> list[str]:
-    """With the folders that do not exist yet."""
+    """The folders that clang searched for headers, with those that do not exist yet."""
     absent = re.findall(r'^ignoring nonexistent directory "(.*)"\r?$', messages, re.MULTILINE)
     return [*clang.search_folders(messages), *absent]

@@ -29,7 +29,7 @@ _OTHER_STEP = "no compilation"
 _PREPROCESSED = {"cpp-output": "c", "c++-cpp-output": "c++"}
 
 
-class _Entry(NamedTuple):
+class _CompileCommand(NamedTuple):
     folder: str
     source: str
     # As `-x` calls it; empty if it is unknown.
@@ -79,11 +79,11 @@ def _entries_in(data: bytes) -> list[object]:
 
 
 def _is_idle_step(fields: object) -> bool:
-    """`ninja -t compdb` lists every step of a build, even one without a command or an input."""
+    """Whether an entry has no command or no input, as some from `ninja -t compdb` do."""
     return isinstance(fields, dict) and "" in (fields.get("command"), fields.get("file"))
 
 
-def _entry(fields: object, number: int, home: str, path: str) -> _Entry:
+def _entry(fields: object, number: int, home: str, path: str) -> _CompileCommand:
     def text(key: str, value: object) -> str:
         if not (isinstance(value, str) and _is_spellable(value)):
             raise InputError(f"entry {number} needs text in `{key}`", path=path)
@@ -110,7 +110,9 @@ def _entry(fields: object, number: int, home: str, path: str) -> _Entry:
     )
     outputs = [flags.absolute(folder, value) for name, value in options if name == "-o"]
     language = _language(source, compiler, options)
-    return _Entry(folder, source, language, compiler, options, outputs[-1] if outputs else "")
+    return _CompileCommand(
+        folder, source, language, compiler, options, outputs[-1] if outputs else ""
+    )
 
 
 def _is_spellable(text: str) -> bool:
@@ -132,7 +134,7 @@ def _language(source: str, compiler: commands.Compiler, options: Sequence[flags.
     return "c++" if language == "c" and compiler.is_for_cpp else language
 
 
-def _precompiled(entries: Sequence[_Entry]) -> dict[str, str]:
+def _precompiled(entries: Sequence[_CompileCommand]) -> dict[str, str]:
     """The source of each precompiled header, by the path that the header would have beside it."""
     return {
         flags.without_pch_suffix(entry.output): entry.source
@@ -141,7 +143,9 @@ def _precompiled(entries: Sequence[_Entry]) -> dict[str, str]:
     }
 
 
-def _compilation(entry: _Entry, database: Database, headers: Mapping[str, str]) -> Compilation:
+def _compilation(
+    entry: _CompileCommand, database: Database, headers: Mapping[str, str]
+) -> Compilation:
     # `-include` finds a precompiled header on the include path too.
     searched = [
         flags.absolute(entry.folder, value) for name, value in entry.options if name == "-I"
@@ -167,7 +171,7 @@ def _input(compilation: Compilation) -> Input:
     return Input(as_shown(source), size + 1, compilation=compilation)
 
 
-def _skipped(entry: _Entry) -> Skipped:
+def _skipped(entry: _CompileCommand) -> Skipped:
     reason = "in another language than C or C++"
     if entry.language == _OTHER_STEP:
         reason = "a step of the build that compiles nothing"

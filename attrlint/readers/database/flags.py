@@ -132,7 +132,10 @@ def target_in(options: Sequence[Option]) -> str:
 def safe_flags(
     options: Sequence[Option], folder: str, language: str, headers: Mapping[str, str]
 ) -> list[str]:
-    """`headers` has the source of each precompiled header, by the name that includes it."""
+    """The flags of a command that are safe to give clang.
+
+    `headers` has the source of each precompiled header, by the name that includes it.
+    """
     flags, level = [], "-O0"
     for name, value in options:
         # A universal build is checked for its first architecture.
@@ -193,13 +196,13 @@ def is_optional(flag: str) -> bool:
 
 
 def include_folders(flags: Sequence[str]) -> list[Path]:
-    """Those of the project's own headers."""
+    """The folders of the project's own headers."""
     matches = (re.fullmatch(r"-(?:I|iquote)([^=].*)", flag, re.DOTALL) for flag in flags)
     return [Path(match[1]) for match in matches if match]
 
 
 def absolute(folder: str, path: str) -> str:
-    """Without `..`. Links stay as they are, unless one comes before a `..`."""
+    """An absolute path without `..`. Links stay as they are, unless one comes before a `..`."""
     whole = os.path.join(folder, path)  # noqa: PTH118 (several times as fast)
     normal = os.path.normpath(whole)
     if os.pardir not in whole or (real := os.path.realpath(whole)) == os.path.realpath(normal):

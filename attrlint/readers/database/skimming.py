@@ -62,7 +62,7 @@ def declaration_of(name: str, paths: Sequence[str]) -> SourcePosition | None:
 
 
 def functions_defined_in(path: str) -> set[str]:
-    """The external ones, as far as the text shows. For a file that does not compile."""
+    """The external functions that the text shows, for a file that does not compile."""
     code, names, depth, start = _code_in(_text_of(path)), set(), 0, 0
     for brace in _BRACE.finditer(code):
         if depth == 0 and (head := _FUNCTION_HEAD.search(code, start, brace.start())):
@@ -75,7 +75,7 @@ def functions_defined_in(path: str) -> set[str]:
 
 
 def _text_of(path: str) -> bytes:
-    """Empty if it has gone since it was compiled."""
+    """A file's bytes; empty if it has gone since it was compiled."""
     try:
         file = Path(path)
         return file.read_bytes().removeprefix(codecs.BOM_UTF8) if file.is_file() else b""
@@ -84,7 +84,7 @@ def _text_of(path: str) -> bytes:
 
 
 def _code_in(text: bytes) -> bytes:
-    """With blanks for comments, literals and directives."""
+    """The text with blanks for comments, literals and directives."""
     return _DIRECTIVE.sub(_blanked, _COMMENT_OR_LITERAL.sub(_blanked, text))
 
 
@@ -93,7 +93,7 @@ def _blanked(match: re.Match[bytes]) -> bytes:
 
 
 def _statement_at(code: bytes, comment: int) -> tuple[int, int]:
-    """Its first and its last line."""
+    """The first and the last line of the statement that a comment is on."""
     first = _CODE.search(code, code.rfind(b"\n", 0, comment) + 1)
     if first is None:
         return 0, -1

@@ -76,7 +76,10 @@ class Units:
         return None if is_stale else made
 
     def ir_of(self, unit: Compilation) -> tuple[Made, Callable[[], bytes]]:
-        """The IR is fetched only on demand, since the results of checking it may be kept too."""
+        """What is known of a unit's IR, and a function that fetches it.
+
+        The IR is fetched only on demand, since the results of checking it may be kept too.
+        """
         if made := self.known(unit):
             return made, lambda: self._kept_ir(made) or self._compile(unit)[1]
         fresh, ir = self._compile(unit)
@@ -149,7 +152,7 @@ class Units:
         return self._listings[folder]
 
     def _was_edited_meanwhile(self, file: str) -> bool:
-        """Its digest may then not be of what clang read."""
+        """Whether a file changed during the run, so its digest may not be of what clang read."""
         try:
             return self._started <= os.stat(file).st_mtime_ns <= time.time_ns()  # noqa: PTH116
         except OSError:

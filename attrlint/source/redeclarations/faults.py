@@ -63,7 +63,9 @@ def _faults(program: Program, pair: Pair) -> Iterator[Fault]:
         blamed = _weighed(Blamed(difference, blame(difference, own, other)), user, uses)
         by_item[blamed.blame.item.partition(".")[0]].append(blamed)
     for found in by_item.values():
-        found.sort(key=lambda each: (-each.difference.harm, not each.difference.is_in_signature))
+        found.sort(
+            key=lambda blamed: (-blamed.difference.harm, not blamed.difference.is_in_signature)
+        )
         yield Fault(pair, declared, other, uses, found)
 
 
@@ -82,7 +84,10 @@ def _differences(
 
 
 def _is_pointer_for_array(declared: SourceType, defined: SourceType) -> bool:
-    """The first element of an array of pointers is a pointer, and so may be declared as one."""
+    """Whether an array of numbers is declared as a pointer.
+
+    The first element of an array of pointers is a pointer, and so may be declared as one.
+    """
     holds_others = defined.elements[0].bare.kind in ("int", "float")
     return (declared.bare.kind, defined.bare.kind) == ("pointer", "array") and holds_others
 
@@ -110,16 +115,19 @@ def _weighed(blamed: Blamed, user: Member, uses: Uses) -> Blamed:
 
 
 def _is_a_public_part(difference: TypeDifference) -> bool:
-    """A library may show its users the first fields of a struct, and keep the rest to itself."""
+    """Whether a declaration shows only the first fields of a struct that it points to.
+
+    A library may keep the rest to itself.
+    """
     a, b = difference.declared.bare, difference.expected.bare
-    own, whole = ([(each.name, each.offset) for each in side.members] for side in (a, b))
+    own, whole = ([(member.name, member.offset) for member in side.members] for side in (a, b))
     is_pointed_to = difference.slot.declared.bare.kind == "pointer"
     is_shorter = difference.cause in ("size", "missing") and len(own) < len(whole)
     return is_pointed_to and is_shorter and own == whole[: len(own)]
 
 
 def _is_old_generic_pointer(result: Slot) -> bool:
-    """As in `char *allocate();`, which was written before there was `void *`."""
+    """Whether a result is as in `char *allocate();`, written before there was `void *`."""
     assert result.parent
     function, kinds = result.parent.declared.bare, {result.declared.kind, result.expected.bare.kind}
     return (
@@ -136,5 +144,5 @@ def _stays_in_bounds(difference: TypeDifference) -> bool:
 
 
 def _is_by_value(result: Slot) -> bool:
-    """A struct may be returned through a hidden parameter, which moves the others."""
+    """Whether either result is a struct, whose hidden parameter may move the others."""
     return result.declared.bare.is_record or result.expected.bare.is_record

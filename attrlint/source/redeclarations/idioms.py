@@ -9,7 +9,7 @@ from attrlint.source.shapes import BYTE, record_names
 
 
 def is_a_prefix(meeting: Meeting) -> bool:
-    """Behind a pointer, structs of different names may share their first fields."""
+    """Whether two structs behind a pointer share their first fields, whatever their names."""
     declared, expected = meeting.declared, meeting.expected
     a, b = declared.bare, expected.bare
     if meeting.use != "pointed" or (a.kind, b.kind) != ("struct", "struct"):
@@ -22,7 +22,7 @@ def is_a_prefix(meeting: Meeting) -> bool:
 
 
 def names_only_bytes(meeting: Meeting) -> bool:
-    """`extern char blob[]` names a place, whatever is there."""
+    """Whether it is as in `extern char blob[]`, which names a place, whatever is there."""
     element, count = meeting.declared.elements
     is_bytes = element.bare.kind == "int" and element.bits == BYTE and not count
     is_variable = meeting.slot.declared is meeting.declared and meeting.slot.chain == [meeting.slot]
@@ -30,7 +30,7 @@ def names_only_bytes(meeting: Meeting) -> bool:
 
 
 def without_a_prototype(meeting: Meeting) -> tuple[SourceType, SourceType] | None:
-    """`int f();` agrees with any parameters, so only its result is left to compare."""
+    """The types to compare where one is as in `int f();`, which agrees with any parameters."""
     a, b = meeting.declared.bare, meeting.expected.bare
     if a.kind == b.kind == "function" and is_unprototyped(a) and not is_unprototyped(b):
         return replace(a, params=b.params, is_variadic=b.is_variadic), meeting.expected

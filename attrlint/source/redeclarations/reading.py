@@ -50,7 +50,7 @@ class Side(NamedTuple):
 
 
 def side_of(member: Member, symbol: str, is_definition: bool) -> Side | None:
-    """None until the member has answered, or if it has no type for the symbol."""
+    """A member's declaration of a symbol; None until it has answered, or if it has no type."""
     for recorded in member.ask(_recorded, symbol):
         name, place = recorded.name, recorded.place
         of = _UnitTypes(recorded).read(recorded.type)
@@ -89,7 +89,7 @@ class _UnitTypes(DebugTypes):
 
 
 def _as_called(definition: SourceType) -> SourceType:
-    """An old-style definition receives its parameters promoted."""
+    """An old-style definition's type, with its parameters promoted as it receives them."""
 
     def promoted(of: SourceType) -> SourceType:
         if of.bare.kind == "int" and of.bits < _INT:

@@ -48,7 +48,7 @@ def written(unit: Unit) -> Written | None:
 
 
 def suspects(program: Program) -> Iterator[list[Pair]]:
-    """In groups that have one declaration in common, so that the first may stand for all."""
+    """The pairs to compare, grouped by a common declaration, so the first may stand for all."""
     groups: defaultdict[object, list[Pair]] = defaultdict(list)
     disputes = cache(_disputed_records)
     for user in program.members:
@@ -88,7 +88,7 @@ def _with_headers(unit: Unit) -> Written:
     )
     path = cache(lambda file: os.path.realpath(declared.path(file)))
     found = [(mark.name, mark.file) for mark in declared.marks]
-    found += (each for each in declared.functions() if _is_external(unit, each[0]))
+    found += (function for function in declared.functions() if _is_external(unit, function[0]))
     declarations, homes = {}, {}
     for name, file in found:
         header = "" if declared.path(file) in declared.sources else path(file)
@@ -107,7 +107,10 @@ def _with_headers(unit: Unit) -> Written:
 
 
 def _outlines(unit: Unit, declarations: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """Most redeclarations are copies of their definitions, and so need no request."""
+    """Each symbol with a digest of its type.
+
+    Most redeclarations are copies of their definitions, and so need no request.
+    """
     module, own = unit.module, {symbol for symbol, header in declarations.items() if not header}
     types = {mark.name: mark.type for mark in module.declared.marks if mark.name in own}
     for symbol, variable in external_variables(unit).items():
@@ -137,7 +140,7 @@ def _is_defined(unit: Unit, name: str) -> bool:
 
 
 def _disputed_records(user: Member, definer: Member) -> frozenset[tuple[str, int]]:
-    """Macros or flags may give one header's struct another size in each unit."""
+    """The structs that two units give different sizes, as macros or flags can do."""
     own, other = user.fact(Written), definer.fact(Written)
     assert own and other
     sizes = other.record_sizes

@@ -27,8 +27,8 @@ def said_of(fault: Fault) -> Said:
     first, *rest = fault.differences
     blame, own = first.blame, fault.declared.declaration
     message, why = _words(first, fault)
-    others = (_words(each, fault)[0] for each in rest if each.difference.harm > Harm.NOTE)
-    why = "; ".join(filter(None, (why, first.excuse, *(f"also, {each}" for each in others))))
+    others = (_words(blamed, fault)[0] for blamed in rest if blamed.difference.harm > Harm.NOTE)
+    why = "; ".join(filter(None, (why, first.excuse, *(f"also, {other}" for other in others))))
     defined = blame.expected_place._replace(message="defined here")
     if _is_one_place(blame.place, blame.expected_place):
         defined = fault.defined.place._replace(message="defined here")

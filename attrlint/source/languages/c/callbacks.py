@@ -33,7 +33,7 @@ class Pointer(NamedTuple):
 def function_pointers(
     declarations: Iterable[Declaration], signatures: Mapping[str, Signature]
 ) -> Iterator[Pointer]:
-    """In parameters and variables, and in the structs that those point to or are."""
+    """The function pointers in parameters and variables, and in the structs that they reach."""
     for declared in declarations:
         symbol, of = declared.symbol, declared.type.bare
         whole = Pointer(symbol, 0, 0, declared.name, declared.type, declared.place)
@@ -55,7 +55,10 @@ def function_pointers(
 
 
 def _within(outer: Pointer) -> Iterator[Pointer]:
-    """A union's members are left out, since something else says which of them is meant."""
+    """The function pointers at or inside one place.
+
+    A union's members are left out, since something else says which of them is meant.
+    """
     of = outer.type.bare
     if _is_callback(outer.type):
         yield outer
@@ -74,7 +77,10 @@ def _within(outer: Pointer) -> Iterator[Pointer]:
 
 
 def _is_callback(of: SourceType) -> bool:
-    """`void (*)(void)` and `T (*)()` stand for any function. Only a typedef spells a convention."""
+    """Whether a type points to a function of a definite signature.
+
+    `void (*)(void)` and `T (*)()` stand for any function. Only a typedef spells a convention.
+    """
     function = of.bare.target.bare
     if (of.bare.kind, function.kind) != ("pointer", "function"):
         return False

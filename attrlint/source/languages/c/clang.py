@@ -88,7 +88,10 @@ class Clang:
 
     @cached_property
     def search_path(self) -> list[str]:
-        """Without the folders of `-I`. It is settled once the headers have been preprocessed."""
+        """The folders that clang searches, without those of `-I`.
+
+        They are settled once the headers have been preprocessed.
+        """
         flags = self._options.clang_args
         command = [*self._compiler, *flags, *_FLAGS, *self._library, "-v", "-fsyntax-only"]
         done = self._run(command, "")
@@ -124,7 +127,7 @@ class Clang:
         return done.output
 
     def _preprocessed(self) -> tuple[Finished, list[str] | None]:
-        """With the first library that has every header that is included."""
+        """Preprocess with the first library that has every header that is included."""
         tries = []
         for library in (*libraries(self._triple, self._options.clang_args), STAND_INS):
             self._library = library
@@ -170,7 +173,10 @@ class Clang:
         return run_tool([*command, "-o", "-", "-"], self._options.timeout or _SECONDS, stdin=source)
 
     def _admit(self, files: list[str] | None) -> None:
-        """Nothing that a run wrote may be shown before this has passed it."""
+        """Refuse a run that read a forbidden file.
+
+        Nothing that it wrote may be shown before this.
+        """
         allowed, header = self.allowed, self._options.headers[0]
         if files is None:
             raise InputError(
@@ -184,7 +190,7 @@ class Clang:
 
     def failure(self, done: Finished) -> InputError:
         """Why a run failed, with what to do about it."""
-        errors = (each for each in diagnostics(done.messages) if each.is_error)
+        errors = (diagnostic for diagnostic in diagnostics(done.messages) if diagnostic.is_error)
         said = done.messages.strip().partition("\n")[0] or "it gave no reason"
         first = next(errors, Diagnostic("", 0, 0, True, said))
         headers, target = self._options.headers, self._triple or "this machine"
@@ -239,16 +245,20 @@ def find_clang(named: str | None) -> str:
         raise InputError(
             "clang is needed, and there is none on the path; install it, or name it with --clang"
         )
-    return sorted(versions, key=lambda each: each[0])[-1][1]
+    return sorted(versions, key=lambda version: version[0])[-1][1]
 
 
 def _spelled(header: str) -> str:
-    """`#include` has no escapes, so a name that would end it early is refused."""
+    """A header's name for `#include`.
+
+    That has no escapes, so a name that would end it early is refused.
+    """
     is_file = os.path.isfile(header)  # noqa: PTH113 (Path.is_file raises in a forbidden folder)
     if not is_file and os.path.exists(header) and os.sep in header:  # noqa: PTH110
         raise InputError("a header must be a regular file; a folder is given with -I", path=header)
     name = str(Path(header).absolute()) if is_file else header
-    for opening, closing in ('""', "<>") if is_file else ("<>",):
+    delimiters = [('"', '"'), ("<", ">")] if is_file else [("<", ">")]
+    for opening, closing in delimiters:
         if not set(name) & {closing, "\n", "\r", "\0"} and not name.endswith("\\"):
             return f"{opening}{name}{closing}"
     raise InputError("`#include` cannot spell this header's name; rename it", path=header)
@@ -270,7 +280,10 @@ def target_flags(platform: Platform) -> list[str]:
 
 
 def _vector_flags(triple: str, bits: int) -> list[str]:
-    """On x86, a wide vector travels in a register only if the features have one for it."""
+    """The flags that a vector of this width needs.
+
+    On x86, a wide vector travels in a register only if the features have one for it.
+    """
     if bits <= 128 or not re.match(r"x86_64|i\d86", triple):
         return []
     return ["-mavx" if bits <= 256 else "-mavx512f"]

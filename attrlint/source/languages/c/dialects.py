@@ -38,7 +38,7 @@ def named_dialect(headers: Sequence[str], flags: Sequence[str]) -> Dialect | Non
 
 
 def likely_dialects(preprocessed: str, messages: str) -> list[Dialect]:
-    """From a run of C's preprocessor, the likeliest first. Nothing if it is plain C."""
+    """The dialects that preprocessed text suggests, the likeliest first; none for plain C."""
     code = _code(preprocessed)
     is_all_for_cxx = not (code or messages)
     if is_all_for_cxx or _CXX_SIGN.search(code) or _CXX_HEADER_MISSING.search(messages):

@@ -40,5 +40,8 @@ def _words(line: str) -> list[str]:
 
 
 def _parameter_name(words: list[str]) -> str:
-    """Only the parameters of a function that is declared by a typedef are `implicit`."""
+    """A parameter's name in clang's dump, or nothing.
+
+    Only the parameters of a function that is declared by a typedef are `implicit`.
+    """
     return "" if words in ([], ["implicit"]) else words[-1]

@@ -12,14 +12,17 @@ _FAMILIES = ("in", "in6", "un", "ll", "nl", "storage")
 
 
 def is_a_socket_address(meeting: Meeting) -> bool:
-    """POSIX has `struct sockaddr *` point to any of them."""
+    """Whether one family's address meets `struct sockaddr *`, which POSIX lets point to any."""
     family = plain_name(meeting.declared.bare.name).removeprefix("sockaddr")
     is_generic = meeting.expected.bare.name == "sockaddr"
     return meeting.use == "pointed" and is_generic and family in _FAMILIES
 
 
 def is_an_address(meeting: Meeting) -> bool:
-    """An integer may hold a pointer. But sizes are no addresses, and `size_t *` is no size."""
+    """Whether an integer holds the other side's pointer.
+
+    Sizes are no addresses, and `size_t *` is no size.
+    """
     declared, expected = meeting.declared, meeting.expected
     a, b = declared.bare, expected.bare
     if {a.kind, b.kind} != {"int", "pointer"} or a.bits != b.bits:
@@ -42,7 +45,7 @@ def common_base(meeting: Meeting) -> tuple[SourceType, SourceType] | None:
 
 
 def _is_size(of: SourceType) -> bool:
-    return any(each.name in ("size_t", "ssize_t", "ptrdiff_t") for each in of.aliases[:1])
+    return any(alias.name in ("size_t", "ssize_t", "ptrdiff_t") for alias in of.aliases[:1])
 
 
 def _bases(of: SourceType) -> Iterator[SourceType]:

@@ -33,10 +33,13 @@ _COUNTS = frozenset({"size_t", "ssize_t", "off_t", "off64_t", "time_t"})
 def described_by(
     unit: Unit, platform: Platform, declarations: Iterable[Declaration], wanted: Iterable[str]
 ) -> Described:
-    """Each symbol is there as the other side spells it, with or without Windows' `@8`."""
-    by_symbol = {each.symbol: each for each in declarations}
+    """The interface that headers describe.
+
+    Each symbol is there as the other side spells it, with or without Windows' `@8`.
+    """
+    by_symbol = {declaration.symbol: declaration for declaration in declarations}
     spelled = {name: by_symbol.get(undecorated(name)) for name in (*wanted, *by_symbol)}
-    declared = {name: each for name, each in spelled.items() if each}
+    declared = {name: declaration for name, declaration in spelled.items() if declaration}
     lowered, written = interface_of(unit), functions_by_symbol(unit)
     functions = {
         undecorated(name): without_named_types(signature, written[name].shape, unit.types)
@@ -44,9 +47,9 @@ def described_by(
     }
     variables, layout = external_variables(unit), unit.types.layout
     defined = {
-        name: with_source(each.type, functions[each.symbol], layout)
-        for name, each in declared.items()
-        if each.symbol in functions
+        name: with_source(declaration.type, functions[declaration.symbol], layout)
+        for name, declaration in declared.items()
+        if declaration.symbol in functions
     }
     interface = Interface(
         platform if platform.triple else unit.platform,
@@ -55,22 +58,29 @@ def described_by(
         {},
         {},
         {
-            name: _storage(unit, variables[name], each.type)
-            for name, each in declared.items()
+            name: _storage(unit, variables[name], declaration.type)
+            for name, declaration in declared.items()
             if name in variables
         },
     )
     return Described(
         unit.origin.id,
         interface,
-        {name: each.place._replace(message="in the header") for name, each in declared.items()},
-        {(name, at): names for name, each in defined.items() for at, names in _names(each)},
+        {
+            name: declaration.place._replace(message="in the header")
+            for name, declaration in declared.items()
+        },
+        {
+            (name, at): names
+            for name, signature in defined.items()
+            for at, names in _names(signature)
+        },
         frozenset(
             (name, position)
-            for name, each in defined.items()
-            for position in number_positions(declared[name].type, each, layout)
+            for name, signature in defined.items()
+            for position in number_positions(declared[name].type, signature, layout)
         ),
-        {name: struct_extents(each) for name, each in defined.items()},
+        {name: struct_extents(signature) for name, signature in defined.items()},
     )
 
 
@@ -79,7 +89,7 @@ def with_source(function: SourceType, lowered: Signature, layout: DataLayout) ->
 
 
 def _storage(unit: Unit, variable: Variable, of: SourceType) -> Storage:
-    """A header does not say how large a struct with a flexible array is."""
+    """A variable's storage, without a size if its struct has a flexible array."""
     storage = storage_of(unit, variable)
     return storage._replace(size=None) if flexible_member(of.bare) else storage
 
@@ -107,7 +117,7 @@ def number_positions(function: SourceType, lowered: Signature, layout: DataLayou
     """The integers that hold no address: counts, and structs of narrower members or floats."""
     params = lowered.prototype.params if lowered.prototype else ()
     for of, param in zip(function.bare.params, params, strict=False):
-        is_count = any(each.name in _COUNTS for each in of.aliases)
+        is_count = any(alias.name in _COUNTS for alias in of.aliases)
         is_plain_struct = of.bare.is_record and not _may_hold_address(of, layout.pointer_bits())
         if len(param.pieces) == 1 and (is_count or is_plain_struct):
             position = param.pieces[0].position
@@ -118,7 +128,7 @@ def number_positions(function: SourceType, lowered: Signature, layout: DataLayou
 def _may_hold_address(of: SourceType, pointer_bits: int) -> bool:
     element = of.elements[0].bare
     if element.is_record:
-        return any(_may_hold_address(each.type, pointer_bits) for each in element.members)
+        return any(_may_hold_address(member.type, pointer_bits) for member in element.members)
     # An array of bytes is how opaque storage is written.
     is_storage = of.bare.kind == "array" and element.bits == 8
     return element.kind != "float" and (is_storage or element.bits >= pointer_bits)

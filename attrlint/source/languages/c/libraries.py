@@ -44,4 +44,4 @@ def _debians(triple: str) -> list[str]:
         is_mingw = triple.endswith("-windows-gnu")
         homes, shared = [f"/usr/{arch}-w64-mingw32/include"] if is_mingw else [], []
     home = next((folder for folder in homes if Path(folder).is_dir()), None)
-    return ["-nostdlibinc", *(f"-idirafter{each}" for each in (home, *shared))] if home else []
+    return ["-nostdlibinc", *(f"-idirafter{folder}" for folder in (home, *shared))] if home else []

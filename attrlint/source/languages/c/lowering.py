@@ -38,9 +38,9 @@ _NONE_OWN = (
 
 
 def lower_headers(options: Options, triple: str, names: Sequence[str]) -> LowerResult:
-    """Without names, all that the named headers declare themselves. An empty triple is clang's.
+    """Lower the named functions, or else all of the headers' own.
 
-    Raises an `InputError` if the headers cannot be read.
+    An empty triple is clang's. Raises an `InputError` if the headers cannot be read.
     """
     platform = Platform(triple)
     probed = read_headers(options, platform, names, with_own=not names, with_callbacks=True)
@@ -71,7 +71,7 @@ def lower_headers(options: Options, triple: str, names: Sequence[str]) -> LowerR
 
 
 def _empty_module(clang: Clang) -> Unit:
-    """It says what clang makes of the target and the flags."""
+    """The headers' module alone, which says what clang makes of the target and the flags."""
     clang.preprocess()
     done = clang.run(["-S", "-emit-llvm", "-fno-lto"])
     if not done.succeeded:
@@ -80,10 +80,13 @@ def _empty_module(clang: Clang) -> Unit:
 
 
 def _own_functions(probed: Probed, known: Callable[[], Container[str]]) -> list[str]:
-    """In the order of the headers, with the static ones. `known` gives every function's name."""
-    own = [each for each in probed.declarations if each.name in probed.own]
-    places = {each.name: each.place for each in own if kind_of(each) == "function"}
-    files = {each.place.path for each in own}
+    """The names of the headers' own functions in order, with the static ones.
+
+    `known` gives every function's name.
+    """
+    own = [item for item in probed.declarations if item.name in probed.own]
+    places = {item.name: item.place for item in own if kind_of(item) == "function"}
+    files = {item.place.path for item in own}
     for name, absence in probed.absences.items():
         at = absence.place
         if absence.lack == "static" and at and at.path in files and name in known():
@@ -98,7 +101,7 @@ class _Lowerer:
         self._signatures = probed.described.interface.definitions
         # Of two with one name, the first is what C code that includes the headers would call.
         self._functions = {
-            each.name: each for each in probed.declarations[::-1] if each.symbol in self._signatures
+            item.name: item for item in probed.declarations[::-1] if item.symbol in self._signatures
         }
         self._callbacks: defaultdict[str, list[CallbackSlot]] = defaultdict(list)
         for slot in probed.callbacks:
@@ -113,7 +116,7 @@ class _Lowerer:
         if declared is None:
             return _WHY_NOT.get(self._probed.absence_of(name).lack)
         function, symbol = declared.type.bare, declared.symbol
-        if any(each.bare.kind == "opaque" for each in (function.target, *function.params)):
+        if any(of.bare.kind == "opaque" for of in (function.target, *function.params)):
             return _INCOMPLETE
         written = _in_c(declared, function)
         lowered = self._lowered(name, symbol, written, declared.place, self._signatures[symbol])
@@ -149,11 +152,13 @@ class _Lowerer:
 
 
 def _shapes_of(signatures: Sequence[Signature], triple: str) -> dict[Signature, Shape]:
-    """Their declarations, read back, give the type of each scalar within an aggregate."""
-    lines = [declaration_of(f"f{number}", each) for number, each in enumerate(signatures)]
+    """The signatures' declarations, read back for the type of each scalar in an aggregate."""
+    lines = [declaration_of(f"f{number}", signature) for number, signature in enumerate(signatures)]
     text = "\n".join([f'target triple = "{triple}"', *lines, ""])
     functions = unit_from(text, ModuleId(""), "clang").module.functions.values()
-    return {each: function.shape for each, function in zip(signatures, functions, strict=True)}
+    return {
+        signature: function.shape for signature, function in zip(signatures, functions, strict=True)
+    }
 
 
 def _in_c(declared: Declaration, function: SourceType) -> str:

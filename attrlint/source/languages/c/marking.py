@@ -42,7 +42,7 @@ _KEYWORD = regex(rb"void|char|short|int|long|float|double|(?:un)?signed|const|vo
 _QUALIFIERS = frozenset({b"extern", b"const", b"volatile", b"_Thread_local", b"__thread"})
 
 
-class _Declaration(NamedTuple):
+class _SkimmedDeclaration(NamedTuple):
     name: bytes
     # Of the name, and of what follows the statement.
     offset: int
@@ -53,7 +53,7 @@ class _File(NamedTuple):
     text: bytes
     # The text with comments, strings and directives blanked.
     code: bytes
-    declarations: list[_Declaration]
+    declarations: list[_SkimmedDeclaration]
     # Each name in an `#include`, and whether it is in quotes.
     includes: list[tuple[str, bool]]
 
@@ -70,7 +70,11 @@ def marking_flags(source: Path, include_folders: Sequence[Path], scratch: Path) 
     wanted.update(_DEFINED.findall(own.code))
     marked = [(source, own, own.declarations)]
     marked += (
-        (path, header, [each for each in header.declarations if each.name in wanted])
+        (
+            path,
+            header,
+            [declaration for declaration in header.declarations if declaration.name in wanted],
+        )
         for path, header in _headers_of(source, own, include_folders)
     )
     flags = []
@@ -83,13 +87,13 @@ def marking_flags(source: Path, include_folders: Sequence[Path], scratch: Path) 
 
 
 def _headers_of(source: Path, own: _File, folders: Sequence[Path]) -> Iterator[tuple[Path, _File]]:
-    """Those in the given folders that it may include, whatever the conditions."""
+    """The headers in the given folders that a source may include, whatever the conditions."""
     seen, pending = {str(source)}, [(source, own)]
     while pending:
         includer, file = pending.pop()
         for name, is_quoted in file.includes:
             searched = (includer.parent, *folders) if is_quoted else folders
-            found = next(filter(os.path.isfile, (f"{each}/{name}" for each in searched)), None)
+            found = next(filter(os.path.isfile, (f"{folder}/{name}" for folder in searched)), None)
             if found and (normal := os.path.normpath(found)) not in seen:
                 seen.add(normal)
                 if header := _skimmed(Path(normal)):
@@ -98,7 +102,7 @@ def _headers_of(source: Path, own: _File, folders: Sequence[Path]) -> Iterator[t
 
 
 def _skimmed(path: Path) -> _File | None:
-    """None if it cannot be read, which is for clang to say."""
+    """A skimmed file; None if it cannot be read, which is for clang to say."""
     try:
         return _skim(path.read_bytes()) if path.is_file() else None
     except OSError:
@@ -107,13 +111,15 @@ def _skimmed(path: Path) -> _File | None:
 
 @lru_cache(maxsize=256)
 def _skim(text: bytes) -> _File:
-    """The units of a project share most of their headers."""
+    """The includes and declarations in a text, read once, since units share most headers."""
     unmarked = text.replace(BOM_UTF8, b"\n" * len(BOM_UTF8), 1)
     code = _NOT_CODE.sub(lambda match: match[0].translate(_BLANKED), unmarked)
     statements = {match.end(): match.start(1) for match in _PROTOTYPE.finditer(code)}
     statements |= {match.end(): match.start() for match in _EXTERN.finditer(code)}
     declarations = [
-        each for end, start in sorted(statements.items()) for each in _declared(code, start, end)
+        declaration
+        for end, start in sorted(statements.items())
+        for declaration in _declared(code, start, end)
     ]
     includes = [
         (os.fsdecode(quoted or angled), bool(quoted)) for quoted, angled in _INCLUDE.findall(text)
@@ -121,7 +127,7 @@ def _skim(text: bytes) -> _File:
     return _File(text, code, declarations, includes)
 
 
-def _declared(code: bytes, start: int, end: int) -> Iterator[_Declaration]:
+def _declared(code: bytes, start: int, end: int) -> Iterator[_SkimmedDeclaration]:
     """Each name that a statement declares. Nothing if its brackets do not pair."""
     if code.count(b"(", start, end) != code.count(b")", start, end):
         return
@@ -132,9 +138,9 @@ def _declared(code: bytes, start: int, end: int) -> Iterator[_Declaration]:
         depth += (token[0] in b"([") - (token[0] in b")]")
         if depth == 0 and token[0] in b",;":
             declarator, follows_type = tokens[first : index + 1], first > 0 or body_end >= 0
-            at = _name_in([each[0] for each in declarator], follows_type)
+            at = _name_in([token[0] for token in declarator], follows_type)
             if at is not None:
-                yield _Declaration(declarator[at][0], declarator[at].start(), end)
+                yield _SkimmedDeclaration(declarator[at][0], declarator[at].start(), end)
             first = index + 1
 
 
@@ -161,8 +167,11 @@ def _opened(tokens: list[bytes], at: int) -> list[bytes]:
     return tokens[at + 1 : at + 2] if tokens[at] == b"(" else []
 
 
-def _with_marks(text: bytes, declarations: Sequence[_Declaration], file: int) -> bytes:
-    """A mark is named after the declaration, and says how many lines above it that name is."""
+def _with_marks(text: bytes, declarations: Sequence[_SkimmedDeclaration], file: int) -> bytes:
+    """The text with a mark after each declaration.
+
+    A mark is named after the declaration, and says how many lines above it that name is.
+    """
     pieces: list[bytes] = []
     done = 0
     for name, offset, end in declarations:

@@ -42,7 +42,10 @@ class Macro(NamedTuple):
 
     @property
     def may_be_a_number(self) -> bool:
-        """Anything else could derail the parser, and with it the other probes."""
+        """Whether its body is safe to probe.
+
+        Anything else could derail the parser, and with it the other probes.
+        """
         body = re.sub(r"'(?:\\.|[^'])+'", "0", self.body or "")
         return bool(body) and not set(body) & set('{};"') and body.count("(") == body.count(")")
 
@@ -118,7 +121,7 @@ class Names:
 
 
 def undecorated(symbol: str) -> str:
-    """clang spells out the `@8` of a 32-bit Windows symbol, which rustc leaves to LLVM."""
+    """A symbol without the `@8` of 32-bit Windows, which clang writes and rustc leaves to LLVM."""
     return _DECORATION.sub("", symbol)
 
 
@@ -172,9 +175,12 @@ def ask_with_cache(
 
 
 def ask(clang: Clang, questions: Sequence[Question]) -> Answers:
-    """A first run finds the places, by clashing with each name, and what cannot be asked."""
+    """Have clang answer the questions.
+
+    A first run finds the places, by clashing with each name, and what cannot be asked.
+    """
     asked = dict(enumerate(questions))
-    has_places = any(each.topic == "place" for each in questions)
+    has_places = any(question.topic == "place" for question in questions)
     first = clang.run(DUMP_FLAGS, _source(asked)) if has_places else Finished(True, "", "")
     refusals = _refusals(clang, asked, first)
     places = {
@@ -182,9 +188,9 @@ def ask(clang: Clang, questions: Sequence[Question]) -> Answers:
         for number, notes in refusals.items()
         if asked[number].topic == "place" and notes
     }
-    asked = {number: each for number, each in asked.items() if each.topic != "place"}
+    asked = {number: question for number, question in asked.items() if question.topic != "place"}
     while True:
-        asked = {number: each for number, each in asked.items() if number not in refusals}
+        asked = {number: question for number, question in asked.items() if number not in refusals}
         done = clang.run(_EMIT, _source(asked))
         if done.succeeded:
             return Answers(done.output, places, parameter_names(first.output))
@@ -194,7 +200,10 @@ def ask(clang: Clang, questions: Sequence[Question]) -> Answers:
 def questions_about(
     names: Names, addresses: Iterable[str], values: Iterable[str], types: Iterable[Question]
 ) -> list[Question]:
-    """Values come first, since the other questions undefine their macros."""
+    """The questions about some names.
+
+    Values come first, since the other questions undefine their macros.
+    """
     addresses, values = sorted(set(addresses)), sorted(set(values))
     questions = [
         *(Question("value", name) for name in values),
@@ -202,7 +211,10 @@ def questions_about(
         *sorted(set(types)),
         *(Question("place", name) for name in sorted({*addresses, *values})),
     ]
-    return [each._replace(namespace=names.namespaces.get(each.name, "")) for each in questions]
+    return [
+        question._replace(namespace=names.namespaces.get(question.name, ""))
+        for question in questions
+    ]
 
 
 def _source(asked: dict[int, Question]) -> str:
@@ -210,7 +222,7 @@ def _source(asked: dict[int, Question]) -> str:
 
 
 def _lines(number: int, question: Question) -> Iterator[str]:
-    """Two for each question."""
+    """The two lines of the probe that ask one question."""
     yield "" if question.topic in ("value", "callback") else f"#undef {question.name}"
     probe = _probe(number, question)
     yield (
@@ -221,7 +233,7 @@ def _lines(number: int, question: Question) -> Iterator[str]:
 
 
 def _probe(number: int, question: Question) -> str:
-    """It is both C and C++."""
+    """The code that asks a question, which is both C and C++."""
     name = question.name
     if question.topic == "place":
         return f"enum {{ {name} }};"
@@ -255,12 +267,12 @@ def _refusals(
     numbers, first_line = list(asked), clang.includes.count("\n") + 1
     refusals: dict[int, list[Diagnostic]] = {}
     notes: list[Diagnostic] = []
-    for each in diagnostics(done.messages):
-        index = (each.line - first_line) // 2
-        if not each.is_error:
-            if not each.path.startswith("<"):
-                notes.append(each)
-        elif each.path == STDIN and 0 <= index < len(numbers):
+    for diagnostic in diagnostics(done.messages):
+        index = (diagnostic.line - first_line) // 2
+        if not diagnostic.is_error:
+            if not diagnostic.path.startswith("<"):
+                notes.append(diagnostic)
+        elif diagnostic.path == STDIN and 0 <= index < len(numbers):
             notes = refusals.setdefault(numbers[index], [])
         else:
             raise clang.failure(_without_probe(clang, done))

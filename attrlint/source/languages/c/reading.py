@@ -56,17 +56,18 @@ def read_headers(
     with_own: bool = False,
     with_callbacks: bool = False,
 ) -> Probed:
-    """`symbols` are link names or names in C. The interface defines what the headers declare.
+    """Probe the headers for some symbols, which are link names or names in C.
 
-    `vector_bits` is the widest vector that the other side passes, and `records` are the names of
-    its structs and unions. `with_own` also reads all that the named headers themselves declare,
-    and `with_callbacks` lowers the types of the functions that the declarations take.
+    The interface defines what the headers declare. `vector_bits` is the widest vector that the
+    other side passes, and `records` are the names of its structs and unions. `with_own` also reads
+    all that the named headers themselves declare, and `with_callbacks` lowers the types of the
+    functions that the declarations take.
     """
     found = _read(
         options, platform, symbols, constants, vector_bits, records, with_own, with_callbacks
     )
-    linked = {each.symbol for each in found.declarations}
-    redirected = {each.name for each in found.declarations}.intersection(symbols) - linked
+    linked = {item.symbol for item in found.declarations}
+    redirected = {item.name for item in found.declarations}.intersection(symbols) - linked
     if not redirected:
         return found
     headers = options.headers._replace(clang_args=(*options.headers.clang_args, *_UNREDIRECTED))
@@ -80,7 +81,7 @@ def read_headers(
 
 def _with_symbols_of(found: Probed, plain: Probed, symbols: Collection[str]) -> Probed:
     """Add what a second reading of the headers declares under some symbols."""
-    added = [each for each in plain.declarations if each.symbol in symbols]
+    added = [item for item in plain.declarations if item.symbol in symbols]
     own, other = found.described, plain.described
     interface = own.interface._replace(
         definitions=other.interface.definitions | own.interface.definitions,
@@ -160,7 +161,7 @@ def _read(
     return Probed(
         described, declarations, values, absences, read, compilers, list(named.values()),
         is_empty=not names.identifiers,
-        own={each.name for each in declarations if with_own and each.place.path in own_files},
+        own={item.name for item in declarations if with_own and item.place.path in own_files},
         callbacks=callbacks,
     )  # fmt: skip
 
@@ -168,8 +169,8 @@ def _read(
 def _lowered(
     pointers: list[Pointer], options: Options, clang: Clang, preprocessed: str
 ) -> list[CallbackSlot]:
-    """Those whose types can be written again, which clang then lowers as declarations."""
-    functions = {in_c(each.type): each.type.bare.target for each in pointers}
+    """The pointers whose types can be written again, lowered by clang as declarations."""
+    functions = {in_c(pointer.type): pointer.type.bare.target for pointer in pointers}
     if not functions:
         return []
     questions = [Question("callback", spelled) for spelled in functions]
@@ -181,9 +182,9 @@ def _lowered(
         if (signature := with_source(functions[spelled], plain, unit.types.layout)).prototype:
             signatures[spelled] = signature
     return [
-        each.lowered(signatures[in_c(each.type)])
-        for each in pointers
-        if in_c(each.type) in signatures
+        pointer.lowered(signatures[in_c(pointer.type)])
+        for pointer in pointers
+        if in_c(pointer.type) in signatures
     ]
 
 
