@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from attrlint.abi.grouping import NOTHING, Group, Whole, groups_of, wholes_of
-from attrlint.abi.images import Slot
+from attrlint.abi.images import Slot, extent
 from attrlint.abi.lowering import Allocator
 from attrlint.abi.parameters import judge_groups, judge_shift
 from attrlint.abi.results import judge_result
@@ -104,6 +104,7 @@ def _judge_values(
 ) -> list[Difference]:
     found = judge_groups(groups, target, callee.variadic)
     if not any(each.harm == Harm.ERROR for each in found):
+        found += _copies_past_frame(call, groups, target)
         extras = [group.sent.slots[0].position for group in groups if not group.read.slots]
         fixed = max(extras[0] - 1, 0) if extras else len(call.params)
         difference = _judge_count(call, callee, groups, target)
@@ -112,6 +113,22 @@ def _judge_values(
     if difference := judge_result(result, call, callee, target):
         found.append(difference)
     return found
+
+
+def _copies_past_frame(call: Signature, groups: list[Group], target: Target) -> list[Difference]:
+    """An object of an odd size gets to its register by way of the save area, reserved or not."""
+    if target.variadic != "save-area" or call.variadic or _uses_stack(call, target):
+        return []
+    unsafe = Consequence(Effect.COPIED_PAST_FRAME, target.name)
+    return [
+        Difference(Aspect.OBJECT, sent, read, Harm.WARNING, unsafe, position, read_at, "byval")
+        for group in groups
+        if group.is_pair
+        for (position, sent), (read_at, read) in zip(
+            group.sent.slots, group.read.slots, strict=True
+        )
+        if sent.memory and not read.memory and extent(sent) in (3, 5, 6, 7)
+    ]
 
 
 def _may_move_values(difference: Difference) -> bool:

@@ -5,7 +5,7 @@ cheapest one of the whole list is taken: that with the fewest and the likeliest 
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from attrlint.abi.images import (
@@ -20,15 +20,16 @@ from attrlint.abi.images import (
 )
 from attrlint.abi.lowering import Allocator
 from attrlint.abi.routes import routes_for
+from attrlint.abi.seats import merged
 from attrlint.ir.layout import round_up
 from attrlint.model.prototypes import Prototype, SourceValue
 from attrlint.model.signatures import Value
 from attrlint.targets import Target
 
-# How many groupings are kept at each parameter, and the most values in a group. Both keep the work
-# linear in a long list.
+# How many groupings are kept at each parameter, which keeps the work linear in a long list.
 _BEAM = 4
-_LONGEST_GROUP = 64
+# So many pieces that arrive are no accident, and nothing else is tried.
+_CONVINCING = 8
 # The bytes at a struct's end that its scalars may leave out.
 _MOST_PADDING = 15
 
@@ -125,6 +126,32 @@ def wholes_of(slots: Sequence[Slot], prototype: Prototype | None) -> list[Whole]
     return wholes
 
 
+class _Rest(NamedTuple):
+    """One side's wholes from some point on."""
+
+    side: Sequence[Whole]
+    start: int
+
+    @property
+    def length(self) -> int:
+        return len(self.side) - self.start
+
+    @property
+    def first(self) -> Whole:
+        return self.side[self.start]
+
+    def wholes(self) -> Iterator[Whole]:
+        return (self.side[index] for index in range(self.start, len(self.side)))
+
+
+class _Step(NamedTuple):
+    cost: int
+    # How many wholes of the call and of the callee the group uses up.
+    taken: int
+    given: int
+    group: Group
+
+
 class _Path(NamedTuple):
     """A grouping of the start of both lists."""
 
@@ -149,12 +176,8 @@ def groups_of(
     for given, allocator in enumerate(allocators):
         cheapest = {path.taken: path for path in sorted(paths[given], key=_cost, reverse=True)}
         for path in sorted(cheapest.values(), key=_cost)[:_BEAM]:
-            ahead = sent[path.taken : path.taken + _LONGEST_GROUP]
-            awaited = read[given : given + _LONGEST_GROUP]
-            lacks = len(read) - given > len(sent) - path.taken
-            for cost, taken, count, group in _steps(
-                ahead, awaited, allocator, is_positional, lacks
-            ):
+            ahead, awaited = _Rest(sent, path.taken), _Rest(read, given)
+            for cost, taken, count, group in _steps(ahead, awaited, allocator, is_positional):
                 step = _Path(path.cost + cost, path.taken + taken, group, path)
                 paths[given + count].append(step)
     surplus = 0 if variadic else _LEFT_OVER
@@ -175,43 +198,45 @@ def _groups_on(end: _Path) -> list[Group]:
     return groups[::-1]
 
 
-def _steps(
-    sent: Sequence[Whole], read: Sequence[Whole], allocator: Allocator, is_positional: bool,
-    lacks: bool,
-) -> Iterator[tuple[int, int, int, Group]]:  # fmt: skip
-    """Each group that may come next, with its cost and how many wholes of each side it uses."""
-    if not sent:
-        yield _LEFT_OVER, 0, 1, Group(NOTHING, read[0])
-        return
+def _steps(sent: _Rest, read: _Rest, allocator: Allocator, is_positional: bool) -> list[_Step]:
+    """Each group that may come next."""
+    if not sent.length:
+        return [_Step(_LEFT_OVER, 0, 1, Group(NOTHING, read.first))]
     if is_positional:
-        taken, given = len(read[0].slots), len(sent[0].slots)
-        yield 0, taken, given, Group(_joined(sent[:taken]), _joined(read[:given]))
-        return
-    pair = Group(sent[0], read[0])
-    yield _cost_of_pair(pair, allocator), 1, 1, pair
-    for count, pieces in _splits(read[0], sent, allocator.target):
-        if (cost := _cost_of_split(Group(pieces, read[0]), allocator)) is not None:
-            yield cost, count, 1, Group(pieces, read[0])
-    for count, pieces in _splits(sent[0], read, allocator.target):
-        if (cost := _cost_of_split(Group(sent[0], pieces), allocator)) is not None:
-            yield cost, 1, count, Group(sent[0], pieces)
-    if lacks and not pair.is_alike:
-        yield _SKIPPED, 0, 1, Group(NOTHING, read[0])
+        taken, given = len(read.first.slots), len(sent.first.slots)
+        sides = list(islice(sent.wholes(), taken)), list(islice(read.wholes(), given))
+        return [_Step(0, taken, given, Group(*map(_joined, sides)))]
+    target, pair = allocator.target, Group(sent.first, read.first)
+    splits = [
+        *((n, 1, Group(pieces, read.first)) for n, pieces in _splits(read.first, sent, target)),
+        *((1, n, Group(sent.first, pieces)) for n, pieces in _splits(sent.first, read, target)),
+    ]
+    steps = [
+        _Step(cost, taken, given, group)
+        for taken, given, group in splits
+        if (cost := _cost_of_split(group, allocator)) is not None
+    ]
+    if any(step.cost == _IN_PIECES and max(step.taken, step.given) > _CONVINCING for step in steps):
+        return steps
+    steps.insert(0, _Step(_cost_of_pair(pair, allocator), 1, 1, pair))
+    if read.length > sent.length and not pair.is_alike:
+        steps.append(_Step(_SKIPPED, 0, 1, Group(NOTHING, read.first)))
+    return steps
 
 
-def _splits(whole: Whole, others: Sequence[Whole], target: Target) -> Iterator[tuple[int, Whole]]:
+def _splits(whole: Whole, others: _Rest, target: Target) -> Iterator[tuple[int, Whole]]:
     """Two or more of the other side's values that start within the whole, and may be all of it."""
     if not _may_be_piece(whole._replace(source=None)):
         return
     size, source = _size(whole, target), whole.source
     scalars = len(source.fields) if source else len(whole.slots[0].value.parts)
     filled = _filled(source) if source else size
-    pieces = _joined(list(takewhile(_may_be_piece, others))).slots
-    for count, (start, end) in enumerate(extents_of(pieces, target), 1):
+    slots = (other.slots[0] for other in takewhile(_may_be_piece, others.wholes()))
+    for count, (start, end) in enumerate(extents_of(slots, target), 1):
         if start >= size:
             return
         if count > 1 and (end + _MOST_PADDING >= filled or count == scalars):
-            yield count, Whole(pieces[:count])
+            yield count, _joined(list(islice(others.wholes(), count)))
 
 
 def _may_be_piece(whole: Whole) -> bool:
@@ -219,7 +244,9 @@ def _may_be_piece(whole: Whole) -> bool:
 
 
 def _filled(source: SourceValue) -> int:
-    return max((field.offset + field.size for field in source.fields), default=0)
+    """How many of its bytes are no padding."""
+    fields = merged(("", field.offset, field.offset + field.size) for field in source.fields)
+    return sum(end - start for _, start, end in fields)
 
 
 def _cost_of_pair(group: Group, allocator: Allocator) -> int:

@@ -90,6 +90,10 @@ def _judge(group: Group, allocator: Allocator) -> Iterator[Difference]:
         yield from _judge_bytes(group, allocator)
         return
     caller, callee = group.sent.slots[0].value, group.read.slots[0].value
+    # There `inreg` puts a struct's last bytes where a wider piece has them.
+    is_justified = target.inreg == "justifies" and "inreg" in caller.attrs ^ callee.attrs
+    if is_justified and caller.parts != callee.parts and not group.meeting(allocator).fate:
+        return
     in_memory = bool(caller.memory or callee.memory)
     if in_memory and (found := _judge_in_memory(group, allocator)):
         yield found

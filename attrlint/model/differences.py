@@ -83,6 +83,7 @@ class Effect(Enum):
     NOBODY_COPIES = auto()
     BOTH_PASS_ADDRESS = auto()
     NEVER_COPIED = auto()
+    COPIED_PAST_FRAME = auto()
     OBJECT_OVERREAD = auto()
     OBJECT_SIZE_CHECKED = auto()
     LATER_ARGUMENTS_MOVED = auto()

@@ -19,6 +19,7 @@ typedef struct { unsigned char r, g, b, a; } Color;
 typedef struct { float v; } Single;
 typedef struct { long long cells[5]; } Grid;
 typedef struct { _Alignas(16) long long v; } Padded;
+typedef struct { struct { void *p; char c; } head; float x, y; } Nested;
 """
 SPHERE = "void f(Vector3 centre, float radius)"
 NAIVE_SPHERE = "{ float, float, float }; float"
@@ -87,6 +88,8 @@ def test_the_api_has_the_declaration_too():
         (X86_64, "void f(Padded p, int n)", "{ i64, i64 }; i32", "signature", 1),
         (ARM, "void f(Single s, float x)", "double; float", "signature", 1),
         (RISCV, "void f(Single s)", "double", "signature", 1),
+        # Its first field is no address of it, and the others are no extra arguments.
+        (RISCV, "void f(Nested n)", "ptr; i8; float; float", "signature", 1),
         # The address lies just where C looks for the four bytes.
         (I386, "void f(Color c)", "ptr", "byval", 1),
         (I386, "void f(Single s)", "ptr", "signature", 1),

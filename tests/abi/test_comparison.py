@@ -84,6 +84,11 @@ def link(tmp_path):
         (PPC32, "void (ptr byval([24 x i8]))", "void (ptr)"),
         (PPC64, "void (double inreg; i32 zeroext)", "void (double; i32)"),
         (MIPS64, "void (i32 inreg; i64 inreg; i64 inreg)", "void (i64; [2 x i64])"),
+        pytest.param(
+            MIPS64, f"void ({'i64 inreg; ' * 900}ptr)", "void ([900 x i64]; ptr)", id="900 pieces"
+        ),
+        ("mips64-unknown-linux-gnuabi64", "void (i32 inreg)", "void (i64)"),
+        (ARM, "void ({ i64, i32 })", "void ([2 x i64])"),
         (WASM, "void (ptr byval([24 x i8]); i1; ptr)", "void (ptr; i8; i32)"),
     ],
 )
@@ -126,6 +131,7 @@ def test_equivalent_spellings_are_silent_both_ways(link, triple, one, other):
             "warning",
             1,
         ),
+        (PPC64, "void (ptr byval([6 x i8]))", "void (i48)", "byval", "warning", 1),
         (I386, "void (ptr)", "void (ptr byval([4 x i8]))", "byval", "warning", 1),
         (I386, "void (ptr; i32)", "void (ptr byval([8 x i8]); i32)", "byval", "error", 1),
         (NVPTX, "void (ptr byval(i256) align 64)", "void (ptr byval(i256))", "byval", "error", 1),

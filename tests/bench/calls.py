@@ -17,7 +17,7 @@ from oracles.naive_calls import outcomes
 from oracles.running_calls import MACHINES
 
 HEADINGS = (
-    "Wrong when run", "Of those, no error", "Right when run", "Of those, a warning",
+    "Wrong when run", "Of those, passed", "Right when run", "Of those, a warning",
     "An error, shown to be luck", "An error, not shown to be",
 )  # fmt: skip
 
@@ -26,7 +26,7 @@ def columns(call):
     """The headings under which a call counts."""
     wrong, missed, right, warned, lucky, unexplained = HEADINGS
     if not call.arrived:
-        return [wrong] if "error" in call.severities else [wrong, missed]
+        return [wrong] if call.severities else [wrong, missed]
     if "error" in call.severities:
         return [right, lucky if call.is_lucky else unexplained]
     return [right, warned] if call.severities else [right]

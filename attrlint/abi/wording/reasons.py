@@ -90,6 +90,10 @@ _EFFECTS = {
     ),
     Effect.BOTH_PASS_ADDRESS: "harmless on {target}, where both pass the object's address",
     Effect.NEVER_COPIED: "harmless on {target}, which never copies the object",
+    Effect.COPIED_PAST_FRAME: (
+        "on {target} the bytes arrive, but LLVM copies a `byval` of this size through stack that "
+        "the call has not reserved"
+    ),
     Effect.OBJECT_OVERREAD: "the callee can read {amount} bytes that the caller never passed",
     Effect.OBJECT_SIZE_CHECKED: "on {target} the sizes of parameters must agree",
     Effect.LATER_ARGUMENTS_MOVED: (

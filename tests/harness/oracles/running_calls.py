@@ -51,7 +51,7 @@ MACHINES = (
         "riscv64", "riscv64-unknown-linux-gnu", "riscv64", *_RISCV,
         ("-mattr=+d,+c,+m", "-target-abi=lp64d"), ("-march=rv64gc",),
     ),
-    Machine("arm", "armv7-unknown-linux-gnueabihf", "arm", *_ARM),
+    Machine("arm", "armv7-unknown-linux-gnueabihf", "arm", *_ARM, ("-mattr=+neon",)),
     Machine(
         "i386", "i686-unknown-linux-gnu", "i386",
         "int $0x80", "eax ebx ecx edx esi eax", _CLASSIC, "call run",
