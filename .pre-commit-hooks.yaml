@@ -32,7 +32,7 @@
 
 - id: attrlint-bindings
   name: attrlint (Rust bindings)
-  description: Check the Cargo workspace's externs against the configured C headers.
+  description: Check the Cargo workspace's externs against their C headers.
   entry: attrlint bindings
   language: python
   files: '(\.(rs|h)|(^|/)(Cargo\.(toml|lock)|attrlint\.toml))$'
