@@ -84,7 +84,7 @@ class Body:
         self._found_users: dict[str, list[Instruction]] = {}
 
     def opcode(self, value: str, near: int = 0) -> str:
-        """That of the instruction that yields a value; empty for parameters and constants."""
+        """The opcode of the instruction that yields a value; empty for parameters and constants."""
         match = self._assignments.get(value) or self._assignment(value, near)
         if match and match[1] in words.OPCODES:
             return match[1]
@@ -178,7 +178,7 @@ class Body:
         return [ret for ret in self.returns() if ret.operands]
 
     def pointer_accesses(self, opcode: Literal["load", "store"]) -> list[Instruction]:
-        """Those whose type is or holds a pointer. Any named type may."""
+        """The loads or stores whose type is or holds a pointer. Any named type may."""
         matches = _NOT_OF_A_NUMBER[opcode].finditer(self._source.text, self.start, self.limit)
         found = (self.at(match.start()) for match in self._source.keywords(matches))
         return [
@@ -351,7 +351,7 @@ def _may_hold_pointer(of: Type) -> bool:
 
 
 def _lacks_name(instruction: Instruction) -> bool:
-    """Such a result has the next number, which only a parse of the whole body finds."""
+    """Whether a result is unnamed, so that only a parse of the whole body finds its number."""
     return not instruction.name and yields_value(instruction)
 
 
@@ -414,4 +414,4 @@ class Bodies:
     def with_address_space(self, space: int) -> list[Function]:
         """The definitions that name an address space, in their header or their body."""
         holders = map(self._symbols.function_at, address_space_uses(self._source, space))
-        return [each for each in dict.fromkeys(holders) if each]
+        return [holder for holder in dict.fromkeys(holders) if holder]

@@ -31,7 +31,10 @@ def _on_target(options: Options, triple: str, names: Sequence[str]) -> LowerResu
 
 
 def _errors(results: dict[str, LowerResult]) -> list[InputError]:
-    """An error about a function names its targets, unless it is the same on all that were read."""
+    """The errors on all targets.
+
+    An error about a function names its targets, unless it is the same on all that were read.
+    """
     read = {triple: result for triple, result in results.items() if result.targets}
     triples: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     for triple, result in read.items():

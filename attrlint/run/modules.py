@@ -71,7 +71,10 @@ def _run(rules: Sequence[Rule], unit: Unit) -> PartialResult:
 
 
 def _attempt(step: Callable[[Unit], T], unit: Unit, errors: list[InputError]) -> T | None:
-    """Bodies and types are read on demand, so damage can surface in any step."""
+    """Run a step, or record its error.
+
+    Bodies and types are read on demand, so damage can surface in any step.
+    """
     try:
         return step(unit)
     except InputError as error:

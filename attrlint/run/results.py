@@ -60,17 +60,17 @@ class PartialResult(NamedTuple):
     unresolved: Sequence[tuple[str, str]] = ()
 
     def finished(self) -> CheckResult:
-        """With its summary."""
+        """The whole result, with its summary."""
         modules = self.modules
         coverage = (self.coverage or Coverage())._replace(unfinished=self.unfinished)
-        linked = [each for each in self.declared if each.is_linked]
+        linked = [count for count in self.declared if count.is_linked]
         indirect = coverage.indirect_calls.values()
         summary = Summary(
             modules=len(modules),
             functions=sum(module.functions for module in modules),
             calls=sum(module.calls for module in modules),
-            declarations=sum(each.total for each in linked or self.declared),
-            resolved=sum(each.resolved for each in linked or self.declared),
+            declarations=sum(count.total for count in linked or self.declared),
+            resolved=sum(count.resolved for count in linked or self.declared),
             linked=bool(linked),
             unknown_targets=sum(not module.has_target for module in modules),
             skipped=len(self.skipped),
@@ -113,7 +113,10 @@ class Checked(NamedTuple):
 
 
 def merged(parts: Iterable[PartialResult]) -> PartialResult:
-    """Programs can share modules, whose findings are then reported and counted once."""
+    """One result from several.
+
+    Programs can share modules, whose findings are then reported and counted once.
+    """
     parts = list(parts)
     return PartialResult(
         findings=_distinct(part.findings for part in parts),

@@ -26,7 +26,10 @@ def in_sources(
     origins: Iterable[Origin],
     options: HeaderOptions,
 ) -> PartialResult:
-    """`origins` are of all the modules that were read, copies included."""
+    """The result with its findings placed in the C and C++ sources.
+
+    `origins` are of all the modules that were read, copies included.
+    """
     sources = _Sources(inputs, origins, options)
     # A use may be meant for a definition that was not read, and not for another program's.
     unread = sources.defined_in_failed_units()

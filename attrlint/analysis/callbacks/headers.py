@@ -48,9 +48,14 @@ def _slots_of(program: Program) -> dict[Node, list[CallbackSlot]]:
     """Where the program has the library's own code, its real calls are compared instead."""
     headers = dict.fromkeys(member.header for member in program.members)
     slots = defaultdict(list)
-    for each in (each for h in headers if h and h.source for each in h.source.callbacks):
-        if not any(member.described is None for member in program.winners(each.symbol)):
-            slots[Node(None, _slot_of(each))].append(each)
+    for callback in (
+        callback
+        for header in headers
+        if header and header.source
+        for callback in header.source.callbacks
+    ):
+        if not any(member.described is None for member in program.winners(callback.symbol)):
+            slots[Node(None, _slot_of(callback))].append(callback)
     return slots
 
 
@@ -77,7 +82,10 @@ def _filled(program: Program, slots: dict[Node, list[CallbackSlot]]) -> ProgramS
 
 
 def _harmful(slot: CallbackSlot, definition: Definition, target: Target | None) -> list[Difference]:
-    """Beside a tag, as in Python's tables of methods, a function may take more parameters."""
+    """The harmful differences between a function and its slot.
+
+    Beside a tag, as in Python's tables of methods, a function may take more parameters.
+    """
     if slot.is_tagged and len(definition.signature.params) > len(slot.signature.params):
         return []
     found = against_header(slot.signature, definition.signature, target, is_defined=True)

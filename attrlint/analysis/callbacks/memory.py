@@ -32,11 +32,6 @@ def struct_of(field: Slot) -> str:
     return field.name.rpartition("#")[0]
 
 
-def layout_of(field: Slot) -> str:
-    """What stands for the offsets of the pointers in a field's struct, such as `#1f0c`."""
-    return field.name[field.name.rindex("#") :].partition("+")[0]
-
-
 def without_struct_name(field: Slot) -> Slot:
     """The same field in a table of the same layout whose type has no name."""
     return field._replace(name=field.name[field.name.rindex("#") :])
@@ -59,7 +54,7 @@ class Memory:
         self._offsets: dict[str, tuple[int, ...]] = {}
 
     def struct_names(self) -> set[str]:
-        """Those of all the structs whose fields the module may touch."""
+        """The names of all the structs whose fields the module may touch."""
         metadata = self._unit.module.metadata
         tagged = map(_source_name, metadata.aliasing_type_names())
         return {*(_written_name(name)[1] for name in self._types.names()), *tagged}
@@ -222,7 +217,10 @@ class Memory:
             yield from ((index * size, element) for index in range(resolved.number))
 
     def _tagged_field(self, tag: str) -> tuple[Slot, ...]:
-        """A tag is a struct, the accessed type and an offset; a struct lists types and offsets."""
+        """The field that a type-based alias tag names.
+
+        A tag is a struct, the accessed type and an offset; a struct lists types and offsets.
+        """
         elements = self._unit.module.metadata.elements
         node, accessed, written, *_ = (*elements(tag), "", "", "")
         offset, seen = integer(written) or 0, {accessed}
@@ -257,5 +255,5 @@ def _source_name(tagged: str) -> str:
 
 
 def _layout_name(pointer_offsets: Iterable[int]) -> str:
-    """Two files may each have a struct of one name, so the offsets of its pointers count too."""
+    """A suffix for the offsets of a struct's pointers, since two structs may share a name."""
     return f"#{crc32(repr(list(pointer_offsets)).encode()):x}"

@@ -103,7 +103,7 @@ def unfinished_searches(link: Link) -> list[Unfinished]:
 @once_per_link
 def _verdicts(link: Link) -> list[tuple[ProgramSearch, list[PointerMismatch], set[CallSite]]]:
     """For each program, its mismatches and the calls that they are about."""
-    judges = {search: _Judge(search) for search in finished_searches(link)}
+    judges = {search: _CallJudge(search) for search in finished_searches(link)}
     return [(search, list(judge.mismatches()), judge.reported) for search, judge in judges.items()]
 
 
@@ -115,7 +115,7 @@ def stored_at(site: CallbackSite) -> list[Stored]:
     return site.member.ask(_stored, site.callback)
 
 
-class _Judge:
+class _CallJudge:
     def __init__(self, search: ProgramSearch) -> None:
         self._search = search
         self._graph = search.graph

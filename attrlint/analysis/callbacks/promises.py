@@ -26,7 +26,9 @@ def false_promises_at_calls(
             for broken in definition.member.ask(check, PromiseRequest(symbol, promises)):
                 headers = places(definition.member, SiteRequest(symbol, broken.position))
                 stored = tuple(s.at._replace(message="stored here") for s in stored_at(site)[:1])
-                for called in (each for call in calls for each in called_at(call, broken.position)):
+                for called in (
+                    place for call in calls for place in called_at(call, broken.position)
+                ):
                     for header in headers:
                         yield FalsePromise(
                             symbol, called.at, broken, header.names, called.is_compiled, stored

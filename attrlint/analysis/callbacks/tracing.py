@@ -70,7 +70,9 @@ class Tracer:
             ],
             is_thorough=False,
         )
-        local = (self._module.functions[each.symbol] for each in callbacks if each.is_local)
+        local = (
+            self._module.functions[callback.symbol] for callback in callbacks if callback.is_local
+        )
         return Pointers(
             callbacks,
             {call: len(sites) for call, sites in self.calls.items()},
@@ -110,7 +112,9 @@ class Tracer:
         for name, mentions in self._module.mentions.by_name.items():
             if function := self._function(name):
                 for group, is_doubtful in self._values.handovers_of(name, mentions):
-                    into = tuple(dict.fromkeys(slot for each in group for slot in each.into))
+                    into = tuple(
+                        dict.fromkeys(slot for handover in group for slot in handover.into)
+                    )
                     callback = Callback(*self._values.name_of(function), into, is_doubtful)
                     found[callback][group[0]] = None
         return found

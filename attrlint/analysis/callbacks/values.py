@@ -51,7 +51,7 @@ class Values:
     def moves_into(
         self, slot: Slot, flow: FunctionFlow, step: Instruction, operand: int, offset: int
     ) -> list[Move]:
-        """Those of the pointer at some bytes into an operand, which goes to a slot."""
+        """The moves of the pointer at some bytes into an operand, which goes to a slot."""
         found = self._sources_at(flow, step.operands[operand], offset, step.offset)
         return [Move(source, slot) for source in self._slots(flow, found)]
 
@@ -128,7 +128,10 @@ class Values:
         ]
 
     def _plain_handovers(self, found: Iterable[Use]) -> list[tuple[Handover, bool]] | None:
-        """Each with whether it is certain. None if the value becomes a part of an aggregate."""
+        """The handovers among some uses, each with whether it is certain.
+
+        None if the value becomes a part of an aggregate.
+        """
         handovers = []
         for flow, step, operand, *_, is_certain, _ in found:
             is_kept = step.opcode == "store" and flow.local(
@@ -243,7 +246,7 @@ class Values:
 
 
 def _addresses(slots: Iterable[Slot]) -> list[Slot]:
-    """Some bytes into an unknown object are no object that anything else can be found in."""
+    """The address of each slot; unknown for one that lies in an unknown object."""
     return [
         UNKNOWN if slot.base else Slot("address", is_local=slot.is_local, base=slot)
         for slot in slots
