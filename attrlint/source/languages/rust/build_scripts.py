@@ -15,8 +15,12 @@ from attrlint.support.regexes import regex
 
 _LINK = regex(r'^\s*#\[link\s*\([^\]]*?\bname\s*=\s*"([^"]+)"', re.MULTILINE)
 _INSTRUCTION = regex(r"^cargo::?(?:metadata=)?([\w-]+)=(.*?)\r?$", re.MULTILINE)
-# The `cc` crate may print each command, with its words quoted.
-_COMMAND = regex(r"^running: (.*)", re.MULTILINE)
+# With this, the `cc` crate prints each command, as its older versions always do.
+PRINT_COMMANDS = {"CC_ENABLE_DEBUG_OUTPUT": "1"}
+# The `cmake` crate prints its commands too, but there `-D` sets no macro.
+_COMMAND = regex(r'^running: (.*"-c".*)', re.MULTILINE)
+_DEFINITION = regex(r'\.define\s*\(|"-D')
+_MODULE = regex(r"\bmod\s+\w+\s*;")
 _FLAG = regex(r'"-([ID])(?:" ")?((?:[^"\\]|\\.)+)"')
 _LINKER_ARGUMENT = regex(r"[ =,]-l(\S+)")
 _INCLUDE_KEYS = ("include", "include_dir", "include_dirs", "include_path", "include_paths")
@@ -33,10 +37,11 @@ def build_of(captured: Captured, messages: str, headers: HeaderOptions) -> Build
     folder, made = captured.package_folder, captured.environment.get("OUT_DIR")
     scripts = list(_scripts(messages))
     output = _output(made) if made else ""
-    flags = [flag for command in _COMMAND.findall(output) for flag in _FLAG.findall(command)]
     own_libraries = [name for s in scripts if s["out_dir"] == made for name in s["linked_libs"]]
-    if made and not flags and any(Path(made).glob("*.a")):
-        flags = list(_written_flags(tokenize(_text(Path(folder, "build.rs")))))
+    if _compiles_silently(captured):
+        flags = list(_written_flags(tokenize(_script_text(captured))))
+    else:
+        flags = [flag for command in _COMMAND.findall(output) for flag in _FLAG.findall(command)]
     others = (_output(script["out_dir"]) for script in scripts if script["out_dir"] != made)
     include_dirs = [
         *_include_dirs(output),
@@ -55,6 +60,26 @@ def build_of(captured: Captured, messages: str, headers: HeaderOptions) -> Build
         tuple(dict.fromkeys(re.sub(r"\\(.)", r"\1", v) for flag, v in flags if flag == "D")),
         captured.folder,
     )
+
+
+def hides_macros(captured: Captured) -> bool:
+    """Whether the build script compiles C with macros that only its commands would show."""
+    if not _compiles_silently(captured):
+        return False
+    text = _script_text(captured)
+    if not text or _MODULE.search(text):
+        return True
+    plain = [value for flag, value in _written_flags(tokenize(text)) if flag == "D"]
+    return len(_DEFINITION.findall(text)) > len(plain)
+
+
+def _compiles_silently(captured: Captured) -> bool:
+    made = captured.environment.get("OUT_DIR")
+    return bool(made and any(Path(made).glob("*.a")) and not _COMMAND.search(_output(made)))
+
+
+def _script_text(captured: Captured) -> str:
+    return _text(Path(captured.package_folder, "build.rs"))
 
 
 def _scripts(messages: str) -> Iterator[Mapping[str, Any]]:

@@ -14,7 +14,7 @@ from attrlint.model.options import CrateOptions, HeaderOptions
 from attrlint.model.results import Skipped
 from attrlint.source.compilers import AllowedFiles, Finished, run_tool
 from attrlint.source.languages.rust import capture
-from attrlint.source.languages.rust.build_scripts import build_of
+from attrlint.source.languages.rust.build_scripts import PRINT_COMMANDS, build_of, hides_macros
 from attrlint.source.languages.rust.captured import Captured, capturing
 from attrlint.source.languages.rust.rustc import Crate, errors_in, explained, find_program
 from attrlint.source.languages.rust.workspace import TREE_FLAGS, Package, Workspace, united_features
@@ -87,16 +87,17 @@ class Cargo:
             *part.features,
         ]
         advice = cache(partial(self._advice, selection))
-        saved = scratch / "command.json"
-        with capturing(saved, self._wrapper, self._workspace.target_dir) as variables:
-            words = ["rustc", *selection, "--message-format=json", "--", capture.MARK]
-            done = self._run(words, **variables)
-        if not saved.exists():
+        captured, done = self._capture(selection, scratch / "command.json")
+        if captured and hides_macros(captured):
+            # In the usual folder, the variable would make each later build compile all C anew.
+            apart = [*selection, f"--target-dir={Path(self._workspace.target_dir, 'attrlint')}"]
+            captured, done = self._capture(apart, scratch / "printing.json", **PRINT_COMMANDS)
+        if captured is None:
             if part.program and "requires the features" in done.messages:
                 id = ModuleId(self._shown, (part.program,))
                 return Skipped(id, "a program whose features are off")
             raise self._failure(done, part.target, _misuse(done) or advice())
-        captured, settings = Captured.read(saved), self._workspace.settings_of(package)
+        settings = self._workspace.settings_of(package)
         environment, headers = captured.environment, settings.headers if settings else self._headers
         manifests = [str(Path(f, "Cargo.toml")) for f in (captured.folder, captured.package_folder)]
         crate = Crate(
@@ -114,6 +115,15 @@ class Cargo:
         )
         headers = headers._replace(package=package.name, trusted=(*headers.trusted, *manifests))
         return crate, build_of(captured, done.output, headers)
+
+    def _capture(
+        self, selection: Sequence[str], saved: Path, **variables: str
+    ) -> tuple[Captured | None, Finished]:
+        """There is no command if Cargo did not get as far as the crate."""
+        with capturing(saved, self._wrapper, self._workspace.target_dir) as wrapping:
+            words = ["rustc", *selection, "--message-format=json", "--", capture.MARK]
+            done = self._run(words, **wrapping, **variables)
+        return Captured.read(saved) if saved.exists() else None, done
 
     def _read_workspace(self) -> Workspace:
         done = self._run(["metadata", *self._manifest_flag(), "--no-deps", "--format-version=1"])
