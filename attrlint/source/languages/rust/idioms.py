@@ -31,6 +31,21 @@ def hides_a_record(meeting: Meeting) -> bool:
     return meeting.use == "pointed" and a.is_enum and a.bits == BYTE and b.is_record
 
 
+def is_a_block_of_bytes(meeting: Meeting) -> bool:
+    """A struct around an array of integers, as a key or a block is, for C's `uint8_t *`."""
+    declared, expected, slot, use = meeting
+    inner = unwrapped(declared)
+    return (
+        use == "pointed"
+        and slot.expected.bare.kind == "pointer"
+        and expected.bare.name == "unsigned char"
+        and declared.bare.is_record
+        and declared.bare.has_fixed_layout
+        and inner.kind == "array"
+        and unwrapped(inner.elements[0]).kind == "int"
+    )
+
+
 def is_disguised(meeting: Meeting) -> bool:
     """GObject's bindings write `type T = *mut _T` for an opaque `T`, and never look behind it."""
     declared, expected, slot, use = meeting
@@ -64,6 +79,6 @@ RUST = Language(
     "Rust",
     in_rust,
     is_opaque,
-    (stands_for_va_list, hides_a_record, is_disguised, is_placeholder),
+    (stands_for_va_list, hides_a_record, is_a_block_of_bytes, is_disguised, is_placeholder),
     layout_marker="#[repr(C)]",
 )
