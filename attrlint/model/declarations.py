@@ -26,6 +26,7 @@ Lack = Literal[
     "unlinked",
     "uninstalled",
     "unfound",
+    "outside",
 ]
 
 REASONS: dict[Lack, str] = {
@@ -42,6 +43,7 @@ REASONS: dict[Lack, str] = {
     "unlinked": "neither in the headers nor in the library",
     "uninstalled": "in the headers, but not in the installed library",
     "unfound": "in no header that was found",
+    "outside": "not in the headers, but defined in assembly or by the linker",
 }
 
 

@@ -33,6 +33,8 @@ def attach_to_crates(members: Sequence[Member], options: Options) -> PartialResu
         return whole
     if any(bindings.coverage().uncompared for bindings in compared):
         problem = "the headers declare none of the externs; check --header, -I and -D"
+    elif whole.coverage and whole.coverage.uncompared:
+        problem = "no header declares the externs; see --header"
     elif whole.skipped:
         problem = "no header in the package or the checkout declares its exports; give --header"
     elif any(item.is_table_field for item in items):
@@ -81,10 +83,10 @@ def _read(crate: Probed, options: Options) -> Probed:
 def _uncovered(clues: Clues) -> Coverage:
     """Every extern of a crate that has no headers."""
     externs = (i for i in clues.crate.declarations if not (i.is_definition or i.is_table_field))
-    reasons = {
-        symbol: REASONS["own" if symbol in clues.from_rust else "unfound"]
-        for symbol in sorted({item.symbol for item in externs} | clues.crate.absences.keys())
-    }
+    symbols = sorted({item.symbol for item in externs} | clues.crate.absences.keys())
+    reasons = dict.fromkeys(symbols, REASONS["unfound"])
+    reasons |= dict.fromkeys(clues.outside_c(symbols), REASONS["outside"])
+    reasons |= dict.fromkeys(clues.from_rust, REASONS["own"])
     return Coverage(uncompared=reasons, is_of_bindings=True)
 
 

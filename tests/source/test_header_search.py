@@ -160,6 +160,57 @@ def test_a_vendored_library_is_judged_by_its_own_headers_and_flags():
     }
 
 
+def test_a_macro_under_a_condition_is_taken_from_the_compiler_s_commands():
+    write(
+        "gauge.h",
+        "#if defined(WIDE) && !defined(RARE)\nvoid gauge_open(double);\n"
+        "#else\nvoid gauge_open(float);\n#endif",
+    )
+    library("libgauge.a", "gauge_open")
+    write(
+        "build.rs",
+        r"""fn main() {
+            let out = std::env::var("OUT_DIR").unwrap();
+            let flag = if out.is_empty() { "-DRARE" } else { "-DWIDE" };
+            println!("cargo:rerun-if-env-changed=CC_ENABLE_DEBUG_OUTPUT");
+            println!(r#"running: "cmake" "-DRARE=OFF" "."#);
+            if std::env::var_os("CC_ENABLE_DEBUG_OUTPUT").is_some() {
+                println!(r#"running: LC_ALL="C" "cc" {flag:?} "-c" "gauge.c""#);
+            }
+            std::fs::copy("libgauge.a", format!("{out}/libgauge.a")).unwrap();
+            println!("cargo:rustc-link-search=native={out}\ncargo:rustc-link-lib=static=gauge");
+        }""",
+    )
+    package(".", "app", externs("gauge_open(x: f64)"))
+    report = bindings(*SMALL_SYSTEM)
+    assert (report["findings"], report["summary"]["compared"]) == ([], 1)
+    # The user's own build is left as Cargo would make it.
+    [output] = Path("target/debug/build").glob("*/output")
+    assert "gauge.c" not in output.read_text()
+
+
+def test_a_private_header_that_does_not_compile_costs_only_its_few_externs(monkeypatch):
+    public = [f"core_{n}x" for n in range(20)]
+    library(".lib/libcore.so", *public, "core_private")
+    monkeypatch.setenv("LIBRARY_PATH", str(Path(".lib").absolute()))
+    write(".system/core.h", "".join(f"void {name}(void);\n" for name in public))
+    write(".system/core/internal.h", "#error not for users\nvoid core_private(void);")
+    source = externs(*(f"{name}()" for name in public), "core_private()", link="core")
+    report = bindings(write("ffi.rs", source), *SMALL_SYSTEM)
+    assert (report["status"], report["summary"]["compared"]) == (0, 20)
+    assert [entry["symbol"] for entry in report["uncompared"]] == ["core_private"]
+
+
+def test_what_assembly_or_the_linker_defines_needs_no_header():
+    write("arch/stack.S", ".globl stack_top\nstack_top:\njmp gauge_lost\n")
+    write("gauge.h", "void gauge_open(void);")
+    source = externs("stack_top()", "stack_swap()", "etext()", "gauge_open()", "gauge_lost()")
+    source += 'std::arch::global_asm!(".globl stack_swap", "stack_swap:");'
+    report = bindings(write("ffi.rs", source), *SMALL_SYSTEM)
+    assert summary(report) == {"gauge_lost": ("warning", "binding-undeclared")}
+    assert (report["errors"], len(report["uncompared"])) == ([], 4)
+
+
 def test_names_that_only_macros_make_are_found():
     write("renamed.h", "#define start gauge_start\nvoid start(void);")
     write("pasted.h", "#define BOTH(t) void t##_new(void), t##_free(void);\nBOTH(dial)")

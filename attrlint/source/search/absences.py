@@ -30,6 +30,7 @@ def explained_absences(clues: Clues, found: Found, headers: Probed) -> dict[str,
     if not missing:
         return absences
     absences |= dict.fromkeys(clues.libraries.exporting(missing), Absence("exported"))
+    absences |= dict.fromkeys(clues.outside_c(missing), Absence("outside"))
     if found.shortfall:
         absences |= dict.fromkeys(missing - absences.keys(), Absence("unfound"))
     elif not found.options.is_found and missing - clues.unlinkable:

@@ -10,6 +10,7 @@ from attrlint.model.declarations import Probed
 from attrlint.model.options import CacheOptions, HeaderOptions
 from attrlint.source.search.index import Entry, index_of
 from attrlint.source.search.libraries import Libraries, is_native
+from attrlint.source.search.outside_c import defined_in_assembly, is_the_linkers
 from attrlint.source.search.pkg_config import described_by_pkg_config
 from attrlint.source.search.places import is_clangs_own
 from attrlint.source.search.selection import Selection
@@ -60,7 +61,16 @@ class Clues:
 
     @cached_property
     def unlinkable(self) -> set[str]:
-        return self.libraries.lacking(self.imports)
+        lacking = self.libraries.lacking(self.imports)
+        return lacking - self.outside_c(lacking)
+
+    def outside_c(self, symbols: Iterable[str]) -> set[str]:
+        """Those that assembly or the linker defines."""
+        return {s for s in symbols if is_the_linkers(s) or s in self._in_assembly}
+
+    @cached_property
+    def _in_assembly(self) -> set[str]:
+        return defined_in_assembly(self.build.folders, self.crate.files)
 
     @cached_property
     def checkout(self) -> Path:

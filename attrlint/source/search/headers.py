@@ -19,6 +19,8 @@ from attrlint.support.regexes import regex
 _BEYOND_CHANCE = 3
 _TELLING = regex(r"(?=.{7}).*(?:[A-Za-z0-9]_|[a-z][A-Z]).*")
 _MANY = 10
+# Up to one extern in so many may be left to a header that does not compile, if it will link.
+_FEW_IN = 20
 _OWN, _C_LIBRARY, _SYSTEM = "the crate's own files", "the C library", "the system's headers"
 
 
@@ -81,7 +83,7 @@ class _Search:
     def shortfall(self) -> InputError | None:
         """An error if a header that is needed does not compile, or most externs have none."""
         clues, missing = self._clues, self._missing()
-        refused = [path for path, named in self.selection.refused.items() if missing & set(named)]
+        refused = self._needed_and_refused(missing)
         if not (refused or self._is_most(missing)):
             return None
         linked = ", ".join(f"`{name}`" for name in clues.build.libraries)
@@ -96,6 +98,16 @@ class _Search:
             else "install the library's headers, or name them with --header and -I",
         ]
         return InputError("; ".join(said), path=clues.crate.described.id.file)
+
+    def _needed_and_refused(self, missing: set[str]) -> list[str]:
+        """A library's private headers and C files seldom compile alone, and are not meant to."""
+        clues, refused = self._clues, self.selection.refused
+        lost = {path: missing & set(named) for path, named in refused.items() if path[-2:] != ".c"}
+        symbols = set().union(*lost.values())
+        are_few = _FEW_IN * len(symbols) <= len(clues.imports)
+        if are_few and clues.libraries.exporting(symbols) == symbols:
+            return []
+        return [path for path in lost if lost[path]]
 
     def _look_in_system(self, symbols: set[str]) -> None:
         clues = self._clues
@@ -123,7 +135,8 @@ class _Search:
             )
 
     def _missing(self) -> set[str]:
-        return self._clues.imports - self._clues.unlinkable - self.selection.brought_by.keys()
+        missing = self._clues.imports - self._clues.unlinkable - self.selection.brought_by.keys()
+        return missing - self._clues.outside_c(missing)
 
     def _is_most(self, symbols: set[str]) -> bool:
         return 2 * len(symbols) > len(self._clues.imports)
