@@ -23,6 +23,10 @@ class Request(NamedTuple):
     function: Callable[[Any, Any], list[Any]]
     question: Hashable
 
+    def named(self) -> tuple[str, Hashable]:
+        """The same as plain data."""
+        return f"{self.function.__module__}:{self.function.__qualname__}", self.question
+
 
 class Member:
     """One module, or one input without bodies, such as a header or a part of a snapshot."""

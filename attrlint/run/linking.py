@@ -3,9 +3,8 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-from attrlint.cache.codec import Deferred
 from attrlint.cache.results import Results, key_of
 from attrlint.link.members import Member
 from attrlint.link.rounds import Link
@@ -15,8 +14,9 @@ from attrlint.model.ids import ModuleId
 from attrlint.model.interfaces import Described
 from attrlint.model.options import Options
 from attrlint.run.jobs import Visited
+from attrlint.run.link_basis import Basis, basis_of, if_still_true
 from attrlint.run.requests import Rereader
-from attrlint.run.results import Checked, CheckSettings, LinkPart, PartialResult, merged
+from attrlint.run.results import Checked, CheckSettings, PartialResult, merged
 
 T = TypeVar("T")
 
@@ -36,14 +36,8 @@ class LinkOutcome(NamedTuple):
 
 
 class _Record(NamedTuple):
-    """A link's outcome, with what it was made from. Modules are in the order of the link's key."""
-
     outcome: LinkOutcome
-    link_parts: list[str]
-    # The cache's key for each module whose bodies were asked about; empty for the others.
-    bodies: list[str]
-    # Every symbol, between newlines.
-    symbols: str
+    basis: Basis
 
 
 def guess_of(finding: Finding) -> Guess | None:
@@ -86,20 +80,26 @@ class Linker:
     def outcome(self, own: Sequence[Finding]) -> tuple[PartialResult, set[Guess]]:
         """What the link adds to the modules' own findings, and which guesses it settles."""
         guesses = list(dict.fromkeys(filter(None, map(guess_of, own))))
+        result, settled = self._recalled_or_linked(guesses)
+        self._rereader.kept.close()
+        return result, set(settled)
+
+    def _recalled_or_linked(self, guesses: Sequence[Guess]) -> LinkOutcome:
         # Headers and snapshots are not among what a record was made from.
         cache = None if self._described or self._options.headers.headers else self._options.cache
         if cache is None:
-            result, settled = self._linked(guesses)
-            return result, set(settled)
+            return self._linked(guesses)
         records = Results(cache, _Record, self._settings, self._options.target)
         places = [(module.origin, module.value.stands_alone) for module, _ in self._modules]
         key = key_of(os.getcwd(), places, guesses)  # noqa: PTH109
-        record = records.load(key)
-        if record is None or not self._still_holds(record):
-            record = self._record(self._linked(guesses))
+        known: _Record | None = records.load(key)
+        if known and (basis := if_still_true(known.basis, self._modules, self._rereader)):
+            record = known._replace(basis=basis)
+        else:
+            record = _Record(self._linked(guesses), basis_of(self.link, self._modules))
+        if record != known:
             records.save(key, record)
-        self._rereader.finish()
-        return record.outcome.result, set(record.outcome.settled)
+        return record.outcome
 
     def _linked(self, guesses: Sequence[Guess]) -> LinkOutcome:
         from attrlint.lints.running import check_link
@@ -118,47 +118,7 @@ class Linker:
         settled = [
             g for g in guesses if g.module in members and _settles(link, members[g.module], g)
         ]
-        return LinkOutcome(merged([*parts, self._rereader.finish()]), settled)
-
-    def _record(self, outcome: LinkOutcome) -> _Record:
-        asked, programs = self._rereader.asked, self.link.programs
-        symbols = {name for program in programs for name in (*program.users, *program.definers)}
-        return _Record(
-            outcome,
-            [link_part.digest for _, link_part in self._modules],
-            [module.key if module.origin.id in asked else "" for module, _ in self._modules],
-            "\n".join(["", *symbols, ""]),
-        )
-
-    def _still_holds(self, record: _Record) -> bool:
-        """Whether no link part has changed, and no body that was asked about."""
-        added: list[str] = []
-        for (module, link_part), digest, body in zip(
-            self._modules, record.link_parts, record.bodies, strict=True
-        ):
-            if not digest or body not in ("", module.key):
-                return False
-            if (
-                link_part.digest != digest
-                and _without_new(link_part, record, added).digest != digest
-            ):
-                return False
-        return len(set(added)) == len(added)
-
-
-def _without_new(link_part: Deferred, record: _Record, added: list[str]) -> Deferred:
-    """Less the definitions that are new to the program, which nothing can be using yet."""
-    part: LinkPart = link_part.value()
-    defined: dict[str, Any] = part.interface.definitions
-    new = {symbol for symbol in defined if f"\n{symbol}\n" not in record.symbols}
-    added += new
-    older = part.interface._replace(
-        definitions={symbol: defined[symbol] for symbol in defined if symbol not in new},
-        self_called=part.interface.self_called - new,
-    )
-    without = Deferred(part._replace(interface=older))
-    without.encoded()
-    return without
+        return LinkOutcome(merged([*parts, self._rereader.take_problems()]), settled)
 
 
 def _settles(link: Link, member: Member, guess: Guess) -> bool:

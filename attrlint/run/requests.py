@@ -30,23 +30,28 @@ class Rereader:
         self._inputs = {source.path: source._replace(folder=None) for source in inputs}
         self._options = options._replace(progress=None)
         self.kept = KeptModules(has_one_input=len(inputs) == 1)
-        # The modules whose bodies were asked about.
-        self.asked: set[ModuleId] = set()
         self._errors: list[InputError] = []
         self._unfinished: list[Unfinished] = []
 
-    def finish(self) -> PartialResult:
-        """Let go of the modules, and say what went wrong in reading them again."""
-        self.kept.close()
-        return PartialResult(errors=self._errors, unfinished=self._unfinished)
+    def take_problems(self) -> PartialResult:
+        """The errors in reading modules again, and the searches that ran out, since last asked."""
+        problems = PartialResult(errors=self._errors, unfinished=self._unfinished)
+        self._errors, self._unfinished = [], []
+        return problems
 
     def serve(self, waiting: Mapping[Member, Sequence[Request]]) -> None:
+        """Put an answer to each request in its member."""
+        answers = self.answers({member.id: asked for member, asked in waiting.items()})
+        for member, asked in waiting.items():
+            member.answers.update(zip(asked, answers[member.id], strict=True))
+
+    def answers(
+        self, requests: Mapping[ModuleId, Sequence[Request]]
+    ) -> dict[ModuleId, list[list[object]]]:
         """A module that can no longer be read gives empty answers, and fails the run."""
-        requests = {member.id: asked for member, asked in waiting.items()}
-        self.asked.update(requests)
         per_file = Counter(id.file for id in requests)
         keys = {
-            id: (per_file[id.file], [(_name(request), request.question) for request in asked])
+            id: (per_file[id.file], [request.named() for request in asked])
             for id, asked in requests.items()
         }
         job = Job(partial(_answer, requests), keys, kept=self.kept, result=_Replies)
@@ -55,18 +60,15 @@ class Rereader:
         found = scan([self._inputs[file] for file in per_file], options, job)
         replies = {module.origin.id: module.value for module in found.modules}
         errors = {error.path: error for error in found.errors}
-        for member, asked in waiting.items():
-            id, path = member.id, str(member.id)
+        for id, asked in requests.items():
             if id not in replies:
-                changed = InputError("it changed while it was being checked", None, path, id.file)
-                self._errors.append(errors.get(path) or errors.get(id.file) or changed)
-            answers, unfinished = replies.get(id) or _Replies([[] for _ in asked], [])
-            member.answers.update(zip(asked, answers, strict=True))
-            self._unfinished += unfinished
-
-
-def _name(request: Request) -> str:
-    return f"{request.function.__module__}.{request.function.__qualname__}"
+                changed = InputError(
+                    "it changed while it was being checked", None, str(id), id.file
+                )
+                self._errors.append(errors.get(str(id)) or errors.get(id.file) or changed)
+                replies[id] = _Replies([[] for _ in asked], [])
+            self._unfinished += replies[id].unfinished
+        return {id: replies[id].answers for id in requests}
 
 
 def _answer(requests: Mapping[ModuleId, Sequence[Request]], unit: "Unit") -> _Replies:

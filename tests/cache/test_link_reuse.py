@@ -58,8 +58,9 @@ def defined(name):
         ("lib.ll", "@w0(i8 signext", "@w0(i8 zeroext", False),
         ("lib.ll", "%r = sext i8 %c to i32", "%r = add i32 0, 0", False),
         ("app.ll", HEAD, f"\n\n{HEAD}", False),
+        ("app.ll", "ret void\n}", "unreachable\n}", True),
     ],
-    ids=["body", "new function", "wanted function", "signature", "asked body", "moved lines"],
+    ids=["body", "new", "wanted", "signature", "asked body", "moved lines", "same answers"],
 )
 def test_after_an_edit(links, file, old, new, is_reused):
     check(".")
