@@ -134,11 +134,11 @@ def test_a_github_log_shows_every_place_and_rule_and_the_summary():
 
 def test_a_github_message_is_no_longer_than_the_runner_keeps():
     long = "%" + "x" * 5000
-    body = f"call void @f({long} undef) ret void"
-    write("a.ll", f"{long} = type {{ float }}\ndeclare void @f(i8)\ndefine void @g() {{ {body} }}")
+    declared = f"{long} = type {{ float }}\ndeclare void @f(ptr byval({long}))"
+    write("a.ll", f"{declared}\ndefine void @g() {{ call void @f(ptr undef) ret void }}")
     message = output("github", "--select=abi").splitlines()[0].split("::", 2)[2]
     assert len(message.replace("%25", "%")) == 4096
-    assert message.startswith("a.ll:3:33: [mismatched-signature]")
+    assert message.startswith("a.ll:3:33: [mismatched-byval]")
 
 
 def test_sarif_doubles_braces_in_messages():
