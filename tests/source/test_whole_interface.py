@@ -48,6 +48,17 @@ def test_a_crate_that_supplies_one_hook_does_not_implement_the_header(tmp_path):
     assert check(tmp_path, header, rust)["findings"] == []
 
 
+def test_an_application_s_own_constant_may_share_a_name_with_a_macro(tmp_path):
+    (tmp_path / "own.rs").write_text("const BUFSIZ: u32 = 64;")
+    (tmp_path / "signals.rs").write_text("const SIGINT: i32 = 2; const SIGUSR1: i32 = 30;")
+    rust = 'mod own; mod signals; extern "C" { fn pause(); } const EOF: i32 = 0;'
+    rust += "".join(f"const LIMIT_{n}: u32 = {n};" for n in range(5))
+    header = "void pause(void); enum { BUFSIZ = 8192, SIGINT = 2, SIGUSR1 = 10, EOF = -1 };"
+    report = check(tmp_path, header, rust)
+    assert verdicts(report) == {"SIGUSR1": "warning", "EOF": "warning"}
+    assert any("BUFSIZ" in entry["name"] for entry in report["uncompared_constants"])
+
+
 def test_types_constants_and_fields_that_were_left_out_are_listed(tmp_path):
     header = "#define LIMIT 8\nint dev_open(void), dev_shut(void);"
     rust = """

@@ -46,7 +46,8 @@ class ConstantMatching:
         ]
         settled = {_identity(pair.binding) for pair in found}
         exact = [pair for group in self._groups.values() for pair in self._exact(group)]
-        found += (pair for pair in exact if _identity(pair.binding) not in settled)
+        meant = _without_chance(exact, crate)
+        found += (pair for pair in meant if _identity(pair.binding) not in settled)
         settled |= {_identity(pair.binding) for pair in exact}
         taken = {pair.header.name for pair in exact if not pair.binding.is_member}
         any_name = _by_ending(headers.constants)
@@ -107,6 +108,18 @@ class ConstantMatching:
             is_distinct = not pair.binding.is_member or "_" in pair.binding.name
             if is_distinct or len(pairs) > max(len(group) / 2, 1):
                 yield pair
+
+
+def _without_chance(pairs: Sequence[ConstantPair], crate: Probed) -> Sequence[ConstantPair]:
+    """An application's own `BUFSIZ` binds nothing, though a header that it needs has one too.
+
+    So where most constants are not C's, a file must have an extern, or a constant that agrees.
+    """
+    if 2 * len(pairs) >= len(crate.constants):
+        return pairs
+    binding_files = {item.place.path for item in crate.declarations}
+    binding_files |= {pair.binding.place.path for pair in pairs if pair.agrees}
+    return [p for p in pairs if p.binding.is_member or p.binding.place.path in binding_files]
 
 
 def _by_ending(constants: Iterable[Constant]) -> dict[str, list[Constant]]:
