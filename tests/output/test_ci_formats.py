@@ -137,7 +137,7 @@ def test_a_github_message_is_no_longer_than_the_runner_keeps():
     declared = f"{long} = type {{ float }}\ndeclare void @f(ptr byval({long}))"
     write("a.ll", f"{declared}\ndefine void @g() {{ call void @f(ptr undef) ret void }}")
     message = output("github", "--select=abi").splitlines()[0].split("::", 2)[2]
-    assert len(message.replace("%25", "%")) == 4096
+    assert len(message.replace("%0A", "\n").replace("%25", "%")) == 4096
     assert message.startswith("a.ll:3:33: [mismatched-byval]")
 
 
