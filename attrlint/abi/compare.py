@@ -243,6 +243,9 @@ def _judge_count(
         harm, effect = Harm.ERROR, Effect.SIGNATURE_CHECKED
     elif target.callee_pops and _uses_stack(call, target):
         harm, effect = Harm.ERROR, Effect.POPS_TOO_FEW
+    elif any(group.source and group.source.passing == "indirect" for group in groups):
+        # What was taken for a struct's address may as well be the first of its fields.
+        harm, effect = Harm.WARNING, Effect.MAYBE_IN_PIECES
     else:
         harm, effect = Harm.NOTE, Effect.EXTRA_IGNORED
     return Difference(

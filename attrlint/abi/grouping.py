@@ -36,9 +36,9 @@ _MOST_PADDING = 15
 # The costs. A fault in a value of the right size is likelier than a parameter too few or too many.
 _OTHER_KIND = 1
 _IN_PIECES = 2
-_FAR_FETCHED = 3
 _OTHER_WIDTH = 5
 _PARTLY_READ = 8
+_FAR_FETCHED = 10
 _MOVED = 10
 _MOVED_IN_PIECES = 11
 _LEFT_OVER = 12

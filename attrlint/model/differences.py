@@ -26,6 +26,7 @@ class Effect(Enum):
     EXTRA_IGNORED = auto()
     SHIFTED = auto()
     MAYBE_SHIFTED = auto()
+    MAYBE_IN_PIECES = auto()
     EXTRAS_IN_BUFFER = auto()
     EXTRAS_MOVED = auto()
     NO_SAVE_AREA = auto()

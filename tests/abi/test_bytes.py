@@ -133,6 +133,13 @@ def test_the_other_faults_of_a_declaration_are_named_and_waived_apart():
     assert [finding["parameter"] for finding in faults(*arguments)] == [2]
 
 
+@pytest.mark.parametrize(("first", "severity"), [("i64", "error"), ("ptr", "warning")])
+def test_a_first_field_does_not_pass_for_the_address_where_two_structs_are_wrong(first, severity):
+    prototype = "void f(struct Two { void *p; long n; } a, struct Floats { float x, y; } b)"
+    [finding] = faults(caller(f"{first}; i64; double", S390X), "--header", header(prototype))
+    assert (finding["severity"], finding["help"]) == (severity, "declare void @f(ptr, i64)")
+
+
 def test_a_definition_shows_the_bytes_and_its_debug_info_the_fields():
     [bare] = faults(caller(NAIVE_SPHERE), definition(SPHERE))
     assert bare["expected"] == "declare void @f(<2 x float>, float, float)"

@@ -27,6 +27,10 @@ _EFFECTS = {
         "the last argument is ignored; if the extra one is an earlier one, such as a pointer to "
         "the result, the others reach the wrong parameters"
     ),
+    Effect.MAYBE_IN_PIECES: (
+        "on {target} one of its structs travels as an address, and the extra arguments suggest "
+        "that the call passes the fields instead"
+    ),
     Effect.EXTRAS_IN_BUFFER: "on {target} extra arguments travel in a buffer, not as parameters",
     Effect.EXTRAS_MOVED: "on {target} variadic and fixed arguments travel in different places",
     Effect.NO_SAVE_AREA: "on {target} the callee uses stack that only a variadic call reserves",
