@@ -37,7 +37,10 @@ def binding_rule(rule_id: str) -> Callable[[Callable[[BindingContext], None]], N
 
 
 def _check_crates(context: LinkContext, check: Callable[[BindingContext], None]) -> None:
-    """A finding is given once, and names its targets if there are several to choose from."""
+    """Run a check on each crate.
+
+    A finding is given once, and names its targets if there are several to choose from.
+    """
     crates = [member for member in context.link.members if member.source and member.header]
     alike: defaultdict[object, dict[str, Finding]] = defaultdict(dict)
     for crate in crates:
@@ -59,7 +62,7 @@ def report_type_faults(context: BindingContext, *causes: Cause) -> None:
         if difference.cause in causes:
             message, why = words(difference, blame, binding.name, RUST_AND_HEADER)
             is_own = blame.place == binding.place or binding.is_type
-            positions = [each.position for each in difference.slot.chain[1:2] if not blame.item]
+            positions = [slot.position for slot in difference.slot.chain[1:2] if not blame.item]
             severity = severity_of(difference.harm)
             is_too_short = difference.cause == "size" and severity == "error"
             position = next(iter(positions), None)
@@ -77,7 +80,7 @@ def report_type_faults(context: BindingContext, *causes: Cause) -> None:
                 why=effect or why,
                 help=advice(difference, blame, binding, vocabulary_of(context.bindings, binding)),
                 related=related if is_own else [*related, _reached_from(binding)],
-                other_users=[User(each.symbol, _reached_from(each)) for each in others],
+                other_users=[User(other.symbol, _reached_from(other)) for other in others],
             )
 
 

@@ -73,7 +73,7 @@ class TypeComparison:
     def differences(
         self, symbol: str, declared: SourceType, expected: SourceType
     ) -> list[TypeDifference]:
-        """Between two declarations of a function or a variable."""
+        """The differences between two declarations of a function or a variable."""
         self._found, self._holder, self._symbol = [], symbol, symbol
         self._compare(declared, expected, Slot(declared, expected), "pointed")
         while self._fields:
@@ -81,9 +81,9 @@ class TypeComparison:
             a, b = pair
             use: Use = "stored" if a.bits and b.bits else "pointed"
             self._compare(a.type, b.type, Slot(a.type, b.type, pair), use)
-        for each in (each for each in self._found if each.harm > Harm.NOTE):
-            pieces = each.slot.chain[0].pieces
-            self._faulty |= {each.declared.bare, *([pieces[0].owner] if pieces else [])}
+        for difference in (found for found in self._found if found.harm > Harm.NOTE):
+            pieces = difference.slot.chain[0].pieces
+            self._faulty |= {difference.declared.bare, *([pieces[0].owner] if pieces else [])}
         return self._found
 
     def outside_records(
@@ -108,7 +108,7 @@ class TypeComparison:
         """Whether a record, or one inside it, has been found to differ."""
         record = declared.elements[0].bare
         return record.is_record and (
-            record in self._faulty or any(self.is_faulty(each.type) for each in record.members)
+            record in self._faulty or any(self.is_faulty(member.type) for member in record.members)
         )
 
     def _add(self, cause: Cause, harm: Harm, slot: Slot, a: SourceType, b: SourceType) -> None:
@@ -192,7 +192,7 @@ class TypeComparison:
         return use == "returned" and bits in target.trusted_results and bits in target.c_results
 
     def _arrays(self, declared: SourceType, expected: SourceType, slot: Slot, use: Use) -> None:
-        """Behind a pointer, an array and its first element are one."""
+        """Compare two arrays. Behind a pointer, an array and its first element are one."""
         a, b = declared.bare, expected.bare
         declared_element, declared_count = declared.elements
         expected_element, expected_count = expected.elements
@@ -270,7 +270,9 @@ class TypeComparison:
         if self._namesakes.get(a, b) is not b:
             # It binds another record, so the fault is its use here and none of its fields.
             found = TypeComparison(self._sides, self._target, {}).differences("", a, b)
-            if (harm := max((each.harm for each in found), default=Harm.NOTE)) > Harm.NOTE:
+            if (
+                harm := max((difference.harm for difference in found), default=Harm.NOTE)
+            ) > Harm.NOTE:
                 self._add("confused", harm, slot, declared, expected)
             return
         self._holders[a].add(self._holder)
@@ -320,7 +322,8 @@ class TypeComparison:
             self._compare(*((inner, expected) if a.is_record else (declared, inner)), slot, use)
             return
         fitting = [
-            not is_deeper and shapes.fits(each.type.elements[0], other) for each in record.members
+            not is_deeper and shapes.fits(member.type.elements[0], other)
+            for member in record.members
         ]
         is_in_memory = use in ("stored", "pointed")
         if record.kind == "union" and any(fitting) and (use == "pointed" or a.bits == b.bits):

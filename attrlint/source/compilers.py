@@ -72,7 +72,7 @@ def started_tool(
 
 
 def _as_text(written: bytes) -> str:
-    """On Windows, a tool ends its lines as Windows does."""
+    """A tool's output as text, with Windows' line ends made plain."""
     return written.decode(*_ENCODING).replace("\r\n", "\n")
 
 
@@ -118,9 +118,9 @@ class AllowedFiles:
         for file in filter(os.path.isfile, (*options.trusted, *files)):
             if not self._passes_through_checkout(folder := _absolute(file).parent):
                 self._add_surroundings(folder)
-        for each in filter(os.path.isdir, (*options.trusted, *folders)):
-            if not self._passes_through_checkout(_absolute(each)):
-                self._folders.add(self._real(each))
+        for trusted in filter(os.path.isdir, (*options.trusted, *folders)):
+            if not self._passes_through_checkout(_absolute(trusted)):
+                self._folders.add(self._real(trusted))
 
     def __contains__(self, file: str) -> bool:
         real = self._real(file)

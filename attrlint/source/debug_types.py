@@ -155,9 +155,9 @@ class DebugTypes:
         enumeration = self._named("int", node)
         enumeration.is_enum = True
         enumeration.enumerators = tuple(
-            Enumerator(each.text("name"), each.signed_number("value"))
-            for each in self.nodes.nodes_in(node.text("elements"))
-            if each.kind == "DIEnumerator"
+            Enumerator(element.text("name"), element.signed_number("value"))
+            for element in self.nodes.nodes_in(node.text("elements"))
+            if element.kind == "DIEnumerator"
         )
         enumeration.align = 8 * self._layout.int_align(enumeration.bits)
         return enumeration
@@ -205,7 +205,10 @@ def _alias_of(target: SourceType, name: str) -> SourceType:
 
 
 def _inferred_align(record: SourceType) -> int:
-    """Debug info does not say that a record is packed, but its offsets and size may show it."""
+    """A record's alignment.
+
+    Debug info does not say that a record is packed, but its offsets and size may show it.
+    """
     align = max((member.type.align for member in record.members), default=8)
     plain = [member for member in record.members if not member.is_bit_field]
     while align > 8 and (

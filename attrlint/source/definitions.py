@@ -15,7 +15,10 @@ _C = regex(r"DW_LANG_C[0-9]*")
 
 
 def defined_prototype(unit: Unit, symbol: str) -> Prototype | None:
-    """None without debug info, and for what C++ or Rust may pass by rules of their own."""
+    """A definition's C prototype.
+
+    None without debug info, and for what C++ or Rust may pass by rules of their own.
+    """
     if not has_quirk(unit, Quirk.DESCRIBES_C_TYPES):
         return None
     function = function_named(unit, symbol)

@@ -31,7 +31,7 @@ class Slot(NamedTuple):
 
     @property
     def chain(self) -> list["Slot"]:
-        """From the declaration or the field inwards."""
+        """The slots that lead here, from the declaration or the field inwards."""
         return [*self.parent.chain, self] if self.parent else [self]
 
 
@@ -125,7 +125,7 @@ def _at_callback(found: Blame, slots: list[Slot]) -> Blame:
 
 def _at_namesake(found: Blame, slot: Slot) -> Blame:
     """An alias is at fault only if it stands for C's of that name, and not if it is misused."""
-    expected = {plain_name(each.name): each for each in _aliases(slot.expected)}
+    expected = {plain_name(alias.name): alias for alias in _aliases(slot.expected)}
     for alias in _aliases(slot.declared):
         other = expected.get(plain_name(alias.name))
         if (
@@ -147,20 +147,20 @@ def _at_namesake(found: Blame, slot: Slot) -> Blame:
 
 
 def _way(of: SourceType) -> Iterator[SourceType]:
-    """Through aliases, pointers and arrays."""
+    """A type, and those behind its aliases, pointers and arrays."""
     yield of
     if of.kind in ("alias", "pointer", "array"):
         yield from _way(of.target)
 
 
 def _aliases(of: SourceType) -> list[SourceType]:
-    return [each for each in _way(of) if each.kind == "alias" and each.name and each.place]
+    return [step for step in _way(of) if step.kind == "alias" and step.name and step.place]
 
 
 def _depth(of: SourceType, alias: SourceType) -> list[tuple[str, int]]:
     way = list(_way(of))
-    return [(each.kind, each.count) for each in way[: way.index(alias)] if each.kind != "alias"]
+    return [(step.kind, step.count) for step in way[: way.index(alias)] if step.kind != "alias"]
 
 
 def _callback(of: SourceType) -> SourceType:
-    return next((each for each in reversed(list(_way(of))) if each.kind == "pointer"), of)
+    return next((step for step in reversed(list(_way(of))) if step.kind == "pointer"), of)

@@ -49,7 +49,7 @@ def match_members(declared: SourceType, expected: SourceType) -> Matching:
 
     moved = [(a, b) for a, b in namesakes if a.start != b.start and not _is_regrouped(a, b)]
     walk = _Walk(
-        declared, expected, min((each.start for pair in moved for each in pair), default=None)
+        declared, expected, min((piece.start for pair in moved for piece in pair), default=None)
     )
     walk.run()
     rest = [pair for pair in namesakes if pair[0].start >= walk.reached and _are_alike(*pair)]
@@ -87,7 +87,7 @@ class _Walk:
         self.is_derailed = False
         self._records = declared, expected
         self._declared, self._expected = (
-            deque(piece for piece in pieces_of(each) if piece.bits) for each in self._records
+            deque(piece for piece in pieces_of(record) if piece.bits) for record in self._records
         )
         self._limit = min(_end(declared), _end(expected)) if limit is None else limit
         # The pieces that are in part accounted for.
@@ -171,14 +171,14 @@ def _end(record: SourceType) -> int:
 def _namesakes(declared: SourceType, expected: SourceType) -> list[Pair]:
     by_name = named_pieces(expected)
     return [
-        (each, by_name[name]) for name, each in named_pieces(declared).items() if name in by_name
+        (piece, by_name[name]) for name, piece in named_pieces(declared).items() if name in by_name
     ]
 
 
 def _anonymous(declared: SourceType, expected: SourceType) -> list[Pair]:
     """Rust has to name a union's anonymous member, so it is known by its fields."""
     taken = named_pieces(expected)
-    own = [each for each in pieces_of(declared) if plain_name(each.member.name) not in taken]
+    own = [piece for piece in pieces_of(declared) if plain_name(piece.member.name) not in taken]
     return [
         (a, b)
         for a, b in product(own, pieces_of(expected))
@@ -190,7 +190,7 @@ def _anonymous(declared: SourceType, expected: SourceType) -> list[Pair]:
 
 def _is_regrouped(a: Piece, b: Piece) -> bool:
     """Once a struct is flattened, its name may pass to one of its fields."""
-    inner, outer = sorted((a, b), key=lambda each: each.bits)
+    inner, outer = sorted((a, b), key=lambda piece: piece.bits)
     return (
         outer.type.bare.is_record
         and not inner.type.bare.is_record
@@ -220,14 +220,14 @@ def _correspond(a: Piece, b: Piece) -> bool:
 
 def _is_indirect(pointer: SourceType, value: SourceType) -> bool:
     """A list's link may also be the first field of the struct, flattened."""
-    is_link = any(each.type.bare.kind == "pointer" for each in value.members[:1])
+    is_link = any(member.type.bare.kind == "pointer" for member in value.members[:1])
     return has_decayed(pointer, value) or (points_to_namesake(pointer, value) and not is_link)
 
 
 def _are_alike(a: Piece, b: Piece) -> bool:
     """Both are scalars, arrays, structs or unions, with or without wrappers."""
     forms = [
-        {"scalar" if each.is_scalar else each.kind for each in (p.type.bare, unwrapped(p.type))}
+        {"scalar" if of.is_scalar else of.kind for of in (p.type.bare, unwrapped(p.type))}
         for p in (a, b)
     ]
     return bool(a.bits and b.bits and forms[0] & forms[1])
@@ -272,7 +272,7 @@ def _flexible_pair(declared: SourceType, expected: SourceType) -> list[Pair]:
         and (flexible_member(declared) or flexible_member(expected))
     ):
         return []
-    a, b = (flexible_member(each) or pieces_of(each)[-1] for each in (declared, expected))
+    a, b = (flexible_member(record) or pieces_of(record)[-1] for record in (declared, expected))
     is_named_alike = plain_name(a.member.name) == plain_name(b.member.name)
     return [(a, b)] if is_named_alike and a.start == b.start else []
 

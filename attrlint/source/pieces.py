@@ -57,7 +57,7 @@ def split(piece: Piece, at: int) -> list[Piece]:
     """A struct's members; or an array's elements before and after an offset."""
     of = piece.type.bare
     if of.kind != "array":
-        return [each for each in pieces_of(of, piece) if each.bits]
+        return [inner for inner in pieces_of(of, piece) if inner.bits]
     element, count = of.elements
     before = min(max((at - piece.start) // element.bits, 1), max(count - 1, 1))
     runs = ((0, before), (before, count - before))
@@ -66,8 +66,8 @@ def split(piece: Piece, at: int) -> list[Piece]:
 
 def named_pieces(record: SourceType) -> dict[str, Piece]:
     """The members that a name identifies, those of anonymous members included."""
-    found = [each for each in _visible(record, None) if not is_filler(each)]
-    names = [plain_name(each.member.name) for each in found]
+    found = [piece for piece in _visible(record, None) if not is_filler(piece)]
+    names = [plain_name(piece.member.name) for piece in found]
     uses = Counter(names)
     return {
         name: piece
@@ -91,19 +91,19 @@ def is_storage(of: SourceType) -> bool:
 
 def is_blob(record: SourceType) -> bool:
     """A record that gives only a size and an alignment."""
-    return is_storage(record) or all(is_filler(each) for each in pieces_of(record) if each.bits)
+    return is_storage(record) or all(is_filler(piece) for piece in pieces_of(record) if piece.bits)
 
 
 def flexible_member(record: SourceType) -> Piece | None:
     """A last member that is an array without a length."""
-    filled = max((each.offset + each.bits for each in record.members), default=0)
-    empty = (each for each in pieces_of(record) if not each.bits and each.start >= filled)
-    for each in empty:
+    filled = max((piece.offset + piece.bits for piece in record.members), default=0)
+    empty = (piece for piece in pieces_of(record) if not piece.bits and piece.start >= filled)
+    for piece in empty:
         # bindgen puts it in a struct, after a `PhantomData`.
-        members = each.type.bare.members
-        array = members[-1].type if len(members) > 1 else each.type
+        members = piece.type.bare.members
+        array = members[-1].type if len(members) > 1 else piece.type
         if array.bare.kind == "array":
-            return each._replace(type=array)
+            return piece._replace(type=array)
     return None
 
 
@@ -142,7 +142,7 @@ def dimensions(of: SourceType) -> list[int]:
 def grain(record: SourceType) -> list[int]:
     """The sizes of its members' elements, which are equal if neither side is the coarser."""
     inner = unwrapped(record)
-    return [each.elements[0].bits for each in [m.type for m in inner.members] or [inner]]
+    return [part.elements[0].bits for part in [m.type for m in inner.members] or [inner]]
 
 
 def unwrapped(of: SourceType) -> SourceType:

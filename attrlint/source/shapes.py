@@ -51,8 +51,8 @@ def spells_out(record: SourceType, array: SourceType) -> bool:
         (record.kind, array.kind) == ("struct", "array")
         and record.bits == array.bits
         and all(
-            fits(each.type.elements[0], element) or _holds_only(each.type.elements[0], element)
-            for each in record.members
+            fits(member.type.elements[0], element) or _holds_only(member.type.elements[0], element)
+            for member in record.members
         )
     )
 
@@ -96,7 +96,7 @@ def is_no_handle(wrapper: SourceType, pointer: SourceType) -> bool:
 def packs_bits(record: SourceType, integer: SourceType) -> bool:
     """Whether an integer is the storage of a struct of bit-fields."""
     is_as_wide = (integer.kind, integer.bits) == ("int", record.bits)
-    return is_as_wide and all(each.is_bit_field for each in record.members)
+    return is_as_wide and all(member.is_bit_field for member in record.members)
 
 
 def is_a_member_of(declared: SourceType, expected: SourceType) -> bool:
@@ -112,10 +112,10 @@ def is_a_member_of(declared: SourceType, expected: SourceType) -> bool:
 
 
 def record_names(of: SourceType) -> set[str]:
-    names = {plain_name(each.name) for each in (*of.aliases, of.bare) if each.name}
+    names = {plain_name(named.name) for named in (*of.aliases, of.bare) if named.name}
     return names if of.bare.is_record else set()
 
 
 def _holds_only(of: SourceType, scalar: SourceType) -> bool:
-    inner = [each.type.elements[0] for each in of.bare.members]
-    return bool(inner) and all(fits(each, scalar) or _holds_only(each, scalar) for each in inner)
+    inner = [member.type.elements[0] for member in of.bare.members]
+    return bool(inner) and all(fits(part, scalar) or _holds_only(part, scalar) for part in inner)

@@ -57,7 +57,10 @@ def _report_unlinked(
     reason: str,
     severity: Severity,
 ) -> None:
-    """Many have one cause, such as a library that only another feature links, and one finding."""
+    """Report the externs that no library defines.
+
+    Many have one cause, such as a library that only another feature links, and one finding.
+    """
     groups = [unlinked] if len(unlinked) > _MOST_APART else [[extern] for extern in unlinked]
     for group in groups:
         bindings, (_, library, hint) = [binding for binding, _ in group], group[0][1]

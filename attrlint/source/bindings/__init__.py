@@ -124,12 +124,12 @@ class Bindings:
         ]
 
     def _match(self) -> None:
-        """By symbol; or by the name in C, which the headers may give another symbol."""
-        header = {each.name: each for each in self.headers.declarations}
-        header |= {each.symbol: each for each in self.headers.declarations}
-        exported = {each.symbol for each in self.crate.declarations if each.is_definition}
-        externs = (each for each in self.crate.declarations if not each.is_table_field)
-        for binding in sorted(externs, key=lambda each: each.symbol):
+        """Pair each extern with the header's by symbol, or else by its name in C."""
+        header = {item.name: item for item in self.headers.declarations}
+        header |= {item.symbol: item for item in self.headers.declarations}
+        exported = {item.symbol for item in self.crate.declarations if item.is_definition}
+        externs = (item for item in self.crate.declarations if not item.is_table_field)
+        for binding in sorted(externs, key=lambda item: item.symbol):
             if binding.symbol in header:
                 self.matches.append(Match(binding, header[binding.symbol]))
             elif not binding.is_definition:
@@ -146,7 +146,7 @@ class Bindings:
             holder = "" if match.binding.is_type else match.binding.symbol
             for difference in comparison.differences(holder, match.binding.type, match.header.type):
                 blamed = blame(difference, *match)
-                positions = tuple(each.position for each in blamed.slots)
+                positions = tuple(slot.position for slot in blamed.slots)
                 # One call of a macro is the place of all that it makes.
                 key = blamed.item or holder, blamed.place, positions, difference.cause
                 key_with_type = *key, in_c(difference.expected.bare)
@@ -166,12 +166,14 @@ class Bindings:
             if match.binding.symbol not in explained and not any(
                 map(comparison.is_faulty, by_value)
             ):
-                self.lowered_faults += (LoweredFault(match, each) for each in self._lowered(match))
+                self.lowered_faults += (
+                    LoweredFault(match, difference) for difference in self._lowered(match)
+                )
 
     def _types_by_name(self) -> Iterator[Match]:
-        """One name may be chance, so a field's must agree too."""
-        header = {each.name: each for each in self.headers.types}
-        for binding in sorted(self.crate.types, key=lambda each: each.name):
+        """The types that share a name and a field's name, since one name may be chance."""
+        header = {item.name: item for item in self.headers.types}
+        for binding in sorted(self.crate.types, key=lambda item: item.name):
             other = header.get(binding.name)
             if other and pair_by_name(binding.type, other.type.bare):
                 yield Match(binding, other)
@@ -192,7 +194,7 @@ class Bindings:
     def _table_fields(self) -> Iterator[Match]:
         """A struct is a table if it binds none of C's, and most of its fields name a function."""
         functions = {
-            each.name: each for each in self.headers.declarations if kind_of(each) == "function"
+            item.name: item for item in self.headers.declarations if kind_of(item) == "function"
         }
         bound = {(*record.scope, record.name) for record in self.comparison.records}
         tables = defaultdict(list)
@@ -220,7 +222,7 @@ class Bindings:
     def _uncompared_types(self) -> list[str]:
         tables = {match.binding.scope for match in self.matches if match.binding.is_table_field}
         compared = {*map(_path_of, self.records), *map("::".join, tables)}
-        fixed = (each.type for each in self.crate.types if each.type.has_fixed_layout)
+        fixed = (item.type for item in self.crate.types if item.type.has_fixed_layout)
         return sorted(set(map(_path_of, fixed)) - compared)
 
     def _others(self, fault: TypeFault, holders: set[Holder]) -> list[Declaration]:
@@ -236,7 +238,7 @@ class Bindings:
             if is_nothing(match.binding.type.bare.target):
                 binding = binding._replace(result=header.result)
             found = against_header(header, binding, self._target, match.binding.is_definition)
-            yield from (each for each in found if each.harm > Harm.NOTE)
+            yield from (difference for difference in found if difference.harm > Harm.NOTE)
 
 
 def _path_of(record: SourceType) -> str:
@@ -244,7 +246,7 @@ def _path_of(record: SourceType) -> str:
 
 
 def _has_the_same_fields(binding: Declaration, header: Declaration) -> bool:
-    """By name, size and kind, which a struct that only mirrors C's in safe types has not."""
+    """Whether the fields agree by name, size and kind, as a mirror in safe types does not."""
 
     def outline(record: SourceType) -> dict[str, tuple[int, str]]:
         pieces = named_pieces(record.bare).items()

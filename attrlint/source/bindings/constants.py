@@ -20,7 +20,10 @@ class ConstantPair(NamedTuple):
 
     @property
     def agrees(self) -> bool:
-        """`-1` and `0xFFFF_FFFF` are one value, if either side has 32 bits."""
+        """Whether the values are equal.
+
+        `-1` and `0xFFFF_FFFF` are one value, if either side has 32 bits.
+        """
         low, high = sorted((self.binding.value, self.header.value))
         return low == high or any(
             high - low == 1 << bits and low >= -(1 << bits - 1) and high < 1 << bits
@@ -101,7 +104,10 @@ class ConstantMatching:
         )
 
     def _exact(self, group: Sequence[Constant]) -> Iterator[ConstantPair]:
-        """A variant such as `Token::EOF` may share a name by chance, unless most of its enum do."""
+        """The constants with the same name on both sides.
+
+        A variant such as `Token::EOF` may share a name by chance, unless most of its enum do.
+        """
         found = ((c, self._header.get(c.name) or self._header.get(c.full_name)) for c in group)
         pairs = [ConstantPair(constant, other) for constant, other in found if other]
         for pair in pairs:

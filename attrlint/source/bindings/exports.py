@@ -59,7 +59,7 @@ def unkept_promises(crate: Probed, headers: Probed, others: Iterable[Probed]) ->
 
 
 def unannounced_exports(crate: Probed, headers: Probed) -> Iterator[Unannounced]:
-    """Only if the headers declare at least half of the exports."""
+    """The exports that no header declares, if the headers declare at least half of them."""
     declared = {name for item in headers.declarations for name in (item.name, item.symbol)}
     exports = [own for own in crate.declarations if own.is_definition]
     announced = [own.symbol for own in exports if own.symbol in declared]

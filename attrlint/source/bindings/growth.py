@@ -21,7 +21,7 @@ class Verdict(NamedTuple):
 def judge(
     difference: TypeDifference, crossings: Crossings, compared: Container[SourceType]
 ) -> Verdict | None:
-    """Of a difference with one of `CAUSES`. None if the code does not show what it does."""
+    """The harm of a difference with one of `CAUSES`; None if the code does not show it."""
     record = difference.declared.bare
     if difference.cause == "size":
         is_grown = record.bits < difference.expected.bits

@@ -28,7 +28,7 @@ _BRANCHES = ("if", "else", "match", "cfg")
 
 
 def linked_libraries(expanded: str) -> tuple[str, ...]:
-    """Those of `#[link]`, in a crate's expanded source."""
+    """The libraries that `#[link]` names in a crate's expanded source."""
     return tuple(dict.fromkeys(_LINK.findall(expanded)))
 
 
@@ -89,7 +89,7 @@ def _scripts(messages: str) -> Iterator[Mapping[str, Any]]:
 
 
 def _output(out_dir: str) -> str:
-    """Cargo keeps what a script printed beside its OUT_DIR."""
+    """What a build script printed, which Cargo keeps beside its OUT_DIR."""
     return _text(Path(out_dir).with_name("output"))
 
 
@@ -126,7 +126,7 @@ def _written_flags(tokens: Tokens) -> Iterator[tuple[str, str]]:
 
 
 def _names(libraries: Iterable[str]) -> tuple[str, ...]:
-    """From `[KIND[:MODIFIERS]=]NAME[:RENAME]`."""
+    """The name in each `[KIND[:MODIFIERS]=]NAME[:RENAME]`."""
     return tuple(dict.fromkeys(re.split("[=:]", library)[-1] for library in libraries))
 
 

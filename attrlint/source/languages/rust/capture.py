@@ -13,7 +13,7 @@ _LINKED = ("cdylib", "dylib")
 
 
 def _expanded(command: list[str]) -> list[str]:
-    """Cargo puts a long command's arguments in a file."""
+    """The command with its arguments, which Cargo puts in a file if they are long."""
     if len(command) != 2 or not command[1].startswith("@"):
         return command
     with open(command[1][1:], encoding="utf-8") as arguments:  # noqa: PTH123 (start-up time)
@@ -21,14 +21,17 @@ def _expanded(command: list[str]) -> list[str]:
 
 
 def _without_linking(command: list[str]) -> list[str]:
-    """For another target there may be no linker, and only a dependency's rlib is needed."""
+    """The command less the crate types that need a linker.
+
+    For another target there may be no linker, and only a dependency's rlib is needed.
+    """
     kinds = [n for n in range(1, len(command)) if command[n - 1] == "--crate-type"]
-    is_building = any(each.startswith("--emit") for each in command)
+    is_building = any(word.startswith("--emit") for word in command)
     if not (
         is_building and "--target" in command and {"lib", "rlib"} & {command[n] for n in kinds}
     ):
         return command
-    dropped = {each for n in kinds if command[n] in _LINKED for each in (n - 1, n)}
+    dropped = {index for n in kinds if command[n] in _LINKED for index in (n - 1, n)}
     return [word for n, word in enumerate(command) if n not in dropped]
 
 

@@ -35,7 +35,7 @@ class Captured(NamedTuple):
 
     @property
     def root(self) -> str:
-        """Cargo names it right after the crate's name and edition."""
+        """The crate's root file, which Cargo names right after its name and edition."""
         rest = self.words[self.words.index("--crate-name") + 2 :]
         return str(Path(self.folder, next(word for word in rest if word[0] != "-")))
 
@@ -49,7 +49,7 @@ class Captured(NamedTuple):
         return str(beside) if is_beside else find_program("rustdoc")
 
     def values_of(self, *flags: str) -> Iterator[str]:
-        """Of an option, whether each is joined to it or follows it."""
+        """The values of an option, whether each is joined to it or follows it."""
         remaining = iter(self.words)
         for word in remaining:
             if word in flags:

@@ -61,7 +61,10 @@ class RustcTypes(DebugTypes):
         return pointer
 
     def _target(self, pointer: Node) -> SourceType:
-        """Only the pointer's name has a function's convention and its `...`."""
+        """What a pointer points to.
+
+        Only the pointer's name has a function's convention and its `...`.
+        """
         target, name = super()._target(pointer), pointer.text("name")
         if target.kind != "function":
             return target

@@ -8,19 +8,22 @@ from attrlint.source.shapes import BYTE, is_empty, is_nothing
 
 
 def is_opaque(of: SourceType) -> bool:
-    """Also a record of one private byte, as bindgen writes one that is only declared."""
+    """Whether a type is empty, or one private byte, as bindgen writes an undefined record."""
     is_one_byte = of.is_record and of.bits == BYTE
     return is_empty(of) or (is_one_byte and all(member.is_private for member in of.members))
 
 
 def is_va_list(of: SourceType) -> bool:
-    """Of C's type, also as a parameter, where it may have decayed."""
+    """Whether it is C's `va_list`, also as a parameter, where it may have decayed."""
     is_named = any(alias.name == "__builtin_va_list" for alias in of.aliases)
     return is_named or of.bare.target.bare.name == "__va_list_tag"
 
 
 def stands_for_va_list(meeting: Meeting) -> bool:
-    """Stable Rust has no such type, so anything but a number will do."""
+    """Whether a type stands in for `va_list`.
+
+    Stable Rust has no such type, so anything but a number will do.
+    """
     is_number = meeting.declared.bare.kind in ("int", "float")
     return meeting.use != "stored" and not is_number and is_va_list(meeting.expected)
 
@@ -47,7 +50,10 @@ def is_a_block_of_bytes(meeting: Meeting) -> bool:
 
 
 def is_disguised(meeting: Meeting) -> bool:
-    """GObject's bindings write `type T = *mut _T` for an opaque `T`, and never look behind it."""
+    """Whether a pointer stands for an opaque type.
+
+    GObject's bindings write `type T = *mut _T` for an opaque `T`, and never look behind it.
+    """
     declared, expected, slot, use = meeting
     if use != "pointed" or declared.bare.kind != "pointer" or not is_opaque(expected.bare):
         return False
@@ -64,7 +70,7 @@ def is_disguised(meeting: Meeting) -> bool:
 
 
 def is_placeholder(meeting: Meeting) -> bool:
-    """A table of callbacks keeps room for later ones as private fields of type `fn()`."""
+    """Whether a field only keeps room for a later callback, as a private `fn()` does."""
     function, field = meeting.declared.bare, meeting.slot.pieces
     return (
         function.kind == meeting.expected.bare.kind == "function"

@@ -82,7 +82,10 @@ class Record(NamedTuple):
 
     @property
     def may_be_from_c(self) -> bool:
-        """Without `repr(C)` it takes two named fields, each of a type that C could have."""
+        """Whether a record may mirror one of C's.
+
+        Without `repr(C)` it takes two named fields, each of a type that C could have.
+        """
         if self.keyword == "enum" or self.is_generic or all(n[0] == "_" for n in self.fields):
             return False
         is_plain = len(self.fields) > 1 and all(is_like_c(f.written) for f in self.fields.values())
@@ -330,7 +333,7 @@ def _is_public(head: Tokens) -> bool:
 
 
 def fields_of(group: Token) -> dict[str, Field]:
-    """Those of a struct or a variant, by the names that debug info gives them."""
+    """The fields of a struct or a variant, by the names that debug info gives them."""
     fields = {}
     for position, whole in enumerate(split(group.inner, ",")):
         rest = without_prefix(whole)

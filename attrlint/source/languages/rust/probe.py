@@ -168,11 +168,13 @@ def compile_probes(
             if offset in taken
         }
         # What the standard library's macros expand to is unstable, and rustc says which parts.
-        features = {f"-Zcrate-attr={each}" for each in _FEATURE.findall(done.messages)}
+        features = {f"-Zcrate-attr={feature}" for feature in _FEATURE.findall(done.messages)}
         if not refused and features <= set(crate.flags):
             raise crate.failure(done, copy=str(copy))
         crate = crate._replace(flags=(*crate.flags, *sorted(features - set(crate.flags))))
-        remaining = {number: each for number, each in remaining.items() if number not in refused}
+        remaining = {
+            number: insertion for number, insertion in remaining.items() if number not in refused
+        }
 
 
 def _environment(
@@ -180,7 +182,9 @@ def _environment(
 ) -> Mapping[str, str]:
     """Generated code is included by an absolute path, which must lead to the copy if probed."""
     generated = given.get("OUT_DIR")
-    if generated and any(Path(each.file).is_relative_to(generated) for each in insertions):
+    if generated and any(
+        Path(insertion.file).is_relative_to(generated) for insertion in insertions
+    ):
         return {**given, "OUT_DIR": str(copy_of(generated, copy))}
     return given
 
@@ -193,8 +197,8 @@ def copy_of(file: str, copy: Path) -> Path:
 
 def _write_copy(sources: Sources, insertions: Mapping[int, Insertion], copy: Path) -> _Ranges:
     by_file: defaultdict[Path, dict[int, Insertion]] = defaultdict(dict)
-    for number, each in insertions.items():
-        by_file[copy_of(each.file, copy)][number] = each
+    for number, insertion in insertions.items():
+        by_file[copy_of(insertion.file, copy)][number] = insertion
     copy_files(sources.paths, copy)
     ranges: _Ranges = {}
     for file in sources.paths:
@@ -215,7 +219,7 @@ def copy_files(files: Iterable[str], copy: Path) -> None:
 def _with_probes(text: str, insertions: Mapping[int, Insertion]) -> tuple[bytes, dict[int, range]]:
     # The file may end in a comment.
     text += "\n"
-    offsets = {number: each.offset or len(text) for number, each in insertions.items()}
+    offsets = {number: insertion.offset or len(text) for number, insertion in insertions.items()}
     written, ranges, at = bytearray(), {}, 0
     for number in sorted(offsets, key=offsets.__getitem__):
         written += text[at : offsets[number]].encode(*ENCODING)

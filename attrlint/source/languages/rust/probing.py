@@ -98,12 +98,12 @@ class _Reader:
                         self._expansion() if is_expanded else (self._crate, self._sources)
                     )
                     self._probe_beside_blocks(crate, sources, missed)
-        for each in self._compiled:
-            self._written.complete(each.types.named_types(), self._listing().crate_name)
+        for compiled in self._compiled:
+            self._written.complete(compiled.types.named_types(), self._listing().crate_name)
         absences = {
-            each.symbol: Absence("unreached", self._place(each))
-            for index, each in enumerate(externs)
-            if index not in self._found and not each.is_definition
+            extern.symbol: Absence("unreached", self._place(extern))
+            for index, extern in enumerate(externs)
+            if index not in self._found and not extern.is_definition
         }
         declarations = [self._found[index] for index in sorted(self._found)]
         described = Described(self._id, self._interface(declarations))
@@ -199,11 +199,11 @@ class _Reader:
         if not insertions:
             return
         compiled = self._compile(crate, sources, insertions)
-        unused = sorted(compiled.answers, key=lambda each: (len(each.scope), each.question))
+        unused = sorted(compiled.answers, key=lambda answer: (len(answer.scope), answer.question))
         # The deepest choose first, since a shallower one fits their answers too.
         for index in sorted(missed, key=lambda index: -len(externs[index].scope.path)):
             extern = externs[index]
-            fitting = (each for each in unused if _is_symbol_of(each.symbol, extern))
+            fitting = (answer for answer in unused if _is_symbol_of(answer.symbol, extern))
             answer = next((a for a in fitting if is_within(extern.scope.path, a.scope[1:])), None)
             if answer:
                 unused.remove(answer)
@@ -248,14 +248,21 @@ class _Reader:
         return place or self._sources.first_mention(extern.name)
 
     def _interface(self, declarations: Sequence[Declaration]) -> Interface:
-        lowered = [interface_of(each.unit) for each in reversed(self._compiled)]
-        symbols = {each.symbol for each in declarations}
+        lowered = [interface_of(compiled.unit) for compiled in reversed(self._compiled)]
+        symbols = {item.symbol for item in declarations}
         declared = {
-            self._imports.get(n, n): s for each in lowered for n, s in each.declarations.items()
+            self._imports.get(n, n): s
+            for interface in lowered
+            for n, s in interface.declarations.items()
         }
         return Interface(
             lowered[0].platform,
-            {n: s for each in lowered for n, s in each.definitions.items() if n in symbols},
+            {
+                n: s
+                for interface in lowered
+                for n, s in interface.definitions.items()
+                if n in symbols
+            },
             frozenset(),
             {name: signature for name, signature in declared.items() if name in symbols},
             {},
@@ -263,7 +270,10 @@ class _Reader:
 
 
 def _is_mangled_import(symbol: str, extern: Extern) -> bool:
-    """rustc mangles an extern of a named WebAssembly module, since two modules may share a name."""
+    """Whether a symbol is an extern's mangled name.
+
+    rustc mangles an extern of a named WebAssembly module, since two modules may share a name.
+    """
     is_mangled = symbol.startswith(("_ZN", "_R")) and f"{len(extern.name)}{extern.name}" in symbol
     return is_mangled and not extern.symbol.startswith(("_ZN", "_R"))
 

@@ -81,7 +81,7 @@ class Crate(NamedTuple):
             if any(map(_may_be_in_macro, first["spans"])):
                 first["message"] = f"an error in a macro, which {tool} itself will show"
         message = explained(first, self.target, self.advice(), tool)
-        span = next((each for each in first["spans"] if each["is_primary"]), None)
+        span = next((candidate for candidate in first["spans"] if candidate["is_primary"]), None)
         if span is None or _NO_LIBRARY.search(first["message"]):
             return InputError(message, path=as_shown(self.root))
         path = Path(self.folder, span["file_name"].removeprefix(copy))
@@ -116,7 +116,7 @@ def lone_file(
 
 
 def find_program(name: str) -> str:
-    """As Cargo does, this honours variables such as `RUSTC`."""
+    """A program's path. As Cargo does, this honours variables such as `RUSTC`."""
     found = shutil.which(os.environ.get(name.upper()) or name)
     if found is None:
         raise InputError(f"bindings need {name}, and there is none on the path; {_INSTALL}")
@@ -138,7 +138,7 @@ def explained(error: Mapping[str, Any], target: str | None, advice: str, tool: s
 
 
 def errors_in(messages: str) -> Iterator[dict[str, Any]]:
-    """From rustc's JSON, or from Cargo's, which wraps it."""
+    """The errors in rustc's JSON, or in Cargo's, which wraps it."""
     for line in messages.splitlines():
         try:
             found = json.loads(line) if line.startswith("{") else {}

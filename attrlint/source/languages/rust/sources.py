@@ -78,7 +78,7 @@ class Listing:
                     self._place("value", (*path, item["name"]), item)
 
     def _items(self, ids: list[Any]) -> Iterator[Any]:
-        return (self._index[str(each)] for each in ids if str(each) in self._index)
+        return (self._index[str(id)] for id in ids if str(id) in self._index)
 
     def _place(self, namespace: Namespace, path: Path, item: Mapping[str, Any]) -> None:
         if span := item["span"]:
@@ -217,8 +217,8 @@ class Sources:
             return self._files.locate(span.file, span.line, name, span.column)
         lines = self._files.lines(span.file)[span.line - 1 : span.last_line]
         holding = [(number, text) for number, text in enumerate(lines, span.line) if name in text]
-        for each, (number, text) in product((pattern, _WORD), holding):
-            for found in each.finditer(text.partition("//")[0]):
+        for wanted, (number, text) in product((pattern, _WORD), holding):
+            for found in wanted.finditer(text.partition("//")[0]):
                 if found[1] == name:
                     return self._files.locate(span.file, number, name, found.start(1) + 1)
         return self._files.locate(span.file, span.line, column=span.column)

@@ -97,10 +97,10 @@ def without_prefix(tokens: Tokens) -> Tokens:
 def flattened(tokens: Tokens) -> str:
     """Written out again, without comments."""
     return " ".join(
-        f"{each.text}{flattened(each.inner)}{_CLOSING[each.text]}"
-        if each.text in _CLOSING
-        else each.text
-        for each in tokens
+        f"{token.text}{flattened(token.inner)}{_CLOSING[token.text]}"
+        if token.text in _CLOSING
+        else token.text
+        for token in tokens
     )
 
 

@@ -31,12 +31,12 @@ class Written:
 
     def complete(self, named: Iterable[SourceType], crate_name: str) -> None:
         """Records and enums are changed in place, since other types point to them."""
-        for each in named:
-            if each.scope[:1] == (crate_name,) and (record := self._record(each)):
-                self._complete(each, record)
-            elif each.is_record and (not each.scope or each.scope[0] in _STANDARD):
+        for of in named:
+            if of.scope[:1] == (crate_name,) and (record := self._record(of)):
+                self._complete(of, record)
+            elif of.is_record and (not of.scope or of.scope[0] in _STANDARD):
                 # Tuples, slices and the like. Of another crate's types, `repr` is not known.
-                each.has_fixed_layout = not each.bits or each.wrapped is not None
+                of.has_fixed_layout = not of.bits or of.wrapped is not None
 
     def restored(self, of: SourceType, written: Tokens, path: Path) -> SourceType:
         """The same type, spelled as in the module `path`. An odd spelling leaves it as it is."""
@@ -46,7 +46,7 @@ class Written:
         if first.text == "*" and of.kind == "pointer":
             return replace(of, inner=self.restored(of.target, written[2:], path))
         if first.text == "&" and of.kind == "pointer":
-            rest = [each for each in written[1:] if each.text != "mut" and each.text[0] != "'"]
+            rest = [token for token in written[1:] if token.text != "mut" and token.text[0] != "'"]
             return replace(of, inner=self.restored(of.target, rest, path))
         if first.text == "[" and of.kind == "array":
             element = first.inner[: find(first.inner, 0, ";")]
@@ -59,7 +59,7 @@ class Written:
             convention = of.target.convention or self._convention(abi_before(written[:keyword]))
             target = replace(of.target, convention=convention)
             return replace(of, inner=self.restored(target, written, path))
-        names = [each.name for each in written if each.text != "::"]
+        names = [token.name for token in written if token.text != "::"]
         if not (names and all(map(str.isidentifier, names))):
             return of
         self.spellings[path].setdefault(names[-1], as_written(written))
@@ -68,15 +68,15 @@ class Written:
     def _function(self, of: SourceType, written: Tokens, path: Path) -> SourceType:
         index = find(written, find(written, 0, "fn"), "(")
         listed = map(without_prefix, split(at(written, index).inner, ","))
-        params = [each for each in listed if each and each[-1].text != "..."]
+        params = [tokens for tokens in listed if tokens and tokens[-1].text != "..."]
         if index == len(written) or len(params) != len(of.params):
             return of
         labels, types = [], []
         texts = [as_written(written[: find(written, 0, "fn")]), as_written(written[index + 2 :])]
-        for param, each in zip(params, of.params, strict=True):
+        for param, param_type in zip(params, of.params, strict=True):
             colon = find(param, 0, ":") % len(param)
             labels.append(at(param, colon - 1).text if colon == 1 or param[0].text == "mut" else "")
-            types.append(self.restored(each, param[colon + 1 :] if colon else param, path))
+            types.append(self.restored(param_type, param[colon + 1 :] if colon else param, path))
             texts.append(as_written(param))
         result = self.restored(of.target, written[index + 2 :], path)
         return replace(
@@ -109,13 +109,13 @@ class Written:
             return None
         if len(found) > 1:
             tail = tuple(route) or path
-            found = [each for each in found if each.scope.path[-len(tail) :] == tail]
+            found = [record for record in found if record.scope.path[-len(tail) :] == tail]
         return found[0] if len(found) == 1 else None
 
     def _record(self, of: SourceType) -> Record | None:
         found = self._items.records.get(of.name.partition("<")[0], [])
-        fitting = (each for each in found if is_within(each.scope.path, of.scope[1:]))
-        return max(fitting, key=lambda each: len(each.scope.path), default=None)
+        fitting = (record for record in found if is_within(record.scope.path, of.scope[1:]))
+        return max(fitting, key=lambda record: len(record.scope.path), default=None)
 
     def _complete(self, of: SourceType, record: Record) -> None:
         path = (*record.scope.path, record.name)
