@@ -106,9 +106,11 @@ def _names(signature: Signature) -> Iterator[tuple[int | None, SourceNames]]:
 
 def struct_extents(signature: Signature) -> tuple[tuple[int, int], ...]:
     """The size of each struct that is passed by value in C, and by its address in IR."""
+    if not signature.prototype:
+        return ()
     return tuple(
         (param.pieces[0].position, param.size)
-        for param in (signature.prototype.params if signature.prototype else ())
+        for param in signature.prototype.params
         if param.passing == "indirect" and param.is_aggregate
     )
 
