@@ -51,7 +51,7 @@ def backend_changes(
 
 
 def _misplaced_wide_integers(signature: Signature, target: Target) -> Iterator[int]:
-    """Those that LLVM once split between registers and stack, or left unaligned on the stack."""
+    """The positions of wide integers that LLVM once split, or left unaligned on the stack."""
     if not any(_WIDE_INTEGER in value.parts for value in signature.params):
         return
     allocator = Allocator(
@@ -62,7 +62,7 @@ def _misplaced_wide_integers(signature: Signature, target: Target) -> Iterator[i
     for position, value in enumerate(signature.params, 1):
         pieces = [value._replace(parts=(part,), aggregate="") for part in value.parts]
         for piece in pieces:
-            stack = [each[1:] for each in allocator.place(piece) if each[0] == "stack"]
+            stack = [span[1:] for span in allocator.place(piece) if span[0] == "stack"]
             is_misplaced = any(start % _WIDE_BYTES or end % _WIDE_BYTES for start, end in stack)
             if is_misplaced and piece.lone == _WIDE_INTEGER:
                 yield position

@@ -31,25 +31,28 @@ def compare(
     if target is None:
         return _on_any_target(call, callee, same_module)
     differences = judge_shift(call, callee, list(_differences(call, callee, target, same_module)))
-    serious = {each.position for each in differences if each.harm >= Harm.WARNING}
-    for each in (*judge_vector_widths(call, callee), *judge_shadow(call, callee)):
-        if each.position not in serious and None not in serious:
-            differences = [other for other in differences if other.position != each.position]
-            differences.append(each)
+    serious = {difference.position for difference in differences if difference.harm >= Harm.WARNING}
+    for difference in (*judge_vector_widths(call, callee), *judge_shadow(call, callee)):
+        if difference.position not in serious and None not in serious:
+            differences = [other for other in differences if other.position != difference.position]
+            differences.append(difference)
     if same_module:
-        differences = [_within_one_module(each) for each in differences]
-    faults = sum(each.harm >= Harm.WARNING for each in differences)
+        differences = [_within_one_module(difference) for difference in differences]
+    faults = sum(difference.harm >= Harm.WARNING for difference in differences)
     return tuple(
-        each._replace(
-            signatures=(call, callee), is_beside_fault=faults > (each.harm >= Harm.WARNING)
+        difference._replace(
+            signatures=(call, callee), is_beside_fault=faults > (difference.harm >= Harm.WARNING)
         )
-        for each in differences
-        if each.harm > Harm.SPELLING
+        for difference in differences
+        if difference.harm > Harm.SPELLING
     )
 
 
 def _within_one_module(difference: Difference) -> Difference:
-    """One front end wrote both sides, so a respelling is no excuse."""
+    """The difference at a harm of at least a note.
+
+    One front end wrote both sides, so a respelling is no excuse.
+    """
     nobody_copies = difference.effect is Effect.NOBODY_COPIES and difference.attribute == "byval"
     return difference._replace(
         harm=max(difference.harm, Harm.WARNING if nobody_copies else Harm.NOTE)
@@ -59,14 +62,19 @@ def _within_one_module(difference: Difference) -> Difference:
 def _on_any_target(call: Signature, callee: Signature, same_module: bool) -> tuple[Difference, ...]:
     worst: dict[int | None, Difference] = {}
     for target in known_targets():
-        for each in compare(call, callee, target, same_module):
-            is_certain = each.aspect is Aspect.CONVENTION and same_module
-            each = each._replace(harm=each.harm if is_certain else min(each.harm, Harm.WARNING))
-            if each.position not in worst or each.harm > worst[each.position].harm:
-                worst[each.position] = each
+        for difference in compare(call, callee, target, same_module):
+            is_certain = difference.aspect is Aspect.CONVENTION and same_module
+            difference = difference._replace(
+                harm=difference.harm if is_certain else min(difference.harm, Harm.WARNING)
+            )
+            if (
+                difference.position not in worst
+                or difference.harm > worst[difference.position].harm
+            ):
+                worst[difference.position] = difference
     return tuple(
-        each._replace(consequence=each.consequence._replace(is_example=True))
-        for each in worst.values()
+        difference._replace(consequence=difference.consequence._replace(is_example=True))
+        for difference in worst.values()
     )
 
 
@@ -93,8 +101,10 @@ def _differences(
         arguments = [group for group in groups if not _is_result_buffer(group, result)]
         legs = legs_of(call, callee, result, arguments, target)
         found = [
-            each._replace(legs=legs, target=target.name) if _may_move_values(each) else each
-            for each in found
+            difference._replace(legs=legs, target=target.name)
+            if _may_move_values(difference)
+            else difference
+            for difference in found
         ]
     yield from found
 
@@ -103,7 +113,7 @@ def _judge_values(
     call: Signature, callee: Signature, result: Group, groups: list[Group], target: Target
 ) -> list[Difference]:
     found = judge_groups(groups, target, callee.variadic)
-    if not any(each.harm == Harm.ERROR for each in found):
+    if not any(difference.harm == Harm.ERROR for difference in found):
         found += _copies_past_frame(call, groups, target)
         extras = [group.sent.slots[0].position for group in groups if not group.read.slots]
         fixed = max(extras[0] - 1, 0) if extras else len(call.params)
@@ -142,7 +152,11 @@ def _result(signature: Signature) -> Whole:
     if signature.result.parts:
         is_direct = source and source.passing == "direct"
         return Whole((Slot(0, signature.result),), source if is_direct else None)
-    slots = (Slot(*each) for each in enumerate(signature.params, 1) if "sret" in each[1].attrs)
+    slots = (
+        Slot(*numbered)
+        for numbered in enumerate(signature.params, 1)
+        if "sret" in numbered[1].attrs
+    )
     return next((Whole((slot,), source) for slot in slots), NOTHING)
 
 
@@ -175,11 +189,13 @@ def _judge_missing_sret(
     expected: Value, sent: list[Slot], returned: Value, read: list[Slot]
 ) -> Difference | None:
     """One side returns through a pointer that the other has no parameter for."""
-    ours, theirs = ([s for s in slots if "sret" in s.value.attrs] for slots in (sent, read))
-    if bool(ours) == bool(theirs):
+    sent_sret, read_sret = ([s for s in slots if "sret" in s.value.attrs] for slots in (sent, read))
+    if bool(sent_sret) == bool(read_sret):
         return None
-    with_sret, without, other_result = (sent, read, returned) if ours else (read, sent, expected)
-    slot = (ours or theirs)[0]
+    with_sret, without, other_result = (
+        (sent, read, returned) if sent_sret else (read, sent, expected)
+    )
+    slot = (sent_sret or read_sret)[0]
     index = with_sret.index(slot)
     has_pointer = index < len(without) and without[index].value.parts == slot.value.parts
     returns_pointer = not other_result.parts or other_result.parts == slot.value.parts
@@ -189,11 +205,11 @@ def _judge_missing_sret(
         return None
     return Difference(
         Aspect.HIDDEN_RESULT,
-        *((slot.value, other_result) if ours else (other_result, slot.value)),
+        *((slot.value, other_result) if sent_sret else (other_result, slot.value)),
         Harm.ERROR,
-        Consequence(Effect.BUFFER_UNFILLED if ours else Effect.BUFFER_UNSET),
+        Consequence(Effect.BUFFER_UNFILLED if sent_sret else Effect.BUFFER_UNSET),
         position=0,
-        callee_position=0 if ours else slot.position,
+        callee_position=0 if sent_sret else slot.position,
         attribute="sret",
     )
 
@@ -203,15 +219,17 @@ def _one_sided_registers(
 ) -> Iterator[Difference]:
     """Take out a parameter that one side lacks altogether, if it has a register of its own."""
     for name in REGISTER_ATTRIBUTES:
-        ours, theirs = ([s for s in slots if name in s.value.attrs] for slots in (sent, read))
+        sent_marked, read_marked = (
+            [s for s in slots if name in s.value.attrs] for slots in (sent, read)
+        )
         # WebAssembly adds the Swift parameters to every `swiftcc` function that lacks them.
         is_implicit = target.slots == "values" and name.startswith("swift")
         if not (name in target.dedicated or is_implicit):
             continue
-        if ours and not theirs and len(sent) > len(read):
-            sent.remove(ours[0])
-        elif theirs and not ours and len(read) > len(sent):
-            read.remove(theirs[0])
+        if sent_marked and not read_marked and len(sent) > len(read):
+            sent.remove(sent_marked[0])
+        elif read_marked and not sent_marked and len(read) > len(sent):
+            read.remove(read_marked[0])
             yield Difference(
                 Aspect.ABSENT_REGISTER,
                 call,
@@ -219,12 +237,12 @@ def _one_sided_registers(
                 # Swift calls a thin function with or without its unused context and error.
                 Harm.NOTE if name.startswith("swift") else Harm.WARNING,
                 Consequence(Effect.REGISTER_UNSET, target.name),
-                callee_position=theirs[0].position,
+                callee_position=read_marked[0].position,
                 attribute=name,
             )
-        elif ours and theirs:
-            sent.remove(ours[0])
-            read.remove(theirs[0])
+        elif sent_marked and read_marked:
+            sent.remove(sent_marked[0])
+            read.remove(read_marked[0])
 
 
 def _judge_count(
@@ -255,17 +273,17 @@ def _judge_count(
 
 def _uses_stack(signature: Signature, target: Target) -> bool:
     allocator = Allocator(target, signature.variadic)
-    return any(each[0] == "stack" for value in signature.params for each in allocator.place(value))
+    return any(span[0] == "stack" for value in signature.params for span in allocator.place(value))
 
 
 def judge_vector_widths(call: Signature, callee: Signature) -> Iterator[Difference]:
-    ours, theirs = call.vector_bits, callee.vector_bits
-    if not (ours and theirs) or ours == theirs:
+    call_bits, callee_bits = call.vector_bits, callee.vector_bits
+    if not (call_bits and callee_bits) or call_bits == callee_bits:
         return
     pairs = zip((call.result, *call.params), (callee.result, *callee.params), strict=False)
     for position, (value, other) in enumerate(pairs):
         widest = max((part.bits for part in value.parts if part.kind == "vector"), default=0)
-        if widest > min(ours, theirs) and value.parts == other.parts:
+        if widest > min(call_bits, callee_bits) and value.parts == other.parts:
             split = Consequence(Effect.VECTOR_SPLIT, type=value.type, amount=widest)
             yield Difference(
                 Aspect.VECTOR_REGISTERS, call, callee, Harm.ERROR, split, position, position
@@ -274,22 +292,25 @@ def judge_vector_widths(call: Signature, callee: Signature) -> Iterator[Differen
 
 
 def judge_shadow(call: Signature, callee: Signature) -> Iterator[Difference]:
-    """MemorySanitizer lays out argument shadow itself, the same way on every target."""
+    """The differences in the shadow of the arguments.
+
+    MemorySanitizer lays out argument shadow itself, the same way on every target.
+    """
     if not (call.sanitized and callee.sanitized) or len(call.params) < len(callee.params):
         return
-    for position, (ours, theirs) in enumerate(zip(call.params, callee.params, strict=False), 1):
-        if ours.parts != theirs.parts:
+    for position, (passed, taken) in enumerate(zip(call.params, callee.params, strict=False), 1):
+        if passed.parts != taken.parts:
             return
-        if _byval(ours) != _byval(theirs):
+        if _byval(passed) != _byval(taken):
             yield Difference(
-                Aspect.OBJECT_SHADOW, ours, theirs, Harm.ERROR, Consequence(Effect.SHADOW_MOVED),
+                Aspect.OBJECT_SHADOW, passed, taken, Harm.ERROR, Consequence(Effect.SHADOW_MOVED),
                 position, position, "byval",
             )  # fmt: skip
             return
-        is_eager = "noundef" in ours.attrs - theirs.attrs and "byval" not in ours.attrs
+        is_eager = "noundef" in passed.attrs - taken.attrs and "byval" not in passed.attrs
         if is_eager and position not in callee.unused:
             yield Difference(
-                Aspect.EAGER_SHADOW, ours, theirs, Harm.WARNING, Consequence(Effect.SHADOW_STALE),
+                Aspect.EAGER_SHADOW, passed, taken, Harm.WARNING, Consequence(Effect.SHADOW_STALE),
                 position, position, "noundef",
             )  # fmt: skip
 

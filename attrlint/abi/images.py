@@ -85,7 +85,9 @@ def meet(sender: Side, receiver: Side, target: Target) -> Meeting:
         for read, is_other_odd in _images(receiver, sender, target)
     )
     best = next(meetings)
-    for meeting in meetings if best.fate else ():
+    if not best.fate:
+        return best
+    for meeting in meetings:
         if meeting.fate < min(best.fate, Fate.UNSET):
             best = meeting
     return best
@@ -296,7 +298,7 @@ def _is_memory(run: Run) -> bool:
 def _is_x87_padding(source: SourceValue | None, start: int, end: int) -> bool:
     """A `long double` has 10 bytes in IR, and 12 or 16 in C."""
     stored = Scalar("float", 80).size
-    return any(
+    return source is not None and any(
         field.kind == "float" and field.offset + stored == start < end <= field.offset + field.size
-        for field in (source.fields if source else ())
+        for field in source.fields
     )

@@ -73,7 +73,7 @@ class Allocator:
             self._int_limit = 0
 
     def place(self, value: Value) -> Place:
-        return merged(each for seat in self.seats(value) for each in seat.ranges)
+        return merged(span for seat in self.seats(value) for span in seat.ranges)
 
     def seats(self, value: Value) -> list[Seat]:
         size = value.pointee and value.pointee.size
@@ -122,7 +122,7 @@ class Allocator:
             return Seat(index, part.size, ranges, converts=part.kind == "float" and is_own_format)
         layout = parse_layout(target.layout)
         is_right = layout.is_big_endian and not space.startswith("upper")
-        room = sum(range_bytes(each, target) for each in ranges)
+        room = sum(range_bytes(span, target) for span in ranges)
         if _is_indirect(part, target):
             skip = max(room - layout.pointer_bits() // 8, 0) if is_right else 0
             behind = -part.size % target.word if is_right else 0
@@ -130,7 +130,7 @@ class Allocator:
         return Seat(index, part.size, ranges, max(room - part.size, 0) if is_right else 0)
 
     def _packed(self, value: Value, ranges: list[Range]) -> list[Seat]:
-        """The value lies in the ranges as it does in memory."""
+        """The seats of a value that lies in the ranges as it does in memory."""
         if copies_bytes(value, self.target):
             return [Seat(0, (value.pointee and value.pointee.size) or 0, ranges)]
         parts = enumerate(zip(value.parts, value.part_offsets, strict=True))
@@ -159,7 +159,10 @@ class Allocator:
         return [Seat(0, size - tail, ranges), last]
 
     def _block(self, words: int, align: int) -> list[Range]:
-        """Arm splits an object between registers and stack only while the stack is empty."""
+        """The ranges that an object of several words takes.
+
+        Arm splits an object between registers and stack only while the stack is empty.
+        """
         is_split = round_up(self._ints, align) + words > self._int_limit
         if is_split and self._stack and self.target.keeps_whole == "homogeneous":
             self._ints = self._int_limit
@@ -174,7 +177,7 @@ class Allocator:
         align = max(min(align, 2 * target.word), 1 if target.packs_stack else target.word)
         if uses_floats and target.float_format == "overlaid":
             if ranges := self._overlaid(first, len(value.parts)):
-                return [Seat(index, first.size, [each]) for index, each in enumerate(ranges)]
+                return [Seat(index, first.size, [span]) for index, span in enumerate(ranges)]
         elif target.keeps_whole == "homogeneous":
             return self._packed(value, self._block(words, align // target.word))
         elif (len(value.parts) if uses_floats else words) <= free:
@@ -239,7 +242,10 @@ class Allocator:
         return ranges
 
     def _float(self, part: Scalar, words: int) -> list[Range]:
-        """Nothing if the value moves on to the integer registers."""
+        """The ranges that a float or vector takes.
+
+        Nothing if the value moves on to the integer registers.
+        """
         target = self.target
         count = round_up(part.bits, VECTOR_REGISTER_BITS) // VECTOR_REGISTER_BITS or 1
         shadows = target.floats in ("shadow", "leading")
@@ -306,7 +312,7 @@ class Allocator:
 
 
 def _is_indirect(part: Scalar, target: Target) -> bool:
-    """For a scalar that has found no float or vector register."""
+    """Whether a scalar that has found no float or vector register is passed by address."""
     if part.kind == "vector" and target.vectors == "results":
         return True
     is_exempt = part.kind == "block" or (part.kind == "int" and target.splits_any_integer)

@@ -31,15 +31,23 @@ def judge_groups(groups: Sequence[Group], target: Target, variadic: bool) -> lis
             break
         if culprit and _place(group.sent, called) != _place(group.sent, defined):
             blamed = _moves_later_values(culprit, target)
-            differences = [each for each in differences if each.position != blamed.position]
+            differences = [
+                difference for difference in differences if difference.position != blamed.position
+            ]
             differences.append(blamed)
             called, culprit, faults = defined.fork(), None, faults + 1
         found = [] if group.is_alike or not group.read.slots else list(_judge(group, defined))
-        differences += (_placed(each, group) for each in found)
-        faults += any(each.harm >= Harm.WARNING and each.aspect is Aspect.TYPE for each in found)
+        differences += (_placed(difference, group) for difference in found)
+        faults += any(
+            difference.harm >= Harm.WARNING and difference.aspect is Aspect.TYPE
+            for difference in found
+        )
         group.sent.side(called)
         (group.read if group.read.slots else group.sent).side(defined)
-        if any(each.harm == Harm.ERROR and each.aspect is not Aspect.EXTENSION for each in found):
+        if any(
+            difference.harm == Harm.ERROR and difference.aspect is not Aspect.EXTENSION
+            for difference in found
+        ):
             if surplus and not called.is_level_with(defined):
                 # Whatever else is wrong, the mended declaration will show.
                 break
@@ -56,7 +64,7 @@ def _surplus_of(group: Group) -> int:
 
 def _place(whole: Whole, allocator: Allocator) -> Place:
     allocator = allocator.fork()
-    return merged(each for slot in whole.slots for each in allocator.place(slot.value))
+    return merged(difference for slot in whole.slots for difference in allocator.place(slot.value))
 
 
 def _placed(difference: Difference, group: Group) -> Difference:
@@ -84,7 +92,10 @@ def _moves_later_values(group: Group, target: Target) -> Difference:
 
 
 def _judge(group: Group, allocator: Allocator) -> Iterator[Difference]:
-    """Each attribute is judged by what it alone moves, then set right for the next step."""
+    """The differences in one group.
+
+    Each attribute is judged by what it alone moves, then set right for the next step.
+    """
     target = allocator.target
     if not group.is_pair:
         yield from _judge_bytes(group, allocator)
@@ -129,7 +140,10 @@ def _judge(group: Group, allocator: Allocator) -> Iterator[Difference]:
 
 
 def _judge_in_memory(group: Group, allocator: Allocator) -> Difference | None:
-    """Two pointers differ in their attributes, unless the source shows that one is the value."""
+    """The difference where the value is passed in memory.
+
+    Two pointers differ in their attributes, unless the source shows that one is the value.
+    """
     caller, callee = group.sent.slots[0].value, group.read.slots[0].value
     source = group.source
     are_pointers = all(value.lone and value.lone.kind == "ptr" for value in (caller, callee))
@@ -171,7 +185,10 @@ def judge_register(
     name: str, caller: Value, callee: Value, here: Place, there: Place, target: Target,
     is_result: bool = False,
 ) -> Difference:  # fmt: skip
-    """`here` and `there` are the value's places as the sender and as the receiver mark it."""
+    """The difference in a register attribute.
+
+    `here` and `there` are the value's places as the sender and as the receiver mark it.
+    """
     is_float = any(part.kind == "float" for part in caller.parts)
     if here != there:
         harm, effect = Harm.ERROR, Effect.MOVED
@@ -188,7 +205,7 @@ def judge_register(
 def _judge_places(
     caller: Value, callee: Value, here: Place, there: Place, target: Target
 ) -> Difference:
-    """For two scalars that do not travel in the same registers."""
+    """The difference between two scalars that do not travel in the same registers."""
     verdict = Harm.ERROR, moved(here, there, target)
     is_prefix = covers(here, there) and (callee.size or 0) < (caller.size or 0)
     if is_prefix and not (target.slots or target.callee_pops):
@@ -199,21 +216,26 @@ def _judge_places(
 def judge_shift(
     call: Signature, callee: Signature, differences: list[Difference]
 ) -> list[Difference]:
-    """Each difference may be harmless alone, and the callee still get the wrong arguments."""
-    count = next((each for each in differences if each.aspect is Aspect.COUNT), None)
-    serious = [each for each in differences if each.harm >= Harm.WARNING]
+    """The differences, with a shift of the arguments counted.
+
+    Each difference may be harmless alone, and the callee still get the wrong arguments.
+    """
+    count = next(
+        (difference for difference in differences if difference.aspect is Aspect.COUNT), None
+    )
+    serious = [difference for difference in differences if difference.harm >= Harm.WARNING]
     if len(call.params) == len(callee.params) or not (count or serious) or callee.variadic:
         return differences
-    longer, shorter = sorted((call, callee), key=lambda each: -len(each.params))
+    longer, shorter = sorted((call, callee), key=lambda side: -len(side.params))
     surplus = _surplus(longer.params, shorter.params)
     pairs = list(zip(call.params, callee.params, strict=False))
-    is_crossed = any(_is_pointer(ours) != _is_pointer(theirs) for ours, theirs in pairs)
+    is_crossed = any(_is_pointer(passed) != _is_pointer(taken) for passed, taken in pairs)
     is_realigned = surplus is not None and surplus < len(pairs)
     if not (is_crossed or is_realigned or has_result_buffer(longer, shorter)):
         return differences
     if count is None or count.harm >= Harm.WARNING:
         # Nor is a result harmless for being unused.
-        return [each._replace(if_result_used=False) for each in serious]
+        return [difference._replace(if_result_used=False) for difference in serious]
     if surplus is not None and is_realigned and is_crossed:
         harm, consequence = Harm.WARNING, Consequence(Effect.SHIFTED, amount=surplus + 1)
     else:
@@ -225,7 +247,7 @@ def judge_shift(
 def has_result_buffer(longer: Signature, shorter: Signature) -> bool:
     """Whether the first may return through an unmarked pointer what the second returns itself."""
     first, *rest = longer.params or [longer.result]
-    same_rest = [each.parts for each in rest] == [each.parts for each in shorter.params]
+    same_rest = [param.parts for param in rest] == [param.parts for param in shorter.params]
     return (
         _is_pointer(first) and same_rest and bool(shorter.result.parts) and not longer.result.parts
     )
@@ -233,9 +255,11 @@ def has_result_buffer(longer: Signature, shorter: Signature) -> bool:
 
 def _surplus(longer: Sequence[Value], shorter: Sequence[Value]) -> int | None:
     """The index of the last parameter without which two lists are the same."""
-    ours, theirs = ([each.parts for each in side] for side in (longer, shorter))
-    index = next((n for n, each in enumerate(theirs) if each != ours[n]), len(theirs))
-    return index if ours[index + 1 :] == theirs[index:] else None
+    long_parts, short_parts = ([param.parts for param in side] for side in (longer, shorter))
+    index = next(
+        (n for n, parts in enumerate(short_parts) if parts != long_parts[n]), len(short_parts)
+    )
+    return index if long_parts[index + 1 :] == short_parts[index:] else None
 
 
 def _is_pointer(value: Value) -> bool:

@@ -48,7 +48,7 @@ def _in_registers(signature: Signature, target: Target) -> tuple[Value, Place]:
 
 
 def _on_x87(place: Place) -> Place:
-    return tuple(each for each in place if each[0] == "x87")
+    return tuple(span for span in place if span[0] == "x87")
 
 
 def _judge_fate(

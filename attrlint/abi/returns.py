@@ -9,9 +9,12 @@ from attrlint.targets import Target
 
 
 def result_place(result: Value, target: Target, variadic: bool = False) -> Place | None:
-    """None if the result is too large for registers, so that LLVM adds a hidden `sret`."""
+    """Where the result travels.
+
+    None if the result is too large for registers, so that LLVM adds a hidden `sret`.
+    """
     seats = result_seats(result, target, variadic)
-    return None if seats is None else merged(each for seat in seats for each in seat.ranges)
+    return None if seats is None else merged(span for seat in seats for span in seat.ranges)
 
 
 def result_seats(result: Value, target: Target, variadic: bool = False) -> list[Seat] | None:
@@ -41,7 +44,7 @@ def result_seats(result: Value, target: Target, variadic: bool = False) -> list[
         x87_from=0 if is_x87 else target.x87_after or UNLIMITED,
     )
     seats = allocator.seats(result._replace(attrs=result.attrs & {"inreg"}, pointee=None))
-    ranges = [each for seat in seats for each in seat.ranges]
+    ranges = [span for seat in seats for span in seat.ranges]
     if target.slots == "values":
         return seats if len(ranges) <= target.int_results else None
     if 0 < target.most_results < sum(end - start for _, start, end in ranges):

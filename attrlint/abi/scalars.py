@@ -28,7 +28,7 @@ def judge_scalars(
 def judge_wrapped_scalars(
     caller: Value, callee: Value, target: Target, is_result: bool
 ) -> Difference | None:
-    """For a value whose bytes arrive. The receiver may still rely on an extension."""
+    """The difference in extension, if any, of a value whose bytes arrive."""
     receiver = caller if is_result else callee
     if not receiver.extension or caller.parts != callee.parts:
         return None
@@ -183,22 +183,28 @@ def _may_be_struct_of_float(difference: Difference) -> bool:
 def weigh(
     difference: Difference, caller: Evidence, callee: Evidence, target: Target | None
 ) -> Difference:
-    ours, theirs = difference.caller, difference.callee
-    if not (needs_evidence(difference) and isinstance(ours, Value) and isinstance(theirs, Value)):
+    at_call, at_callee = difference.caller, difference.callee
+    if not (
+        needs_evidence(difference) and isinstance(at_call, Value) and isinstance(at_callee, Value)
+    ):
         return difference
     if cuts_address(difference) and caller.is_address:
-        bits = ours.parts[0].bits, theirs.parts[0].bits
+        bits = at_call.parts[0].bits, at_callee.parts[0].bits
         cut = Consequence(Effect.ADDRESS_CUT, amount=bits[0], total=bits[1])
         return difference._replace(harm=Harm.ERROR, consequence=cut)
     if _may_be_struct_of_float(difference):
         return difference.excused(Effect.STRUCT_IN_FLOAT) if callee.is_struct else difference
     if difference.effect is Effect.NEVER_TRUNCATED:
-        is_in_range = target and callee.bounds and _is_extended(theirs, callee.bounds, ours, target)
+        is_in_range = (
+            target and callee.bounds and _is_extended(at_callee, callee.bounds, at_call, target)
+        )
         return difference.excused(Effect.EXTENDED_BY_RANGE) if is_in_range else difference
     if difference.effect not in _NARROWER_SENDER:
         return difference
     is_result = difference.position == 0
-    sender, receiver, seen = (theirs, ours, caller) if is_result else (ours, theirs, callee)
+    sender, receiver, seen = (
+        (at_callee, at_call, caller) if is_result else (at_call, at_callee, callee)
+    )
     # A receiver that asks for an extension may lean on it, whatever its own code reads.
     if seen.bits_read and not receiver.extension and seen.bits_read <= sender.parts[0].bits:
         return difference.excused(Effect.ONLY_TRUNCATED)

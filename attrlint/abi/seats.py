@@ -36,18 +36,20 @@ class Seat(NamedTuple):
 def range_bytes(of: Range, target: Target) -> int:
     space, start, end = of
     if space.endswith("stack"):
-        each = 1
+        unit_bytes = 1
     elif space.startswith("slot:"):
-        each = _WASM_BYTES.get(space.removeprefix("slot:"), UNLIMITED)
+        unit_bytes = _WASM_BYTES.get(space.removeprefix("slot:"), UNLIMITED)
     elif space == "float" and target.float_format == "overlaid":
-        each = 4
+        unit_bytes = 4
     else:
-        each = VECTOR_REGISTER_BITS // 8 if space in ("float", "vector", "x87") else target.word
-    return each * (end - start)
+        unit_bytes = (
+            VECTOR_REGISTER_BITS // 8 if space in ("float", "vector", "x87") else target.word
+        )
+    return unit_bytes * (end - start)
 
 
 def merged(ranges: Iterable[Range]) -> Place:
-    """Sorted, with neighbours joined, so that equal places compare equal."""
+    """The ranges sorted, with neighbours joined, so that equal places compare equal."""
     joined: list[Range] = []
     for space, start, end in sorted(ranges):
         if joined and joined[-1][0] == space and joined[-1][2] >= start:

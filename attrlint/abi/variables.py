@@ -83,4 +83,4 @@ def _side(fault: Fault, storage: Storage) -> str:
         return f"in address space {storage.address_space}"
     if storage.kind:
         return f"as `{storage.type}`"
-    return f"with {storage.size} byte{'s' * (storage.size != 1)}"
+    return f"with {storage.size} byte{'' if storage.size == 1 else 's'}"

@@ -11,34 +11,37 @@ from attrlint.targets import Target
 def judge_variadic(
     call: Signature, callee: Signature, callee_fixed: int, target: Target
 ) -> Difference | None:
-    """`callee_fixed` counts the call's arguments that fill the callee's fixed parameters."""
-    ours = call.fixed if call.variadic else None
-    theirs = callee_fixed if callee.variadic else None
-    if ours == theirs:
+    """The difference in where the extra arguments start, if any.
+
+    `callee_fixed` counts the call's arguments that fill the callee's fixed parameters.
+    """
+    call_dots_at = call.fixed if call.variadic else None
+    callee_dots_at = callee_fixed if callee.variadic else None
+    if call_dots_at == callee_dots_at:
         return None
-    harm, effect = _harm(call.params, ours, theirs, target)
+    harm, effect = _harm(call.params, call_dots_at, callee_dots_at, target)
     return Difference(Aspect.VARIADIC, call, callee, harm, Consequence(effect, target.name))
 
 
 def _harm(
-    args: Sequence[Value], ours: int | None, theirs: int | None, target: Target
+    args: Sequence[Value], call_dots_at: int | None, callee_dots_at: int | None, target: Target
 ) -> tuple[Harm, Effect]:
     mode = target.variadic
     if mode == "buffer":
         return Harm.ERROR, Effect.EXTRAS_IN_BUFFER
-    if _places(args, ours, target) != _places(args, theirs, target):
+    if _places(args, call_dots_at, target) != _places(args, callee_dots_at, target):
         return Harm.ERROR, Effect.EXTRAS_MOVED
-    if theirs is not None:
-        unannounced = args[theirs : len(args) if ours is None else ours]
+    if callee_dots_at is not None:
+        unannounced = args[callee_dots_at : len(args) if call_dots_at is None else call_dots_at]
         has_floats = any(part.kind in ("float", "vector") for v in unannounced for part in v.parts)
-        if mode == "save-area" and ours is None:
+        if mode == "save-area" and call_dots_at is None:
             return Harm.ERROR, Effect.NO_SAVE_AREA
         if has_floats and mode in ("copies-floats", "save-area"):
             return Harm.ERROR, Effect.FLOATS_NOT_COPIED
-        if has_floats and mode == "flags-floats" and ours is None:
+        if has_floats and mode == "flags-floats" and call_dots_at is None:
             return Harm.ERROR, Effect.FLOATS_NOT_ANNOUNCED
     # A call through C's `int f();` is variadic on some targets and fixed on the others.
-    harm = Harm.SPELLING if theirs is None else Harm.NOTE
+    harm = Harm.SPELLING if callee_dots_at is None else Harm.NOTE
     return harm, Effect.EXTRAS_UNMOVED
 
 

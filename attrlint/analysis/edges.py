@@ -114,8 +114,8 @@ def _relate(call: Shape, callee: Shape) -> tuple[Shape, bool]:
         return call, True
     if not call.same_type(callee):
         return call, False
-    ours, theirs = essentials(call), essentials(callee)
-    if ours.result == theirs.result and ours.params[: call.fixed] == theirs.params:
+    of_call, of_callee = essentials(call), essentials(callee)
+    if of_call.result == of_callee.result and of_call.params[: call.fixed] == of_callee.params:
         return call, call.convention == callee.convention
     return inherit(call, callee), False
 
@@ -126,7 +126,10 @@ def _is_sanitized(unit: Unit) -> bool:
 
 
 def _unused_parameters(unit: Unit, function: Function) -> tuple[int, ...]:
-    """The optimiser takes `noundef` from these, but not from the calls that it cannot see."""
+    """The positions of the unused parameters that lack `noundef`.
+
+    The optimiser takes `noundef` from these, but not from the calls that it cannot see.
+    """
     bare = [n for n, param in enumerate(function.shape.params, 1) if "noundef" not in param.names]
     if not bare:
         return ()
@@ -143,14 +146,20 @@ def _depends_on_function(unit: Unit, signature: Signature) -> bool:
 
 
 def _is_thunk(unit: Unit, function: Function) -> bool:
-    """MSVC's member pointers go through one, which forwards whatever it is called with."""
+    """Whether the function is a variadic thunk.
+
+    MSVC's member pointers go through one, which forwards whatever it is called with.
+    """
     return function.shape.variadic and "thunk" in unit.module.sites.attributes(function)
 
 
 def _has_ambiguous_result(call: Shape) -> bool:
-    """LLVM 3.6 and older may write the callee's pointer type where the result is expected."""
+    """Whether the result is a pointer to a function.
+
+    LLVM 3.6 and older may write the callee's pointer type where the result is expected.
+    """
     result = call.result.type
-    return result.kind == "ptr" and any(each.kind == "function" for each in result.members)
+    return result.kind == "ptr" and any(member.kind == "function" for member in result.members)
 
 
 def _indirect_edges(unit: Unit) -> list[Edge]:
@@ -170,7 +179,7 @@ def _indirect_edges(unit: Unit) -> list[Edge]:
 
 
 def _ccall_edge(alias: str, shape: Shape, offsets: list[int]) -> Edge | None:
-    """Each such call is its own declaration."""
+    """The edge for the calls through a `ccall` alias. Each such call is its own declaration."""
     ccall = _CCALL.fullmatch(alias)
     if ccall is None:
         return None

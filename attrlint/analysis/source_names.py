@@ -19,7 +19,7 @@ _UNKNOWN = SourceNames()
 
 
 def source_names(unit: Unit, symbol: str | None, position: int | None = None) -> SourceNames:
-    """Without debug info, nothing."""
+    """The names that the source gives. Without debug info, nothing."""
     debug, function = unit.module.debug, unit.module.symbols.resolve(symbol)
     if function is None or not debug.has_subprogram(function):
         return _UNKNOWN
@@ -70,7 +70,7 @@ def _parameters(unit: Unit, function: Function) -> Iterator[SourceNames]:
             None if "sret" in param.names else _carried(flow, value, described)
             for param, value in zip(params, flow.body.parameters, strict=True)
         ]
-    numbers = [each.number for each in found if each]
+    numbers = [parameter.number for parameter in found if parameter]
     count = unit.module.debug.parameter_count(function)
     for index, source in enumerate(found):
         role: Role = "whole"

@@ -13,7 +13,10 @@ WEAK_LINKAGES = frozenset({"weak", "weak_odr", "linkonce", "linkonce_odr", "comm
 
 
 def link_name(symbol: str, unit: Unit) -> str:
-    """`\\01` switches off the target's symbol prefix, so `\\01_f` on Darwin is plain `f`."""
+    """The name that the linker sees.
+
+    `\\01` switches off the target's symbol prefix, so `\\01_f` on Darwin is plain `f`.
+    """
     if not symbol.startswith("\x01"):
         return symbol
     has_prefix = any(style in unit.types.layout.text for style in ("m:o", "m:x"))
@@ -72,9 +75,9 @@ def interface_of(unit: Unit) -> Interface:
             signatures = (declared,)
         else:
             signatures = (signature_of(effective),)
-        for each in signatures:
-            if each not in (known := calls.get(name, ())):
-                calls[name] = (*known, each)
+        for called_as in signatures:
+            if called_as not in (known := calls.get(name, ())):
+                calls[name] = (*known, called_as)
     variables: dict[str, Storage] = {}
     variable_declarations: dict[str, Storage] = {}
     for name, variable in external_variables(unit).items():
@@ -110,11 +113,11 @@ def exported_variables(unit: Unit) -> Iterator[Definition]:
 
 @once_per_unit
 def external_variables(unit: Unit) -> dict[str, Variable]:
-    """By link name."""
+    """The external variables, by link name."""
     return {
-        link_name(each.name, unit): each
-        for each in (*unit.module.variables.external(), *_aliased_variables(unit))
-        if each.linkage != "appending"
+        link_name(variable.name, unit): variable
+        for variable in (*unit.module.variables.external(), *_aliased_variables(unit))
+        if variable.linkage != "appending"
     }
 
 

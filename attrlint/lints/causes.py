@@ -22,7 +22,10 @@ _SHOWN_PLACES = 6
 
 
 def one_for_each_fault(link: Link, findings: Sequence[Finding]) -> list[Finding]:
-    """A cause is as serious as its worst effect, but a mere note never stands for an alarm."""
+    """The findings, with effects folded into their causes.
+
+    A cause is as serious as its worst effect, but a mere note never stands for an alarm.
+    """
     causes: defaultdict[object, list[Finding]] = defaultdict(list)
     others: list[Finding] = []
     for finding in findings:
@@ -44,7 +47,9 @@ def one_for_each_fault(link: Link, findings: Sequence[Finding]) -> list[Finding]
             standing.append(finding._replace(related=(*finding.related, declared)))
             outweighed.update(found)
     by_place: defaultdict[object, list[Finding]] = defaultdict(list)
-    for cause in (each for found in causes.values() for each in found if each not in outweighed):
+    for cause in (
+        finding for found in causes.values() for finding in found if finding not in outweighed
+    ):
         severity = most_serious_first([cause, *effects[cause]])[0].severity
         key = source_line(cause.location), cause.item or cause.symbol
         by_place[key].append(cause._replace(severity=severity))
@@ -52,7 +57,10 @@ def one_for_each_fault(link: Link, findings: Sequence[Finding]) -> list[Finding]
 
 
 def _explains(cause: Finding, effect: Finding) -> bool:
-    """A callback goes by its own name, so it is known by the call that it is passed in."""
+    """Whether the cause accounts for the effect.
+
+    A callback goes by its own name, so it is known by the call that it is passed in.
+    """
     is_passed = effect.rule == "mismatched-callback" and any(
         _is_same_line(effect.location, place) for place in cause.related
     )
@@ -70,9 +78,9 @@ def _joined(findings: list[Finding]) -> Finding:
     related = (place for finding in ordered for place in finding.related)
     places = {(source_line(place), place.message): place for place in related}
     users = {
-        each.symbol: User(each.symbol, each.related[-1])
-        for each in ordered
-        if each.symbol and each.symbol != first.symbol
+        finding.symbol: User(finding.symbol, finding.related[-1])
+        for finding in ordered
+        if finding.symbol and finding.symbol != first.symbol
     }
     return first._replace(
         related=tuple(places.values())[:_SHOWN_PLACES], other_users=tuple(users.values())

@@ -139,7 +139,7 @@ class Context(Reporter):
             why = f"{problem.why} (if the `phi` or `select` picks it)"
             problem = problem._replace(severity="warning", why=why)
         inner = [write.instruction] if write.frames else []
-        related = [self.unit.locate_instruction(each, "written here") for each in inner]
+        related = [self.unit.locate_instruction(step, "written here") for step in inner]
         self.report_use(
             problem, function=function, parameter=parameter, use=write.entry, related=related
         )

@@ -167,7 +167,7 @@ def _replacing(side: Side, span: Span, rank: int, text: bytes) -> list[Edit] | N
         return None
     if text:
         before, after = places.needs_space_before(span.start), places.needs_space_after(span.end)
-        text = b" " * before + text + b" " * after
+        text = (b" " if before else b"") + text + (b" " if after else b"")
     return [Edit(*span, rank, text)]
 
 

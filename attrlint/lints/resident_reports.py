@@ -32,7 +32,7 @@ _CAUSES = {
 
 
 def in_bytes(size: int) -> str:
-    return f"{size} byte{'s' * (size != 1)}"
+    return f"{size} byte{'' if size == 1 else 's'}"
 
 
 def doubt_about(resident: Resident) -> str:

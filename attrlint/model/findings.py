@@ -128,7 +128,7 @@ class Waived(NamedTuple):
 
 
 def known_severity(name: Severity) -> Severity:
-    """For a severity that a program passes in."""
+    """Validate a severity that a program passes in."""
     if name not in SEVERITIES:
         hint = did_you_mean(str(name), SEVERITIES) or f"; use one of {', '.join(SEVERITIES)}"
         raise UsageError(f"unknown severity `{name}`{hint}")
@@ -140,8 +140,8 @@ def at_least(severity: Severity, threshold: Severity) -> bool:
 
 
 def most_serious_first(findings: Iterable[Finding]) -> list[Finding]:
-    """Equals keep their order."""
-    return sorted(findings, key=lambda each: -SEVERITIES.index(each.severity))
+    """The findings sorted by severity. Equals keep their order."""
+    return sorted(findings, key=lambda finding: -SEVERITIES.index(finding.severity))
 
 
 # By rule and topic, the faults that another rule once reported. Its waivers still cover them.

@@ -25,7 +25,8 @@ class Storage(NamedTuple):
         """As IR, without the linkage or an initialiser."""
         space = f"addrspace({self.address_space}) " if self.address_space else ""
         keyword = "constant" if self.is_constant else "global"
-        return f"@{symbol} = {'thread_local ' * self.is_thread_local}{space}{keyword} {self.type}"
+        storage = "thread_local " if self.is_thread_local else ""
+        return f"@{symbol} = {storage}{space}{keyword} {self.type}"
 
 
 class Platform(NamedTuple):
@@ -93,8 +94,8 @@ class Described(NamedTuple):
 
 
 def widest_vector(interfaces: Iterable[Interface]) -> int:
-    """In bits, among all that they declare and define."""
+    """The bits of the widest vector among all that they declare and define."""
     signatures = {
         s for i in interfaces for s in (*i.declarations.values(), *i.definitions.values())
     }
-    return max((each.widest_vector for each in signatures), default=0)
+    return max((signature.widest_vector for signature in signatures), default=0)

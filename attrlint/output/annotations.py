@@ -38,7 +38,10 @@ class Repository:
         return self.in_source(location) or self.in_ir(location)
 
     def in_ir(self, location: Location) -> Place:
-        """The lines of a member, or of an embedded image, are not those of its file."""
+        """The place in the IR file.
+
+        The lines of a member, or of an embedded image, are not those of its file.
+        """
         if location.is_in_source:
             return Place(self.file(location.path), location.line, location.column)
         if location.path != location.file:
@@ -65,13 +68,16 @@ class Repository:
         starts = (*Path(self.root, self.file(ir_file)).parents, Path.cwd())
         candidates = {Path(start, folder, name) for start in starts}
         # Path.is_file raises on names that are too long.
-        found = {self._inside(each) for each in candidates if os.path.isfile(each)}  # noqa: PTH113
+        found = {self._inside(candidate) for candidate in candidates if os.path.isfile(candidate)}  # noqa: PTH113
         return found.pop() if len(found) == 1 else None
 
     def _inside(self, path: Path) -> str | None:
-        """Services know a file by its real name. A link that leaves the checkout keeps its own."""
+        """The path within the checkout, if it lies there.
+
+        Services know a file by its real name. A link that leaves the checkout keeps its own.
+        """
         resolve = (os.path.abspath,) if "\0" in str(path) else (os.path.realpath, os.path.abspath)
-        for whole in (Path(each(path)) for each in resolve):
+        for whole in (Path(resolver(path)) for resolver in resolve):
             if whole.is_relative_to(self.root):
                 return whole.relative_to(self.root).as_posix()
         return None
@@ -92,7 +98,10 @@ class Entry(NamedTuple):
 
 
 def entries(findings: Sequence[Finding], repository: Repository) -> list[Entry]:
-    """Twins are numbered from the worst, so that leaving notes out renames nothing."""
+    """The findings with their fingerprints.
+
+    Twins are numbered from the worst, so that leaving notes out renames nothing.
+    """
     seen: Counter[tuple[object, ...]] = Counter()
     prints = {}
     for index in worst_first(findings):
@@ -116,7 +125,9 @@ def description(finding: Finding, repository: Repository) -> list[str]:
     """The lines that explain a finding without its excerpts."""
     lines = [finding.message, finding.why, *travel_lines(finding.travel)]
     lines += (targets_remark(finding), whereabouts(finding.location, repository))
-    lines += (f"{each.message}: {_best_known(each, repository)}" for each in finding.related)
+    lines += (
+        f"{related.message}: {_best_known(related, repository)}" for related in finding.related
+    )
     lines += (repeats_remark(finding), finding.help and f"help: {finding.help}")
     return [printable(line) for line in lines if line]
 
@@ -173,8 +184,11 @@ class Limit(NamedTuple):
 def fit(
     entries: Sequence[Entry], limit: Limit, write: Callable[[Sequence[Entry], str], str]
 ) -> Document:
-    """`write` takes the entries that are kept, in their order, and the notice."""
-    order = worst_first([each.finding for each in entries])
+    """The document with as many findings as the limit allows.
+
+    `write` takes the entries that are kept, in their order, and the notice.
+    """
+    order = worst_first([entry.finding for entry in entries])
     count = min(len(entries), limit.findings or len(entries))
     while True:
         notice = _notice(len(entries) - count, len(entries), limit)

@@ -17,10 +17,13 @@ class _Cpus(NamedTuple):
 
 
 def vector_register_bits(attributes: dict[str, str]) -> int:
-    """128, 256 or 512, from a function's attributes; 0 if they do not say."""
+    """The width of a vector register.
+
+    It is 128, 256 or 512, from a function's attributes; 0 if they do not say.
+    """
     cpus = _cpus()
     cpu = attributes.get("target-cpu", "")
-    features = [each for each in attributes.get("target-features", "").split(",") if each]
+    features = [feature for feature in attributes.get("target-features", "").split(",") if feature]
     has_512 = cpu in cpus.avx512 or cpu in cpus.avx512_prefers_256
     bits = 512 if has_512 else 256 if cpu in cpus.avx else 128 if cpu in cpus.sse else 0
     if not cpu and features:

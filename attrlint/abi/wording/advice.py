@@ -29,9 +29,10 @@ def advice(
     expected: str | None = None,
     is_fortran: bool = False,
 ) -> str:
-    """`is_compiled`: a compiler wrote the call, so what can be changed is its source.
+    """How to mend the difference.
 
-    `expected` is the declaration that would agree.
+    `is_compiled`: a compiler wrote the call, so what can be changed is its source. `expected` is
+    the declaration that would agree.
     """
     names = source_names(difference, names)
     needs_more = difference.is_of_declaration and (difference.is_beside_fault or difference.legs)
@@ -79,41 +80,48 @@ _SIGNS = {"signext": "a signed", "zeroext": "an unsigned"}
 
 
 def source_advice(difference: Difference, names: SourceNames, is_fortran: bool) -> str:
-    """`names` are those of the callee's side."""
-    ours, theirs = difference.caller, difference.callee
+    """How to mend the difference in the source. `names` are those of the callee's side."""
+    at_call, at_callee = difference.caller, difference.callee
     if (
         difference.circumstance is Circumstance.INHERITED
         or difference.effect is Effect.DECLARED_BARE
     ):
         return f"no declaration is at fault: the compiler omits `{difference.attribute}` here"
-    if isinstance(theirs, Signature):
-        return _for_signature(difference, theirs, names)
-    assert isinstance(ours, Value)
+    if isinstance(at_callee, Signature):
+        return _for_signature(difference, at_callee, names)
+    assert isinstance(at_call, Value)
     it = _subject(difference.position, names)
-    if is_fortran and (remedy := _for_value_attribute(difference, ours, theirs, it)):
+    if is_fortran and (remedy := _for_value_attribute(difference, at_call, at_callee, it)):
         return remedy
     match difference.aspect:
         case Aspect.REGISTER:
             return "declare the function with the callee's calling convention and register options"
-        case Aspect.ALIGNMENT if theirs.pointee:
-            return f"give the type of {it} an alignment of {theirs.pointee.align}, as the callee's"
-        case Aspect.SRET if "sret" not in theirs.attrs:
+        case Aspect.ALIGNMENT if at_callee.pointee:
+            return (
+                f"give the type of {it} an alignment of {at_callee.pointee.align}, as the callee's"
+            )
+        case Aspect.SRET if "sret" not in at_callee.attrs:
             return "declare a pointer parameter in place of the result, as the callee has"
-        case Aspect.SRET | Aspect.HIDDEN_RESULT if "sret" in theirs.attrs:
-            size = theirs.pointee and theirs.pointee.size
+        case Aspect.SRET | Aspect.HIDDEN_RESULT if "sret" in at_callee.attrs:
+            size = at_callee.pointee and at_callee.pointee.size
             return f"declare the result as a struct of {size} bytes, returned by value"
-        case _ if not theirs.parts:
+        case _ if not at_callee.parts:
             return "declare the function without a result"
-    wanted = f"declare {it} {_source_type(theirs, ours, names)}"
-    way_round = _way_round(difference, ours, theirs, names) if difference.harm > Harm.NOTE else ""
+    wanted = f"declare {it} {_source_type(at_callee, at_call, names)}"
+    way_round = (
+        _way_round(difference, at_call, at_callee, names) if difference.harm > Harm.NOTE else ""
+    )
     return f"{wanted}; if it is already, {way_round}" if way_round else wanted
 
 
-def _for_value_attribute(difference: Difference, ours: Value, theirs: Value, it: str) -> str:
-    """Fortran passes the address of a dummy argument, unless that has `value`."""
-    if not difference.position or "sret" in ours.attrs | theirs.attrs:
+def _for_value_attribute(difference: Difference, at_call: Value, at_callee: Value, it: str) -> str:
+    """Advice to add or remove `value`, if that helps.
+
+    Fortran passes the address of a dummy argument, unless that has `value`.
+    """
+    if not difference.position or "sret" in at_call.attrs | at_callee.attrs:
         return ""
-    sends_address, wants_address = (v.type == "ptr" and not v.memory for v in (ours, theirs))
+    sends_address, wants_address = (v.type == "ptr" and not v.memory for v in (at_call, at_callee))
     if sends_address and not wants_address:
         return f"give {it} the `value` attribute in the interface, or its address is passed"
     if wants_address and not sends_address:
@@ -121,14 +129,14 @@ def _for_value_attribute(difference: Difference, ours: Value, theirs: Value, it:
     return ""
 
 
-def _way_round(difference: Difference, ours: Value, theirs: Value, names: SourceNames) -> str:
-    """For the differences that a front end can make of a right declaration."""
-    if is_bare_bool(ours, theirs) or is_bare_bool(theirs, ours):
+def _way_round(difference: Difference, at_call: Value, at_callee: Value, names: SourceNames) -> str:
+    """Advice for the differences that a front end can make of a right declaration."""
+    if is_bare_bool(at_call, at_callee) or is_bare_bool(at_callee, at_call):
         return "a compiler omits `zeroext`: use an `int` on both sides"
-    if difference.aspect is Aspect.EXTENSION and not (ours.extension and theirs.extension):
+    if difference.aspect is Aspect.EXTENSION and not (at_call.extension and at_callee.extension):
         return f"the compilers disagree on `{difference.attribute}`: widen it on both sides"
     is_in_pieces = names.role == "part" or difference.effect is Effect.BYTES_MOVED
-    if is_in_pieces or any(each.aggregate or each.pointee for each in (ours, theirs)):
+    if is_in_pieces or any(side.aggregate or side.pointee for side in (at_call, at_callee)):
         return "the compilers disagree on how it travels: pass a pointer to it"
     return ""
 
@@ -189,5 +197,8 @@ def _kind(value: Value, other: Value) -> str:
 
 
 def is_bare_bool(byte: Value, bit: Value) -> bool:
-    """Zig, flang and numba pass a boolean as an unextended byte."""
+    """Whether a plain `i8` meets an `i1`.
+
+    Zig, flang and numba pass a boolean as an unextended byte.
+    """
     return (byte.type, byte.extension, bit.type) == ("i8", "", "i1")

@@ -22,9 +22,9 @@ _CALLERS = {
 def statement(
     difference: Difference, symbol: str, names: SourceNames = NO_NAMES, caller: str = "this call"
 ) -> str:
-    """`names` are those of the callee's side."""
+    """The sentence that states the difference. `names` are those of the callee's side."""
     callee = quoted(symbol, names)
-    ours, theirs = _sides(difference)
+    at_call, at_callee = _sides(difference)
     caller = _CALLERS.get(difference.circumstance, caller)
     if difference.effect in (Effect.BYTES_MOVED, Effect.LATER_ARGUMENTS_MOVED):
         kind = "registers" if moves_only_registers(difference) else "places"
@@ -35,16 +35,16 @@ def statement(
             values = listed_values(moved)
             return f"{callee} reads {values} from other {kind} than {caller} puts {them} in"
     if difference.position is None:
-        return f"{callee} {theirs}, but {caller} {ours}"
+        return f"{callee} {at_callee}, but {caller} {at_call}"
     if difference.position == 0:
-        return f"{callee} returns its result {theirs}, but {caller} expects it {ours}"
-    does = "does not extend it" if difference.is_unextended else f"passes it {ours}"
+        return f"{callee} returns its result {at_callee}, but {caller} expects it {at_call}"
+    does = "does not extend it" if difference.is_unextended else f"passes it {at_call}"
     parameter = value_name(difference, difference.position, names)
-    return f"{callee} expects {parameter} {theirs}, but {caller} {does}"
+    return f"{callee} expects {parameter} {at_callee}, but {caller} {does}"
 
 
 def change_statement(difference: Difference) -> str:
-    """For a difference between an old build's callers and a new build's definition."""
+    """The sentence for a difference between an old build's callers and a new definition."""
     was, now = _sides(difference)
     if difference.position is None:
         return f"it now {now}, but an old caller {was}"
@@ -79,7 +79,7 @@ def _signature(difference: Difference, signature: Signature, is_callee: bool) ->
     if difference.source and not signature.prototype:
         count = difference.consequence.total
     if is_callee:
-        return f"takes {'at least ' * signature.variadic}{_counted(count, 'parameter')}"
+        return f"takes {'at least ' if signature.variadic else ''}{_counted(count, 'parameter')}"
     return f"passes {count}"
 
 
@@ -106,7 +106,7 @@ def _value(difference: Difference, value: Value) -> str:
 
 
 def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 class Spelled(NamedTuple):
@@ -129,7 +129,11 @@ def spell_signature(symbol: str, signature: Signature) -> Spelled:
         text += before + piece
         spans[key] = (len(text) - len(piece), len(text))
     dots = signature.variadic and signature.fixed == len(signature.params)
-    return Spelled(text + (", ..." * dots if signature.params else "(" + "..." * dots) + ")", spans)
+    if not signature.params:
+        text += "("
+    if dots:
+        text += ", ..." if signature.params else "..."
+    return Spelled(text + ")", spans)
 
 
 def _attributes(value: Value) -> list[str]:

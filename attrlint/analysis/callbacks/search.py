@@ -320,7 +320,7 @@ def _affordable(wanted: Wanted, budget: int) -> tuple[Wanted, int, int]:
             read |= members[question]
             chosen.add(question)
     return (
-        [each for each in dict.fromkeys(wanted) if each[1] in chosen],
+        [request for request in dict.fromkeys(wanted) if request[1] in chosen],
         budget,
         len(members) - len(chosen),
     )

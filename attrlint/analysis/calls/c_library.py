@@ -37,8 +37,10 @@ def library_functions(unit: Unit) -> frozenset[str]:
 def misdeclared_calls(unit: Unit) -> Iterator[tuple[Edge, Call, Signature]]:
     """The calls with a pointer for a number or the reverse, each with the library's signature."""
     target = unit.target
-    for edge, prototype in _with_prototypes(unit) if target and target.has_libc else ():
-        if target and not _takes_like(prototype, edge.written):
+    if not (target and target.has_libc):
+        return
+    for edge, prototype in _with_prototypes(unit):
+        if not _takes_like(prototype, edge.written):
             expected = lower_prototype(prototype, target)
             yield from ((edge, e, expected) for e in edge.calls() if _calls_libc(unit, edge, e))
 
@@ -92,7 +94,7 @@ def _prototype(unit: Unit, edge: Edge) -> Prototype | None:
 
 
 def _takes_like(prototype: Prototype, call: Shape) -> bool:
-    listed = [each for each in prototype.params if each != "..."]
+    listed = [param for param in prototype.params if param != "..."]
     extra = len(call.params) - len(listed)
     pairs = zip(listed, call.params, strict=False)
     return (extra == 0 or (extra > 0 and "..." in prototype.params)) and all(

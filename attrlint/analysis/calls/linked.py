@@ -70,8 +70,13 @@ def _differences(link: Link, describe: Describe) -> list[_Found]:
             found += _with_header(pair, defined)
         elif not _settles(defined, pair.user.function(pair.symbol)):
             for call in pair.user.calls(pair.symbol):
-                found += ((pair, call, each) for each in _with_body(pair, call, defined, describe))
-    return found + [each for program in link.programs for each in _among_declarations(program)]
+                found += (
+                    (pair, call, difference)
+                    for difference in _with_body(pair, call, defined, describe)
+                )
+    return found + [
+        mismatch for program in link.programs for mismatch in _among_declarations(program)
+    ]
 
 
 def _with_body(
@@ -79,7 +84,7 @@ def _with_body(
 ) -> Sequence[Difference]:
     """Where values seem to go astray, the definition's debug info tells which bytes matter."""
     found = compare(call, defined, pair.target)
-    if pair.definer.described or not any(each.legs for each in found):
+    if pair.definer.described or not any(difference.legs for difference in found):
         return found
     return [
         difference
@@ -106,7 +111,9 @@ def _with_header(pair: Pair, defined: Signature) -> Iterator[_Found]:
             yield pair, None, difference._replace(circumstance=Circumstance.CALLED_BY_HEADER)
     elif calls:
         for call in calls:
-            yield from ((pair, call, each) for each in against_header(defined, call, target))
+            yield from (
+                (pair, call, difference) for difference in against_header(defined, call, target)
+            )
     elif not seen.is_unprototyped:
         for difference in against_header(defined, seen, target):
             harm = min(difference.harm, Harm.WARNING)
@@ -114,7 +121,10 @@ def _with_header(pair: Pair, defined: Signature) -> Iterator[_Found]:
 
 
 def _with_parameters_of(other: Signature, declared: Signature) -> Signature:
-    """C's `int f();` agrees with any parameters, so only its result is left to compare."""
+    """The declaration, with the other side's parameters if it has no prototype.
+
+    C's `int f();` agrees with any parameters, so only its result is left to compare.
+    """
     if not declared.is_unprototyped:
         return declared
     params = tuple(param for param in other.params if "sret" not in param.attrs)

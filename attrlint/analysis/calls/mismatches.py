@@ -82,7 +82,10 @@ def unless_unused(difference: Difference, is_used: bool) -> Difference:
 
 
 def _calls_a_kernel(unit: Unit, edge: Edge) -> bool:
-    """That is a fault of its own, which no convention on the call would cure."""
+    """Whether the callee is a GPU kernel.
+
+    That is a fault of its own, which no convention on the call would cure.
+    """
     if not (unit.target and unit.target.kernels):
         return False
     from attrlint.analysis.gpu.kernels import is_kernel
@@ -106,22 +109,31 @@ def _differences(unit: Unit, edge: Edge, call: Signature, callee: Signature) -> 
         return [e.excused(Effect.DECLARED_BARE) if e.attribute else e for e in differences]
     if edge.effective is edge.written:
         inherits = edge.route == "direct" and edge.written.same_type(edge.callee.shape)
-        return differences if inherits else [_explain_loss(each, edge) for each in differences]
-    reported = {each.position for each in differences if each.harm > Harm.NOTE}
+        return (
+            differences
+            if inherits
+            else [_explain_loss(difference, edge) for difference in differences]
+        )
+    reported = {difference.position for difference in differences if difference.harm > Harm.NOTE}
     if None in reported:
         return differences
-    known = {each.gist for each in differences}
+    known = {difference.gist for difference in differences}
     inherited = [
-        _inherited(unit, each, edge)
-        for each in compare(unit.signature(edge.written), callee, unit.target, True)
-        if each.position not in reported and each.gist not in known
+        _inherited(unit, difference, edge)
+        for difference in compare(unit.signature(edge.written), callee, unit.target, True)
+        if difference.position not in reported and difference.gist not in known
     ]
-    replaced = {each.position for each in inherited}
-    return [each for each in differences if each.position not in replaced] + inherited
+    replaced = {difference.position for difference in inherited}
+    return [
+        difference for difference in differences if difference.position not in replaced
+    ] + inherited
 
 
 def _is_declared_bare(unit: Unit, edge: Edge, declared: Signature) -> bool:
-    """As clang declares `__muldc3` or `__atomic_load`. A prototype would give it `noundef`."""
+    """Whether a compiler declared the callee without attributes.
+
+    As clang declares `__muldc3` or `__atomic_load`. A prototype would give it `noundef`.
+    """
     return (
         not edge.callee.is_definition
         and edge.written.same_type(edge.callee.shape)
@@ -142,7 +154,10 @@ def _explain_loss(difference: Difference, edge: Edge) -> Difference:
 
 
 def _inherited(unit: Unit, difference: Difference, edge: Edge) -> Difference:
-    """The call is right only because LLVM borrows the attribute from its callee."""
+    """The difference, marked as inherited.
+
+    The call is right only because LLVM borrows the attribute from its callee.
+    """
     difference = difference._replace(circumstance=Circumstance.INHERITED)
     if difference.harm < Harm.WARNING:
         return difference
@@ -154,7 +169,10 @@ def _inherited(unit: Unit, difference: Difference, edge: Edge) -> Difference:
 
 
 def _differs_only_on_return(unit: Unit, edge: Edge, call: Call) -> bool:
-    """clang invokes Win32's `_CxxThrowException` without its `x86_stdcallcc`."""
+    """Whether only `x86_stdcallcc` differs, on a call that never returns.
+
+    clang invokes Win32's `_CxxThrowException` without its `x86_stdcallcc`.
+    """
     conventions = {call.shape.convention, edge.callee.shape.convention}
     is_declared_stdcall = conventions == {"ccc", "x86_stdcallcc"} and not edge.callee.is_definition
     return is_declared_stdcall and "noreturn" in unit.module.sites.attributes(call)

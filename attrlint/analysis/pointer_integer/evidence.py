@@ -40,7 +40,10 @@ class PointerIntegerMismatch(NamedTuple):
 def crossings(
     call: Signature, callee: Signature, target: Target | None
 ) -> tuple[PointerIntegerMismatch, ...]:
-    """No difference in itself: front ends spell a handle either way."""
+    """The places where a pointer meets an integer.
+
+    No difference in itself: front ends spell a handle either way.
+    """
     if call.convention != callee.convention:
         return ()
     sent, read = _scalars(call, target), _scalars(callee, target)
@@ -109,7 +112,10 @@ class Usage(NamedTuple):
 def argument_at(
     unit: Unit, call: Call, crossing: PointerIntegerMismatch, wants_struct: bool = False
 ) -> Argument | None:
-    """A struct may wrap a handle, so it counts only where the callee `wants_struct`."""
+    """What the call passes at the crossing.
+
+    A struct may wrap a handle, so it counts only where the callee `wants_struct`.
+    """
     module, position = unit.module, crossing.position
     flow = unit.flow.at(call.offset)
     if flow is None or not flow.blocks.can_run(call.offset):
@@ -127,7 +133,7 @@ def argument_at(
     constant = known_constant(flow, value)
     is_float = call.shape.at(position).type.kind == "float"
     if is_float or constant is not None or is_computed_number(flow, value):
-        tags = tuple(each for each in constants_of(unit, call) if each[0] != position)
+        tags = tuple(tag for tag in constants_of(unit, call) if tag[0] != position)
         return Argument(unit.locate(call, position), constant, tags=tags)
     return None
 
@@ -184,7 +190,10 @@ def _dereference(unit: Unit, callee: Function, position: int, tags: Constants) -
 
 
 def _dereferences(unit: Unit, use: Use) -> bool:
-    """A device's registers have numbers for addresses, and are `volatile`."""
+    """Whether the use needs a valid address.
+
+    A device's registers have numbers for addresses, and are `volatile`.
+    """
     user, index = use.instruction, use.operand
     if touched := use.access:
         return touched.size != 0 and "volatile" not in user.flags

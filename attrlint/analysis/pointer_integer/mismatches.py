@@ -53,7 +53,9 @@ def crossed_calls(unit: Unit) -> list[CrossedCall]:
         signatures = unit.signature(edge.written), unit.signature(callee.shape)
         for crossing in crossings(*signatures, unit.target):
             usage_given = cache(partial(usage_at, unit, callee, crossing))
-            for call in edge.calls() if usage_given(()) else ():
+            if not usage_given(()):
+                continue
+            for call in edge.calls():
                 argument = argument_at(unit, call, crossing)
                 if argument and (usage := usage_given(argument.tags)):
                     found.append(CrossedCall(edge.symbol, crossing, argument, usage))

@@ -75,9 +75,9 @@ def _may_touch_arguments(unit: Unit, function: Function, or_read: bool) -> bool:
     params = function.shape.params
     # The optimiser marks each pointer that it has found to be left alone.
     pointers = [e for e in params if e.type.kind == "ptr" and e.names.isdisjoint(_LEFT_ALONE)]
-    may_read = or_read and any(not each.type.number for each in pointers)
-    may_write = any("readonly" not in each.names for each in pointers)
-    words = (*_WRITERS, *_CALLS, *["load"] * may_read)
+    may_read = or_read and any(not pointer.type.number for pointer in pointers)
+    may_write = any("readonly" not in pointer.names for pointer in pointers)
+    words = (*_WRITERS, *_CALLS, "load") if may_read else (*_WRITERS, *_CALLS)
     return (may_read or may_write) and unit.module.bodies.of(function).may_have(*words)
 
 
@@ -137,7 +137,7 @@ def _through_parameter(
 
 
 def _is_write(unit: Unit, use: Use) -> bool | None:
-    """None if the use is not seen to touch the memory."""
+    """Whether the use writes. None if the use is not seen to touch the memory."""
     if touched := use.access:
         return None if touched.size == 0 else touched.writes
     call = use.instruction.call
@@ -212,7 +212,10 @@ def _outer_place(unit: Unit, flow: FunctionFlow, pointer: str, is_outermost: boo
 
 
 def _is_the_programs(unit: Unit, name: str) -> bool:
-    """Coverage and sanitizers keep their counters and shadows under reserved names."""
+    """Whether this is a writable variable of the program's own.
+
+    Coverage and sanitizers keep their counters and shadows under reserved names.
+    """
     variable = None if name.startswith("__") else unit.module.variables.get(name)
     return variable is not None and not variable.is_constant
 

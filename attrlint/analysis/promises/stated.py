@@ -47,19 +47,19 @@ class PromiseSite(NamedTuple):
 @lru_cache(maxsize=1 << 16)
 def promises_of(shape: Shape, limits: frozenset[MemoryLimit] = frozenset()) -> Promises:
     params = [
-        (n, each)
-        for n, each in enumerate(shape.params, 1)
+        (n, param)
+        for n, param in enumerate(shape.params, 1)
         # What is said of a `byval` pointer is said of the callee's own copy.
-        if not each.names.isdisjoint(_PROMISING) and "byval" not in each.names
+        if not param.names.isdisjoint(_PROMISING) and "byval" not in param.names
     ]
     promises = Promises(
-        tuple((n, size) for n, each in params if (size := each.number("dereferenceable"))),
-        frozenset(n for n, each in params if each.names & {"readonly", "readnone"}),
-        frozenset(n for n, each in params if each.names & {"readnone", "writeonly"}),
+        tuple((n, size) for n, param in params if (size := param.number("dereferenceable"))),
+        frozenset(n for n, param in params if param.names & {"readonly", "readnone"}),
+        frozenset(n for n, param in params if param.names & {"readnone", "writeonly"}),
         frozenset(
-            n for n, each in params if "nocapture" in each.names or _NO_CAPTURE in each.attrs
+            n for n, param in params if "nocapture" in param.names or _NO_CAPTURE in param.attrs
         ),
-        next((n for n, each in params if "returned" in each.names), 0),
+        next((n for n, param in params if "returned" in param.names), 0),
         # As `realloc` does, such a function may give its argument a new life.
         "noalias" in shape.result.names and "allocptr" not in shape.names,
         limits,
@@ -102,9 +102,10 @@ def is_type_checked(unit: Unit) -> bool:
 
 @once_per_unit
 def unproved_promises(unit: Unit) -> list[PromiseSite]:
-    """Those about pointer parameters, and all that calls make.
+    """The promises that are left to check.
 
-    Where types are checked, that leaves a `readonly` that only the call has.
+    Those about pointer parameters, and all that calls make. Where types are checked, that leaves a
+    `readonly` that only the call has.
     """
     return [*([] if is_type_checked(unit) else _by_headers(unit)), *_by_calls(unit)]
 

@@ -32,7 +32,7 @@ def in_module(context: Context) -> None:
     unit = context.unit
     for variable, size, instruction, accessed in oversized_accesses(unit):
         context.report(
-            f"{quoted(variable.name)} has {size} byte{'s' * (size != 1)}, but this "
+            f"{quoted(variable.name)} has {size} byte{'' if size == 1 else 's'}, but this "
             f"`{instruction.opcode}` takes it for `{accessed.text}`",
             at=unit.locate_instruction(instruction),
             symbol=variable.name,

@@ -28,14 +28,16 @@ def check(context: Context) -> None:
             ]
         )
     }
-    for group in unit.module.calls.groups if suspects else ():
+    if not suspects:
+        return
+    for group in unit.module.calls.groups:
         if group.shape in suspects and _follows_c(unit, group, target):
             for position in suspects[group.shape]:
                 _report(context, target, group, position)
 
 
 def _is_narrow(param: Param, target: Target) -> bool:
-    """C leaves `_Float16` as it is."""
+    """Whether C would have promoted the value. C leaves `_Float16` as it is."""
     # A struct of one member.
     if "inreg" in param.names:
         return False
@@ -64,8 +66,8 @@ def _follows_c(unit: Unit, group: CallGroup, target: Target) -> bool:
 
 def _reads_narrow(unit: Unit, callee: Function, target: Target) -> bool:
     body = unit.module.bodies.of(callee)
-    reads = (each for each in body.instructions if each.opcode == "va_arg")
-    return any(_is_narrow(Param(each.types[0]), target) for each in reads if each.types)
+    reads = (step for step in body.instructions if step.opcode == "va_arg")
+    return any(_is_narrow(Param(read.types[0]), target) for read in reads if read.types)
 
 
 def _report(context: Context, target: Target, group: CallGroup, position: int) -> None:

@@ -121,7 +121,10 @@ def _address(flow: FunctionFlow, pointer: str, call: int) -> Address:
 def _judge(
     unit: Unit, callee: Function | None, sides: list[tuple[int, Param, int]]
 ) -> tuple[Severity, str] | None:
-    """Each side is a parameter's index, its attributes, and its offset into the shared object."""
+    """The severity of the overlap, and the reason.
+
+    Each side is a parameter's index, its attributes, and its offset into the shared object.
+    """
     (_, one, here), (_, other, there) = sides
     if "readonly" in one.names and "readonly" in other.names:
         return None
@@ -131,8 +134,10 @@ def _judge(
         first, second = (_footprints(unit)(callee, index) for index, _, _ in sides)
         if _clash(first.certain, second.certain, there - here):
             return "error", "the callee writes bytes through one that it accesses through the other"
-        writes = [each.may_write or any(t.writes for t in each.certain) for each in (first, second)]
-        used = [each.may_touch or bool(each.certain) for each in (first, second)]
+        writes = [
+            access.may_write or any(t.writes for t in access.certain) for access in (first, second)
+        ]
+        used = [access.may_touch or bool(access.certain) for access in (first, second)]
         if not (any(writes) and all(used) and (first.may_touch or second.may_touch)):
             return None
     if here != there:

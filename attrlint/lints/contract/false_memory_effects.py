@@ -33,7 +33,7 @@ _WORDING = Wording(
 def in_module(context: Context) -> None:
     unit = context.unit
     claims = (*doubtful_limits(unit), *unproved_promises(unit))
-    relevant = (each for each in claims if _is_about_memory(each.promises))
+    relevant = (claim for claim in claims if _is_about_memory(claim.promises))
     report_own(context, relevant, _own_breaches, _WORDING)
 
 
@@ -43,7 +43,10 @@ def across_link(context: LinkContext) -> None:
 
 
 def _own_breaches(unit: Unit, function: Function, promises: Promises) -> list[BrokenPromise]:
-    """Inlining hands a true `readonly` on to a call, whose callee may write on other paths."""
+    """The broken promises that are the function's own fault.
+
+    Inlining hands a true `readonly` on to a call, whose callee may write on other paths.
+    """
     may_be_inlined = bool(promises.unwritten) and is_type_checked(unit)
     found = broken_memory_promises(unit, function, promises)
     return [breach for breach in found if breach.is_certain or not may_be_inlined]

@@ -23,13 +23,13 @@ def check(context: Context) -> None:
     for call in module.calls.musttail():
         caller = module.symbols.function_at(call.offset)
         if caller and not call.is_intrinsic:
-            for position, ours, theirs, why in _disagreements(call, caller):
+            for position, of_call, of_caller, why in _disagreements(call, caller):
                 subject = "its convention" if position is None else "its result"
                 if position:
                     subject = context.parameter_name(call.callee, position)
                 context.report(
-                    f"this `musttail` call to {context.quoted(call.callee)} has {ours} for "
-                    f"{subject}, but {context.quoted(caller.name)} has {theirs}",
+                    f"this `musttail` call to {context.quoted(call.callee)} has {of_call} for "
+                    f"{subject}, but {context.quoted(caller.name)} has {of_caller}",
                     at=unit.locate(call, position),
                     symbol=call.callee,
                     parameter=position,
@@ -40,15 +40,15 @@ def check(context: Context) -> None:
 
 
 def _disagreements(call: Call, caller: Function) -> Iterator[tuple[int | None, str, str, str]]:
-    ours, theirs = call.shape, caller.shape
+    of_call, of_caller = call.shape, caller.shape
     rejected = "LLVM rejects the module"
-    if ours.convention != theirs.convention:
-        yield None, f"`{ours.convention}`", f"`{theirs.convention}`", rejected
-    one, other = (_listed(shape.result, ("signext", "zeroext")) for shape in (ours, theirs))
+    if of_call.convention != of_caller.convention:
+        yield None, f"`{of_call.convention}`", f"`{of_caller.convention}`", rejected
+    one, other = (_listed(shape.result, ("signext", "zeroext")) for shape in (of_call, of_caller))
     if one != other:
         yield 0, one, other, "the result would need work after the call, so `llc` aborts"
-    if ours.convention not in _GUARANTEED_TAIL_CONVENTIONS:
-        for position, pair in enumerate(zip(ours.params, theirs.params, strict=False), 1):
+    if of_call.convention not in _GUARANTEED_TAIL_CONVENTIONS:
+        for position, pair in enumerate(zip(of_call.params, of_caller.params, strict=False), 1):
             one, other = (_listed(param, _MUST_AGREE) for param in pair)
             if one != other:
                 yield position, one, other, rejected

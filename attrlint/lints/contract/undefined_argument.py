@@ -25,9 +25,9 @@ _HELP = Help("pass a real value, or remove `{}`", "initialise the argument")
 @rule("undefined-argument")
 def in_module(context: Context) -> None:
     unit = context.unit
-    for each in undefined_arguments(unit):
-        call, position, value, attribute = each
-        if attribute and unit.flow.can_run(each.call.offset):
+    for argument in undefined_arguments(unit):
+        call, position, value, attribute = argument
+        if attribute and unit.flow.can_run(argument.call.offset):
             callee = unit.module.symbols.resolve(call.callee)
             params = callee.shape.params[position - 1 : position] if callee else ()
             is_stated = any(attribute in param.names for param in params)
@@ -54,7 +54,9 @@ def across_link(context: LinkContext) -> None:
     link = context.link
     for member in link.members:
         undefined = member.fact(UndefinedPositions)
-        for symbol, position in sorted(undefined.positions if undefined else ()):
+        if not undefined:
+            continue
+        for symbol, position in sorted(undefined.positions):
             for pair in link.program_of[member].pairs_of(member, symbol):
                 if attribute := _demanded(pair, position):
                     _report_linked(context, pair, position, attribute)

@@ -68,7 +68,7 @@ def in_module(context: Context) -> None:
             continue
         callee = module.functions.get(name or "")
         params = shape.params_with(callee.shape if callee else None)
-        for need in filter(None, (_need(unit, *each) for each in enumerate(params, 1))):
+        for need in filter(None, (_need(unit, *numbered) for numbered in enumerate(params, 1))):
             is_stated = callee and callee.shape.same_type(shape) and need.position <= shape.fixed
             for call in group.calls():
                 if found := _shortfall(unit, call, need):
@@ -121,7 +121,7 @@ def _need(unit: Unit, position: int, param: Param) -> _Need | None:
         if name in _CONSEQUENCES
         and (pointee := value if isinstance(value, Type) else param.pointee or param.type)
     ]
-    return max((each for each in needs if each.size > 1), key=lambda e: e.size, default=None)
+    return max((need for need in needs if need.size > 1), key=lambda e: e.size, default=None)
 
 
 def _shortfall(unit: Unit, call: Call, need: _Need) -> _Shortfall | None:

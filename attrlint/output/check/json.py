@@ -58,6 +58,7 @@ def uncompared_objects(result: CheckResult) -> list[dict[str, str]]:
 
 
 def finding_object(finding: Finding) -> dict[str, Any]:
+    travel_rows = finding.travel.rows if finding.travel else ()
     return {
         "rule": finding.rule,
         "severity": finding.severity,
@@ -66,8 +67,7 @@ def finding_object(finding: Finding) -> dict[str, Any]:
         "help": finding.help,
         "expected": finding.expected,
         "travel": [
-            {"part": part, "call": sent, "callee": read}
-            for part, sent, read in (finding.travel.rows if finding.travel else ())
+            {"part": part, "call": sent, "callee": read} for part, sent, read in travel_rows
         ],
         **_place(finding.location),
         "symbol": finding.symbol,
@@ -75,7 +75,7 @@ def finding_object(finding: Finding) -> dict[str, Any]:
         "parameter": finding.parameter,
         "repeats": finding.repeats,
         **({"targets": list(finding.targets)} if finding.targets else {}),
-        "related": [_place(each) | {"message": each.message} for each in finding.related],
+        "related": [_place(related) | {"message": related.message} for related in finding.related],
     }
 
 

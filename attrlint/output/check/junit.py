@@ -19,11 +19,11 @@ LIMIT = Limit("GitLab reads a JUnit file of under 30 MB", 30_000_000)
 
 
 def render(result: CheckResult, settings: Settings) -> Document:
-    """Findings that do not fail the run are skipped tests."""
+    """The result as JUnit XML. Findings that do not fail the run are skipped tests."""
     repository = Repository()
 
     def write(kept: Sequence[Entry], notice: str) -> str:
-        suite = _suite(result, [each.finding for each in kept], settings.fail_on, repository)
+        suite = _suite(result, [entry.finding for entry in kept], settings.fail_on, repository)
         if notice:
             case = SubElement(suite, "testcase", classname="attrlint", name="truncated")
             SubElement(case, "skipped", message=notice).text = notice
@@ -60,7 +60,9 @@ def _suite(
         outcome.text = "\n".join([printable(str(place)), *description(finding, repository)])
         if tag == "failure":
             outcome.set("type", finding.severity)
-    blamed = {each.location.path for each in result.findings} | {e.path for e in result.errors}
+    blamed = {finding.location.path for finding in result.findings} | {
+        e.path for e in result.errors
+    }
     for module in result.modules:
         if module.path not in blamed:
             add_case(Place(module.path), "no findings")

@@ -48,12 +48,15 @@ Json = dict[str, Any]
 
 
 def render(result: CheckResult, settings: Settings) -> Document:
-    """Waived findings are left out, because GitHub opens alerts for suppressed results too."""
+    """The result as SARIF.
+
+    Waived findings are left out, because GitHub opens alerts for suppressed results too.
+    """
     repository, rules = Repository(), settings.rules
     indexes = {name: index for index, name in enumerate(rules)}
 
     def write(kept: Sequence[Entry], notice: str) -> str:
-        problems = [_problem(each, repository) for each in result.errors]
+        problems = [_problem(error, repository) for error in result.errors]
         limits = [
             {"level": "warning", "message": {"text": text}}
             for text in (notice, _unshown(len(kept)))
@@ -72,7 +75,7 @@ def render(result: CheckResult, settings: Settings) -> Document:
             "tool": {"driver": driver},
             "invocations": [invocation],
             "columnKind": "unicodeCodePoints",
-            "results": (_result(each, indexes[each.finding.rule], repository) for each in kept),
+            "results": (_result(entry, indexes[entry.finding.rule], repository) for entry in kept),
             "properties": {"summary": summary_object(result)},
         }
         return json_text({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
@@ -114,11 +117,11 @@ def _result(entry: Entry, index: int, repository: Repository) -> Json:
         lines.append(whereabouts(finding.location, repository))
     lines.append(finding.help and f"help: {finding.help}")
     related: list[Json] = [
-        _location(repository.place(each), each)
-        | {"id": n, "message": {"text": _text(each.message or "related")}}
-        for n, each in enumerate(finding.related[: _LOCATIONS_SHOWN - 1], 1)
+        _location(repository.place(location), location)
+        | {"id": n, "message": {"text": _text(location.message or "related")}}
+        for n, location in enumerate(finding.related[: _LOCATIONS_SHOWN - 1], 1)
     ]
-    links = [f"[{each['message']['text']}]({each['id']})" for each in related]
+    links = [f"[{shown['message']['text']}]({shown['id']})" for shown in related]
     prints = {"attrlint/v1": fingerprint}
     if place.line is None:
         # GitHub computes this one from the line's text, where there is a line.

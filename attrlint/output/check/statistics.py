@@ -10,7 +10,7 @@ from attrlint.output.wording import printable
 
 
 def render(result: CheckResult, settings: Settings) -> Document:
-    counts = Counter((each.rule, each.severity) for each in result.findings)
+    counts = Counter((finding.rule, finding.severity) for finding in result.findings)
     width = len(str(max(counts.values(), default=0)))
     rows = [
         f"{count:>{width}}  {tinted(f'{severity:7}', severity)}  {printable(rule)}"

@@ -46,7 +46,7 @@ def _block(finding: Finding) -> Iterator[str]:
     label = style(f"{finding.severity}[{printable(finding.rule)}]", fg=colour, bold=True)
     yield label + style(f": {printable(finding.message)}", bold=True)
     places = (finding.location, *finding.related)
-    width = max(2, *(len(str(row.line or "")) for each in places for row in (each, *each.below)))
+    width = max(2, *(len(str(row.line or "")) for place in places for row in (place, *place.below)))
     yield from _excerpt(finding.location, width, "^", colour)
     for related in finding.related:
         yield from _excerpt(related._replace(function=None), width, "-", "blue")
