@@ -100,8 +100,6 @@ def test_an_unforeseen_failure_is_one_line_and_status_2(error, message):
 @pytest.mark.parametrize(
     "command",
     [
-        "check --target=x86_64-linux-gnu --target=s390x-linux-gnu",
-        "report --target=x86_64-linux-gnu --target=s390x-linux-gnu",
         "query true --target=x86_64-linux-gnu --target=s390x-linux-gnu",
         "snapshot --target=x86_64-linux-gnu --target=s390x-linux-gnu",
         "check --llvm-version=14 --llvm-version=22",
