@@ -5,7 +5,7 @@ import re
 import subprocess
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -126,7 +126,7 @@ class AllowedFiles:
         real = self._real(file)
         if self._is_in_checkout(real):
             return any(lies_in(real, checkout) for checkout in self._checkouts)
-        if not self._folders.isdisjoint(real.parents):
+        if not self._folders.isdisjoint(_with_parents(real.parent)):
             return True
         # A link that lies in a trusted folder may lead anywhere, as package managers' links do.
         for folder in Path(file).absolute().parents:
@@ -158,10 +158,10 @@ class AllowedFiles:
         (self._checkouts if os.path.lexists(top / ".git") else self._folders).add(self._real(top))
 
     def _is_in_checkout(self, path: Path) -> bool:
-        return any(map(self._real(path).is_relative_to, self._checkouts))
+        return not self._checkouts.isdisjoint(_with_parents(self._real(path)))
 
     def _passes_through_checkout(self, path: Path) -> bool:
-        return any(map(self._is_in_checkout, (path, *path.parents)))
+        return any(map(self._is_in_checkout, _with_parents(path)))
 
     def _misspelled_name(self, file: str) -> str | None:
         """A name on the way to this file that a compiler's list of files could not spell.
@@ -169,11 +169,17 @@ class AllowedFiles:
         Such a list has `/` for a backslash and ends at a line break, so it may mean that name.
         """
         path = Path(file).absolute()
-        for folder in filter(self._is_in_checkout, (path, *path.parents)):
+        for folder in filter(self._is_in_checkout, _with_parents(path)):
             for name in self._odd_names(folder):
                 if str(path.relative_to(folder)).startswith(re.split(r"[\\\r\n]", name)[0]):
                     return name
         return None
+
+
+@lru_cache(4096)
+def _with_parents(path: Path) -> tuple[Path, ...]:
+    """A path and each folder above it. Most files share those, and `pathlib` makes them slowly."""
+    return path, *path.parents
 
 
 class SourceFiles:
