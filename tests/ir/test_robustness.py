@@ -31,7 +31,9 @@ def essence(*paths):
 
 def rewritten(folder, into, rewrite):
     for path in folder.iterdir():
-        (into / path.name).write_text(rewrite(re.sub(r"(?m)^;.*|; preds = .*", "", path.read_text())))
+        (into / path.name).write_text(
+            rewrite(re.sub(r"(?m)^;.*|; preds = .*", "", path.read_text()))
+        )
     return into
 
 

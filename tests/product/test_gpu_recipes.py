@@ -68,7 +68,7 @@ def follow(heading, **programs):
 def gpu_python():
     """Triton and numba-cuda take 1.8 GB, so they have an environment of their own."""
     path = os.environ.get("ATTRLINT_GPU_PYTHON")
-    return [path] if path else pytest.skip("ATTRLINT_GPU_PYTHON names no Python with GPU packages")
+    return [path] if path else unavailable("ATTRLINT_GPU_PYTHON names no Python with GPU packages")
 
 
 def gpu_rules_run_on(path):
