@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from attrlint.ir.body import Bodies
+from attrlint.ir.bodies import Bodies
 from attrlint.ir.calls import Calls
 from attrlint.ir.constants import pointers_in
 from attrlint.ir.debug import DebugInfo

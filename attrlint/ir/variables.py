@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 
-from attrlint.ir.body import Bodies
+from attrlint.ir.bodies import Bodies
 from attrlint.ir.model import LOCAL_LINKAGES, Function, Instruction, Span, Type, Variable
 from attrlint.ir.symbols import Symbols
 from attrlint.ir.text.globals import read_variable

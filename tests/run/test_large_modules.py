@@ -11,7 +11,6 @@ from support import CORPUS, check
 
 from attrlint.ir import module
 from attrlint.run import modules
-from attrlint.support import children
 
 pytestmark = [
     pytest.mark.usefixtures("here"),
@@ -75,7 +74,7 @@ def test_a_lost_process_costs_only_time(fate, owner, name, monkeypatch):
         return step(*arguments)
 
     monkeypatch.setattr(owner, name, doomed)
-    monkeypatch.setattr(children, "STALL_SECONDS", 2)
+    monkeypatch.setattr("attrlint.support.watchdog.STALL_SECONDS", 2)
     write("a.ll", faulty())
     shared = check("--select=abi", "--jobs=2", "a.ll")
     assert shared["status"] == 1

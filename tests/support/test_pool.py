@@ -46,7 +46,7 @@ TASKS = {
 
 
 def test_only_stuck_workers_are_ended(monkeypatch):
-    monkeypatch.setattr(children, "STALL_SECONDS", 2)
+    monkeypatch.setattr("attrlint.support.watchdog.STALL_SECONDS", 2)
     names = list(TASKS)
     results = children.run_parallel(
         lambda name: TASKS[name](), names, len(names), lambda name: 0.1 if name == "endless" else 60

@@ -33,7 +33,7 @@ def test_a_lost_worker_is_status_2_and_the_rest_is_checked(fate, monkeypatch):
         return reading.read_input(source, *options)
 
     monkeypatch.setattr(visit, "read_input", read_input)
-    monkeypatch.setattr(children, "STALL_SECONDS", 2)
+    monkeypatch.setattr("attrlint.support.watchdog.STALL_SECONDS", 2)
     for number in range(9):
         write(f"{number}.ll", faulty())
     report = check("--no-link", "--jobs=2", "--exit-zero")
@@ -59,7 +59,7 @@ llvm.parse_bitcode = parse_bitcode
         monkeypatch.setattr(bitcode, "_load_llvm", partial(exec, script, {}))
         children.stop_children()
 
-    monkeypatch.setattr(children, "STALL_SECONDS", 2)
+    monkeypatch.setattr("attrlint.support.watchdog.STALL_SECONDS", 2)
     monkeypatch.setattr(bitcode, "_SECONDS", 1)
     yield replace
     children.stop_children()
